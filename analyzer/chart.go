@@ -1,0 +1,33 @@
+package analyzer
+
+import (
+	"errors"
+	"io"
+)
+
+// Chart is a loaded chart, or a set of rendered manifests. It is never changed.
+type Chart struct{}
+
+// LoadOptions says where a chart may reach while it is loaded. Loading never uses the network.
+type LoadOptions struct {
+	// Name is how results spell the chart's path. It defaults to the path.
+	Name string
+	// Root is the folder that links and file:// dependencies must stay in. It defaults to the chart.
+	Root string
+	// Siblings lists chart folders that may stand in for a dependency that is not in charts/.
+	Siblings []string
+	// HelmCache is a folder of chart archives that may do the same.
+	HelmCache string
+	// AllowMissingDeps makes the result Partial or Skipped, where a missing dependency is otherwise an error.
+	AllowMissingDeps bool
+}
+
+// Load reads a chart folder or archive.
+func Load(path string, options LoadOptions) (*Chart, error) {
+	return nil, errors.ErrUnsupported
+}
+
+// ReadManifests reads manifests that are already rendered. Locations are lines of that input.
+func ReadManifests(name string, input io.Reader) (*Chart, error) {
+	return nil, errors.ErrUnsupported
+}

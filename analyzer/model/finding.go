@@ -1,0 +1,131 @@
+// Package model holds what the stages of an analysis share: the findings that
+// users see, and the views of a simulation that rules read.
+//
+// Structs may gain fields, so build them with field names.
+package model
+
+import "slices"
+
+// Severity says how sure waitlint is that a fault will happen.
+type Severity string
+
+const (
+	// Note is a fault that depends on the nodes or on an earlier failed run.
+	Note Severity = "note"
+	// Warning is a fault with a link that is only likely, or that needs a common event.
+	Warning Severity = "warning"
+	// Error is a fault that happens on any ordinary cluster.
+	Error Severity = "error"
+)
+
+// Severities lists every severity, the mildest first.
+func Severities() []Severity { return []Severity{Note, Warning, Error} }
+
+// AtLeast reports whether s is as severe as floor, or more.
+func (s Severity) AtLeast(floor Severity) bool {
+	return slices.Index(Severities(), s) >= slices.Index(Severities(), floor)
+}
+
+// Action is something that happens to a release.
+type Action string
+
+// The actions that waitlint simulates.
+const (
+	Install Action = "install"
+	Upgrade Action = "upgrade"
+	// Restart recreates every long-lived pod, after delete policies and TTLs have acted.
+	Restart   Action = "restart"
+	Uninstall Action = "uninstall"
+	Rollback  Action = "rollback"
+	// Retry runs the deployer again after a failed or interrupted run.
+	Retry Action = "retry"
+)
+
+// Actions lists every action, in the order in which reports show them.
+func Actions() []Action { return []Action{Install, Upgrade, Restart, Uninstall, Rollback, Retry} }
+
+// Finding is one cause of failure, however many workloads and scenarios share it.
+// Its text holds names from the chart unescaped, and never a Secret's value.
+type Finding struct {
+	Rule     string   `json:"rule"`
+	Severity Severity `json:"severity"`
+	Message  string   `json:"message"`
+	// Fingerprint survives moved lines, version bumps and random names.
+	Fingerprint string   `json:"fingerprint"`
+	Location    Location `json:"location"`
+	// Objects holds the awaited object and then all that hang on it, as Kind/name.
+	Objects   []string   `json:"objects"`
+	Scenarios []Scenario `json:"scenarios"`
+	Steps     []Step     `json:"steps"`
+	// Cycle says that the last step leads back to the first.
+	Cycle bool `json:"cycle"`
+	// Fixes are alternatives, the best first.
+	Fixes []Fix `json:"fixes"`
+	// Rejected holds tempting remedies that were tried and failed.
+	Rejected []Rejection `json:"rejected,omitempty"`
+	// ThirdParty says that every step lies in subcharts that the chart's authors do not own.
+	ThirdParty bool `json:"thirdParty,omitempty"`
+	// Explored is set when only exploration showed the finding.
+	Explored *Explored `json:"explored,omitempty"`
+}
+
+// Location is a line of a chart's file.
+type Location struct {
+	// File is slash-separated and starts with the name under which the chart was loaded.
+	File string `json:"file"`
+	Line int    `json:"line"`
+	// Excerpt is the line's text. It is empty where the line could hold a Secret's value.
+	Excerpt string `json:"excerpt,omitempty"`
+	// Packaged is the "path:line" inside an archive. File and Line are then the
+	// dependency entry that brings the archive in, or the archive itself.
+	Packaged string `json:"packaged,omitempty"`
+}
+
+// Scenario is one simulated run in which a finding shows.
+type Scenario struct {
+	Deployer string `json:"deployer"`
+	Action   Action `json:"action"`
+	// Values names the set of values; it is empty for the chart's defaults.
+	Values string `json:"values"`
+	// NeedsWait says that the fault goes away without the deployer's wait option.
+	NeedsWait bool `json:"needsWait"`
+}
+
+// Step is one link of a finding's explanation.
+type Step struct {
+	Message  string   `json:"message"`
+	Location Location `json:"location"`
+}
+
+// Fix is a remedy: an edit that was simulated, or advice.
+type Fix struct {
+	Title string `json:"title"`
+	// Verified says that the edited chart was rendered and simulated, and the fault was gone.
+	Verified bool `json:"verified"`
+	// Diff is Edits as a unified diff with a/ and b/ prefixes.
+	Diff  string   `json:"diff,omitempty"`
+	Edits []Edit   `json:"edits,omitempty"`
+	Costs []string `json:"costs,omitempty"`
+}
+
+// Edit replaces whole lines of a file.
+type Edit struct {
+	File string `json:"file"`
+	// Line is the first line replaced. With Count 0, Text goes before it.
+	Line  int `json:"line"`
+	Count int `json:"count"`
+	// Text holds the new lines, each with its line end.
+	Text string `json:"text"`
+}
+
+// Rejection is a remedy that does not work, and why.
+type Rejection struct {
+	Title  string `json:"title"`
+	Reason string `json:"reason"`
+}
+
+// Explored holds the smallest change of input that causes a finding.
+type Explored struct {
+	// Args are command-line arguments, such as "--set", "a.b=c" or "--release-name", "x".
+	Args []string `json:"args"`
+}

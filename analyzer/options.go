@@ -1,0 +1,58 @@
+package analyzer
+
+import "github.com/waitlint/waitlint/analyzer/model"
+
+// Options says which scenarios to simulate, and what to work out besides the findings.
+// The zero value checks the chart's defaults under helm3 and helm4, for every action.
+type Options struct {
+	// ReleaseName defaults to "release-name", and Namespace to "default".
+	ReleaseName, Namespace string
+	// KubeVersion defaults to the version of the Kubernetes client libraries.
+	KubeVersion string
+	APIVersions []string
+	// Values holds the sets of values to check, each on its own. None means the defaults.
+	Values []Values
+
+	// Deployers holds names from Deployers().
+	Deployers []string
+	Actions   []model.Action
+	// NoWait turns the findings that need the deployer's wait option into notes.
+	NoWait      bool
+	WaitForJobs bool
+
+	// From and FromValues are the release that an upgrade starts from. Either defaults to
+	// the chart or values under test.
+	From       *Chart
+	FromValues *Values
+	// Existing lists objects that the cluster has before the install, as Kind/name.
+	Existing []string
+
+	// VerifyFixes tries remedies on a copy of the chart. Without it, fixes are advice only.
+	VerifyFixes bool
+	// Patch fills Result.Patch, and implies VerifyFixes.
+	Patch bool
+	// Skip, if set, names findings that need no fix, such as those that the user ignores.
+	Skip func(model.Finding) bool
+	// Graph fills Result.Graph for the first values, deployer and action.
+	Graph bool
+	// ExploreBudget is the number of renders to spend on searching other values.
+	ExploreBudget int
+	// Progress, if set, is told how many of those renders are done.
+	Progress func(done, budget int)
+}
+
+// Values is one set of values, as Helm's flags of the same names give it.
+type Values struct {
+	// Name labels the set in Scenario.Values.
+	Name                                         string
+	Files                                        []ValuesFile
+	Set, SetString, SetFile, SetJSON, SetLiteral []string
+	// Optional turns a failure to render this set into a notice, if another set renders.
+	Optional bool
+}
+
+// ValuesFile is the content of a values file, and its name for messages.
+type ValuesFile struct {
+	Name string
+	Data []byte
+}
