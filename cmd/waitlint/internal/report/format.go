@@ -1,0 +1,52 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+)
+
+// Options adjusts what Write prints.
+type Options struct {
+	// Color turns on the colours of the text format.
+	Color bool
+	// Notes shows notes, which are otherwise only counted. JSON always has them.
+	Notes bool
+	// ToolVersion is waitlint's version, for the formats that record it.
+	ToolVersion string
+}
+
+type format struct {
+	name  string
+	write func(io.Writer, Report, Options) error
+}
+
+func formats() []format {
+	return []format{
+		{"text", writeText},
+		{"json", writeJSON},
+	}
+}
+
+// Formats lists the names that Write takes, the default first.
+func Formats() []string {
+	var names []string
+	for _, f := range formats() {
+		names = append(names, f.name)
+	}
+	return names
+}
+
+// Write prints a report in one of Formats.
+func Write(w io.Writer, format string, report Report, options Options) error {
+	for _, f := range formats() {
+		if f.name == format {
+			return f.write(w, report, options)
+		}
+	}
+	return unknownFormat(format, Formats())
+}
+
+func unknownFormat(name string, known []string) error {
+	return fmt.Errorf("unknown format %q: use one of %s", name, strings.Join(known, ", "))
+}

@@ -1,0 +1,110 @@
+// Package report writes the outcome of a run for people and for other tools.
+//
+// Nearly every string in a report comes from a chart, which anyone may have written.
+// So each writer escapes all that it prints, and trusts no field.
+package report
+
+import (
+	"iter"
+
+	"github.com/waitlint/waitlint/analyzer"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Version is the version of the JSON format.
+const Version = 1
+
+// Report is the outcome of one run.
+type Report struct {
+	// Version is set by Write and checked by Read.
+	Version int `json:"version"`
+	// Base names the revision that the findings were compared with, if any.
+	Base string `json:"base,omitempty"`
+	// Notices concern the run as a whole.
+	Notices []string `json:"notices"`
+	Charts  []Chart  `json:"charts"`
+}
+
+// Status says how much of a chart was checked.
+type Status string
+
+// The statuses of an analysis, and Failed for a chart whose analysis ended in an error.
+const (
+	Checked        = Status(analyzer.Checked)
+	Partial        = Status(analyzer.Partial)
+	Skipped        = Status(analyzer.Skipped)
+	Failed  Status = "failed"
+)
+
+func statuses() []Status { return []Status{Checked, Partial, Skipped, Failed} }
+
+// Chart is the verdict on one chart.
+type Chart struct {
+	Path   string `json:"path"`
+	Status Status `json:"status"`
+	// Error says why the status is not Checked.
+	Error    string    `json:"error,omitempty"`
+	Notices  []string  `json:"notices"`
+	Findings []Finding `json:"findings"`
+	// Fixed holds the findings that the chart had at Report.Base, and has no longer.
+	Fixed []Finding `json:"fixed"`
+	// Ignored counts the findings that were silenced.
+	Ignored  int                `json:"ignored"`
+	Coverage *analyzer.Coverage `json:"coverage,omitempty"`
+}
+
+// Finding is a finding of the analysis, with what only the command knows about it.
+type Finding struct {
+	model.Finding
+	// Reproduce is a shell command that shows the finding again.
+	Reproduce string `json:"reproduce,omitempty"`
+	// Existing says that the chart has the finding at Report.Base too.
+	Existing bool `json:"existing,omitempty"`
+}
+
+// Findings yields every finding that is shown, with its chart.
+func (r Report) Findings(notes bool) iter.Seq2[Chart, Finding] {
+	return func(yield func(Chart, Finding) bool) {
+		for _, chart := range r.Charts {
+			for _, finding := range chart.shown(notes) {
+				if !yield(chart, finding) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (c Chart) shown(notes bool) []Finding { return withoutNotes(c.Findings, notes) }
+
+func withoutNotes(findings []Finding, keep bool) []Finding {
+	var shown []Finding
+	for _, finding := range findings {
+		if keep || finding.Severity != model.Note {
+			shown = append(shown, finding)
+		}
+	}
+	return shown
+}
+
+// VerifiedFix returns the best of the finding's verified fixes, if it has one.
+func (f Finding) VerifiedFix() (model.Fix, bool) {
+	for _, fix := range f.Fixes {
+		if fix.Verified {
+			return fix, true
+		}
+	}
+	return model.Fix{}, false
+}
+
+// severity says how loudly to report that a chart has this status.
+func (s Status) severity() model.Severity {
+	switch s {
+	case Checked, Skipped:
+		return model.Note
+	case Partial:
+		return model.Warning
+	default:
+		return model.Error
+	}
+}

@@ -1,0 +1,94 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// scenarioGroup stands for every combination of its deployers, actions and values.
+type scenarioGroup struct {
+	deployers, actions, values []string
+	needsWait                  bool
+}
+
+// describeScenarios folds scenarios into as few phrases as stay exact,
+// such as "helm3, helm4 (install, with --wait)".
+func describeScenarios(scenarios []model.Scenario) []string {
+	groups := make([]scenarioGroup, len(scenarios))
+	for i, s := range scenarios {
+		groups[i] = scenarioGroup{[]string{s.Deployer}, []string{string(s.Action)}, []string{s.Values}, s.NeedsWait}
+	}
+	groups = fold(groups, func(g *scenarioGroup) *[]string { return &g.deployers })
+	groups = fold(groups, func(g *scenarioGroup) *[]string { return &g.actions })
+	groups = fold(groups, func(g *scenarioGroup) *[]string { return &g.values })
+
+	phrases := make([]string, len(groups))
+	for i, group := range groups {
+		phrases[i] = group.String()
+	}
+	return phrases
+}
+
+// fold merges the groups that differ only along one axis.
+func fold(groups []scenarioGroup, axis func(*scenarioGroup) *[]string) []scenarioGroup {
+	var folded []scenarioGroup
+	index := map[string]int{}
+	seen := map[[2]string]bool{}
+	for _, group := range groups {
+		members := *axis(&group)
+		*axis(&group) = nil
+		key := fmt.Sprintf("%#v", group)
+		if _, ok := index[key]; !ok {
+			index[key] = len(folded)
+			folded = append(folded, group)
+		}
+		merged := axis(&folded[index[key]])
+		for _, member := range members {
+			if !seen[[2]string{key, member}] {
+				seen[[2]string{key, member}] = true
+				*merged = append(*merged, member)
+			}
+		}
+	}
+	return folded
+}
+
+func (g scenarioGroup) String() string {
+	detail := joinAnd(g.actions)
+	if wait := g.waitPhrase(); wait != "" {
+		detail += ", " + wait
+	}
+	if !slices.Equal(g.values, []string{""}) {
+		names := make([]string, len(g.values))
+		for i, name := range g.values {
+			names[i] = cmp.Or(name, "the defaults")
+		}
+		detail += "; values: " + strings.Join(names, ", ")
+	}
+	return strings.Join(g.deployers, ", ") + " (" + detail + ")"
+}
+
+// waitPhrase speaks of --wait only where the user could type it.
+func (g scenarioGroup) waitPhrase() string {
+	helm := slices.ContainsFunc(g.deployers, func(name string) bool { return strings.HasPrefix(name, "helm") })
+	switch {
+	case g.needsWait && helm:
+		return "with --wait"
+	case g.needsWait:
+		return "when it waits"
+	case helm && !slices.Equal(g.actions, []string{string(model.Restart)}):
+		return "with or without --wait"
+	}
+	return ""
+}
+
+func joinAnd(words []string) string {
+	if last := len(words) - 1; last > 0 {
+		return strings.Join(words[:last], ", ") + " and " + words[last]
+	}
+	return strings.Join(words, "")
+}

@@ -1,0 +1,94 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// tally holds the counts of a report's summary.
+type tally struct {
+	severities                       map[model.Severity]int
+	statuses                         map[Status]int
+	charts, existing, fixed, ignored int
+}
+
+func (r Report) tally() tally {
+	t := tally{severities: map[model.Severity]int{}, statuses: map[Status]int{}, charts: len(r.Charts)}
+	for _, chart := range r.Charts {
+		t.statuses[chart.Status]++
+		t.fixed += len(chart.Fixed)
+		t.ignored += chart.Ignored
+		for _, finding := range chart.Findings {
+			t.severities[finding.Severity]++
+			if finding.Existing {
+				t.existing++
+			}
+		}
+	}
+	return t
+}
+
+// findings is the verdict, such as "1 error, 2 warnings". It never calls an unchecked chart clean.
+func (t tally) findings(notes bool) string {
+	var parts []string
+	for _, severity := range slices.Backward(model.Severities()) {
+		if n := t.severities[severity]; n > 0 {
+			parts = append(parts, count(n, string(severity)))
+		}
+	}
+	if t.severities[model.Note] > 0 && !notes {
+		parts[len(parts)-1] += " (shown with --notes)"
+	}
+	switch {
+	case len(parts) > 0:
+		return strings.Join(parts, ", ")
+	case t.statuses[Checked]+t.statuses[Partial] == 0:
+		return "nothing was checked"
+	case t.statuses[Checked] < t.charts:
+		return "no findings in what was checked"
+	}
+	return "no findings"
+}
+
+// asides counts what the verdict leaves out or tones down.
+func (t tally) asides() string {
+	var text string
+	if t.existing > 0 {
+		text += fmt.Sprintf("; %d not new", t.existing)
+	}
+	if t.fixed > 0 {
+		text += fmt.Sprintf("; %d fixed", t.fixed)
+	}
+	if t.ignored > 0 {
+		text += fmt.Sprintf("; %d ignored", t.ignored)
+	}
+	return text
+}
+
+// coverage is such as "3 charts: 2 checked, 1 failed".
+func (t tally) coverage() string {
+	if t.charts == 0 {
+		return "no chart to check"
+	}
+	if t.statuses[Checked] == t.charts {
+		return count(t.charts, "chart") + " checked"
+	}
+	var parts []string
+	for _, status := range statuses() {
+		if n := t.statuses[status]; n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, status))
+		}
+	}
+	return count(t.charts, "chart") + ": " + strings.Join(parts, ", ")
+}
+
+// summary is the closing line of a report.
+func (t tally) summary(notes bool) string {
+	if t.charts == 0 {
+		return t.coverage()
+	}
+	return t.findings(notes) + t.asides() + "; " + t.coverage()
+}
