@@ -25,6 +25,12 @@ func formats() []format {
 	return []format{
 		{"text", writeText},
 		{"json", writeJSON},
+		{"sarif", writeSARIF},
+		{"github", writeGitHub},
+		{"gitlab", writeGitLab},
+		{"junit", writeJUnit},
+		{"rdjson", writeRDJSON},
+		{"markdown", writeMarkdown},
 	}
 }
 

@@ -37,29 +37,24 @@ func writeText(w io.Writer, report Report, options Options) error {
 	for chart, finding := range report.Findings(options.Notes) {
 		t.finding(chart, finding)
 	}
+	for _, chart := range report.Charts {
+		for _, fixed := range withoutNotes(chart.Fixed, options.Notes) {
+			t.linef("%s %s", t.good(oneLine("fixed["+fixed.Rule+"]:")), oneLine(chart.Path+": "+fixed.headline()))
+		}
+	}
+	for _, remark := range report.remarks() {
+		t.remark(model.Note, "notice", remark)
+	}
 	// Whatever was not checked comes last, where it cannot scroll out of sight.
 	for _, chart := range report.Charts {
-		t.chartRemarks(chart, options.Notes)
-	}
-	for _, notice := range report.Notices {
-		t.remark(model.Note, "notice", notice)
+		if chart.Status != Checked {
+			t.remark(chart.Status.severity(), oneLine(string(chart.Status)), chart.shortfall())
+		}
 	}
 	t.gap()
 	t.linef("%s", t.bold(report.tally().summary(options.Notes)))
 	_, err := io.WriteString(w, t.String())
 	return err
-}
-
-func (t *terminal) chartRemarks(chart Chart, notes bool) {
-	for _, fixed := range withoutNotes(chart.Fixed, notes) {
-		t.linef("%s %s", t.good("fixed["+oneLine(fixed.Rule)+"]:"), oneLine(chart.Path+": "+fixed.Message))
-	}
-	for _, remark := range chart.remarks() {
-		t.remark(model.Note, "notice", chart.Path+": "+remark)
-	}
-	if shortfall := chart.shortfall(); shortfall != "" {
-		t.remark(chart.Status.severity(), oneLine(string(chart.Status)), shortfall)
-	}
 }
 
 // remark indents the further lines of its text, so that none can pass for a finding.

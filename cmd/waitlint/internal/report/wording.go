@@ -13,6 +13,9 @@ import (
 
 // This file holds the phrases that formats share. None of them is escaped yet.
 
+// backToStart closes a cycle where no bracket is drawn.
+const backToStart = "That leads back to step 1."
+
 // fact is one labelled line below a finding's steps.
 type fact struct {
 	label, text string
@@ -102,12 +105,10 @@ func place(location model.Location, dir string) string {
 	return spelt
 }
 
-// shortfall says what was not checked, and why. It is empty for a checked chart.
+// shortfall says why a chart's status is not Checked.
 func (c Chart) shortfall() string {
 	var what string
 	switch c.Status {
-	case Checked:
-		return ""
 	case Partial:
 		what = "was only partly checked"
 	case Skipped:
@@ -145,4 +146,15 @@ func count(n int, noun string) string {
 		noun += "s"
 	}
 	return strconv.Itoa(n) + " " + noun
+}
+
+// remarks lists those of every chart, and then the run's notices.
+func (r Report) remarks() []string {
+	var remarks []string
+	for _, chart := range r.Charts {
+		for _, remark := range chart.remarks() {
+			remarks = append(remarks, chart.Path+": "+remark)
+		}
+	}
+	return append(remarks, r.Notices...)
 }

@@ -1,0 +1,179 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+const (
+	// maxStepSummary keeps the output within the 1 MiB of a GitHub step summary.
+	maxStepSummary = 1_000_000
+	// maxBrief bounds a chart's text in a one-line entry.
+	maxBrief = 400
+)
+
+// section is a titled list of entries, each of which is shown whole or not at all.
+type section struct {
+	title   string
+	entries []entry
+}
+
+// entry has a one-line form, and may have a full one that is shown where there is room.
+type entry struct{ brief, full string }
+
+func writeMarkdown(w io.Writer, report Report, options Options) error {
+	_, err := io.WriteString(w, Markdown(report, options, maxStepSummary))
+	return err
+}
+
+// Markdown is the markdown format in at most limit bytes, which must be 1,000 or more.
+func Markdown(report Report, options Options, limit int) string {
+	const roomForOmissions = 120
+	var out strings.Builder
+	fmt.Fprintf(&out, "## waitlint\n\n**%s**\n", report.tally().summary(options.Notes))
+	sections, omitted := fit(markdownSections(report, options.Notes), limit-out.Len()-roomForOmissions)
+	for _, s := range sections {
+		out.WriteString(s.title)
+		for _, e := range s.entries {
+			out.WriteString(e.brief)
+		}
+	}
+	if omitted > 0 {
+		fmt.Fprintf(&out, "\nNo room for %s. Run waitlint to see everything.\n", count(omitted, "more item"))
+	}
+	return out.String()
+}
+
+func markdownSections(report Report, notes bool) []section {
+	var introduced, unchecked, fixed, left, remarks []entry
+	for _, d := range report.diagnostics(notes) {
+		switch {
+		case d.Rule == d.chart.Status.rule():
+			unchecked = append(unchecked, bullet(d.Message))
+		case d.Existing:
+			left = append(left, entry{brief: d.markdownLine()})
+		default:
+			introduced = append(introduced, entry{brief: d.markdownLine(), full: d.markdown()})
+		}
+	}
+	for _, chart := range report.Charts {
+		for _, finding := range withoutNotes(chart.Fixed, notes) {
+			fixed = append(fixed, entry{brief: diagnostic{chart, finding}.markdownLine()})
+		}
+	}
+	for _, remark := range report.remarks() {
+		remarks = append(remarks, bullet(remark))
+	}
+	findings := "Findings"
+	if report.Base != "" {
+		findings = "Introduced by this change"
+	}
+	heading := func(title string) string { return "\n### " + title + "\n\n" }
+	return []section{
+		{heading(findings), introduced},
+		{heading("Not fully checked"), unchecked},
+		{heading("Fixed by this change"), fixed},
+		{heading("Already in " + codeSpan(clip(report.Base, maxBrief))), left},
+		{heading("Notices"), remarks},
+	}
+}
+
+// fit first gives as many entries as it can their one line, taking the sections in turns so
+// that none crowds out another. Then it spends the rest on full forms, which replace the brief.
+func fit(sections []section, room int) (kept []section, omitted int) {
+	kept = make([]section, len(sections))
+	longest := 0
+	for _, s := range sections {
+		longest = max(longest, len(s.entries))
+	}
+	for turn := range longest {
+		for i, s := range sections {
+			if turn >= len(s.entries) {
+				continue
+			}
+			cost := len(s.entries[turn].brief) + len(s.title) - len(kept[i].title)
+			if cost > room {
+				omitted++
+				continue
+			}
+			room -= cost
+			kept[i] = section{s.title, append(kept[i].entries, s.entries[turn])}
+		}
+	}
+	for _, s := range kept {
+		for i, e := range s.entries {
+			if extra := len(e.full) - len(e.brief); e.full != "" && extra <= room {
+				s.entries[i].brief, room = e.full, room-extra
+			}
+		}
+	}
+	return kept, omitted
+}
+
+func bullet(text string) entry {
+	return entry{brief: "- " + MarkdownText(clip(text, 2*maxBrief)) + "\n"}
+}
+
+func (d diagnostic) markdownTitle() string {
+	marked := d.Finding
+	marked.Message, marked.Existing = clip(d.Message, maxBrief), false
+	return MarkdownText(string(d.Severity)) + " " + codeSpan(clip(d.Rule, maxBrief)) + ": " + MarkdownText(marked.headline())
+}
+
+func (d diagnostic) markdownLine() string {
+	return "- " + d.markdownTitle() + " (" + codeSpan(clip(place(d.anchor(), ""), maxBrief)) + ")\n"
+}
+
+// shortMarkdown is for tools that wrap it in a comment of their own.
+func (d diagnostic) shortMarkdown() string {
+	text := MarkdownText(d.headline())
+	if explanation := d.explanation(); explanation != "" {
+		text += "\n\n" + MarkdownBlock("text", explanation)
+	}
+	return text
+}
+
+func (d diagnostic) markdown() string {
+	blocks := []string{"#### " + d.markdownTitle() + "\n", "At " + codeSpan(place(d.anchor(), "")) + "\n"}
+	if len(d.Steps) > 0 {
+		blocks = append(blocks, d.markdownSteps())
+	}
+	if d.Cycle && len(d.Steps) > 0 {
+		blocks = append(blocks, MarkdownBlock("mermaid", mermaidCycle(d.Steps)))
+	}
+	if facts := d.facts(); len(facts) > 0 {
+		blocks = append(blocks, markdownFacts(facts))
+	}
+	if i := slices.IndexFunc(d.Fixes, func(fix model.Fix) bool { return fix.Verified && fix.Diff != "" }); i >= 0 {
+		blocks = append(blocks, "The patch to "+MarkdownText(d.Fixes[i].Title)+":\n", MarkdownBlock("diff", d.Fixes[i].Diff))
+	}
+	return strings.Join(blocks, "\n") + "\n"
+}
+
+func (d diagnostic) markdownSteps() string {
+	var out strings.Builder
+	for i, step := range d.Steps {
+		fmt.Fprintf(&out, "%d. %s", i+1, MarkdownText(step.Message))
+		if where := place(step.Location, d.chart.Path); where != "" {
+			fmt.Fprintf(&out, " (%s)", codeSpan(where))
+		}
+		out.WriteString("\n")
+	}
+	return out.String()
+}
+
+func markdownFacts(facts []fact) string {
+	var out strings.Builder
+	for _, fact := range facts {
+		text := MarkdownText(fact.text)
+		if fact.label == labelReproduce {
+			text = codeSpan(fact.text)
+		}
+		fmt.Fprintf(&out, "- **%s:** %s\n", fact.label, text)
+	}
+	return out.String()
+}

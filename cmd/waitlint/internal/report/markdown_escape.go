@@ -1,0 +1,63 @@
+package report
+
+import (
+	"strings"
+	"unicode"
+)
+
+// MarkdownText makes one line of Markdown that shows text as it is. Every word that is not
+// plain goes in a code span: backslashes would not stop GitHub from finding @mentions,
+// #references, :emoji: and addresses, which it looks for after parsing.
+func MarkdownText(text string) string {
+	words := strings.Fields(oneLine(text))
+	for i, word := range words {
+		inner := strings.TrimLeft(word, `("`)
+		core := strings.TrimRight(inner, `)",.;:?`)
+		// A leading "1." would open a list.
+		opensList := i == 0 && core != inner && strings.Trim(core, "0123456789") == ""
+		switch {
+		case core == "" || opensList:
+			words[i] = codeSpan(word)
+		case !isPlainWord(core):
+			words[i] = word[:len(word)-len(inner)] + codeSpan(core) + inner[len(core):]
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func isPlainWord(word string) bool {
+	// GH-1 refers to an issue.
+	if strings.HasPrefix(word, "-") || strings.Contains(strings.ToUpper(word), "GH-") {
+		return false
+	}
+	return !strings.ContainsFunc(word, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '\''
+	})
+}
+
+func codeSpan(text string) string {
+	text = strings.TrimSpace(oneLine(text))
+	ticks := strings.Repeat("`", longestTicks(text)+1)
+	if text == "" || len(ticks) > 1 {
+		text = " " + text + " "
+	}
+	return ticks + text + ticks
+}
+
+// MarkdownBlock makes a fenced block that text cannot end. It ends in a newline.
+func MarkdownBlock(language, text string) string {
+	text = Sanitize(text)
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		text += "\n"
+	}
+	fence := strings.Repeat("`", max(longestTicks(text)+1, 3))
+	return fence + language + "\n" + text + fence + "\n"
+}
+
+func longestTicks(text string) int {
+	longest := 0
+	for ticks := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
+		longest = max(longest, len(ticks))
+	}
+	return longest
+}

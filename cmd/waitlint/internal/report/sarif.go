@@ -1,0 +1,137 @@
+package report
+
+import (
+	"cmp"
+	"io"
+	"net/url"
+	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/docs"
+	"github.com/waitlint/waitlint/rules"
+)
+
+const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
+// writeSARIF relies on SARIF's levels having the names of our severities.
+func writeSARIF(w io.Writer, report Report, options Options) error {
+	run := sarifRun{Invocations: []sarifInvocation{sarifOutcome(report)}, Results: []sarifResult{}}
+	run.Tool.Driver = sarifDriver{Name: "waitlint", Version: options.ToolVersion, Rules: sarifRules()}
+	for _, d := range report.diagnostics(options.Notes) {
+		// A library chart should not keep an alert open for ever. The invocation names it.
+		if d.Rule != Skipped.rule() {
+			run.Results = append(run.Results, sarifFinding(d, report.Base != ""))
+		}
+	}
+	return encodeJSON(w, sarifLog{Schema: sarifSchema, Version: "2.1.0", Runs: []sarifRun{run}})
+}
+
+func sarifRules() []sarifRule {
+	var described []sarifRule
+	for _, rule := range append(rules.All(),
+		model.Rule{Name: Failed.rule(), Summary: "the chart could not be loaded or rendered, so it was not checked"},
+		model.Rule{Name: Partial.rule(), Summary: "a part of the chart, such as a missing dependency, was not checked"},
+	) {
+		summary := sarifMessage{Text: rule.Summary}
+		page, _ := docs.RulePage(rule.Name)
+		described = append(described, sarifRule{rule.Name, summary, summary, sarifMessage{rule.Summary, page}})
+	}
+	return described
+}
+
+func sarifOutcome(report Report) sarifInvocation {
+	invocation := sarifInvocation{ExecutionSuccessful: report.tally().statuses[Failed] == 0}
+	notify := func(level model.Severity, text string) {
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{string(level), sarifText(text)})
+	}
+	for _, chart := range report.Charts {
+		if chart.Status != Checked {
+			notify(chart.Status.severity(), chart.shortfall())
+		}
+	}
+	for _, remark := range report.remarks() {
+		notify(model.Note, remark)
+	}
+	return invocation
+}
+
+func sarifFinding(d diagnostic, compared bool) sarifResult {
+	result := sarifResult{
+		RuleID:    oneLine(d.Rule),
+		Level:     string(d.Severity),
+		Message:   sarifText(d.fullText()),
+		Locations: []sarifLocation{sarifAt(d.anchor())},
+		// GitHub reads only this key, and otherwise hashes the line, which edits change.
+		PartialFingerprints: map[string]string{"primaryLocationLineHash": d.id()},
+		CodeFlows:           sarifFlows(d),
+		Fixes:               sarifFixes(d.Finding),
+	}
+	result.Message.Markdown = sarifBraces(d.shortMarkdown())
+	if d.Existing {
+		result.BaselineState = "unchanged"
+	} else if compared {
+		result.BaselineState = "new"
+	}
+	return result
+}
+
+// sarifText escapes brackets, which SARIF reads as links even in plain text.
+func sarifText(text string) sarifMessage {
+	escaped := strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(Sanitize(text))
+	return sarifMessage{Text: cmp.Or(sarifBraces(escaped), "(no text)")}
+}
+
+// sarifBraces escapes braces, which SARIF reads as placeholders.
+func sarifBraces(text string) string { return strings.NewReplacer("{", "{{", "}", "}}").Replace(text) }
+
+func sarifAt(location model.Location) sarifLocation {
+	var at sarifLocation
+	at.Physical.Artifact = sarifFile(location.File)
+	// Without an end column, a region runs to the end of its line.
+	at.Physical.Region = sarifRegion{StartLine: location.Line, StartColumn: 1, EndLine: location.Line}
+	return at
+}
+
+func sarifFile(file string) sarifArtifact { return sarifArtifact{URI: (&url.URL{Path: file}).String()} }
+
+// sarifFlows puts the deployer's own steps at the finding's line, as viewers drop a step without one.
+func sarifFlows(d diagnostic) []sarifCodeFlow {
+	var flow sarifThreadFlow
+	for _, step := range d.Steps {
+		at := sarifAt(d.anchor())
+		if step.Location.File != "" {
+			at = sarifAt(tidy(step.Location))
+		}
+		at.Message = sarifText(step.Message)
+		flow.Locations = append(flow.Locations, sarifFlowStep{at})
+	}
+	if len(flow.Locations) == 0 {
+		return nil
+	}
+	if d.Cycle {
+		closing := flow.Locations[0]
+		closing.Location.Message = sarifText(backToStart)
+		flow.Locations = append(flow.Locations, closing)
+	}
+	return []sarifCodeFlow{{ThreadFlows: []sarifThreadFlow{flow}}}
+}
+
+func sarifFixes(f Finding) []sarifFix {
+	fix, _ := f.VerifiedFix()
+	var changes []sarifChange
+	index := map[string]int{}
+	for _, edit := range fix.Edits {
+		if _, ok := index[edit.File]; !ok {
+			index[edit.File] = len(changes)
+			changes = append(changes, sarifChange{Artifact: sarifFile(edit.File)})
+		}
+		replacement := sarifReplacement{Deleted: sarifRegion{edit.Line, 1, edit.Line + edit.Count, 1}}
+		replacement.Inserted.Text = edit.Text
+		change := &changes[index[edit.File]]
+		change.Replacements = append(change.Replacements, replacement)
+	}
+	if changes == nil {
+		return nil
+	}
+	return []sarifFix{{Description: sarifText(fix.Title), Changes: changes}}
+}
