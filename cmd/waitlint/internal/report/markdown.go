@@ -118,14 +118,14 @@ func bullet(text string) entry {
 	return entry{brief: "- " + MarkdownText(clip(text, 2*maxBrief)) + "\n"}
 }
 
-func (d diagnostic) markdownTitle() string {
-	marked := d.Finding
-	marked.Message, marked.Existing = clip(d.Message, maxBrief), false
-	return MarkdownText(string(d.Severity)) + " " + codeSpan(clip(d.Rule, maxBrief)) + ": " + MarkdownText(marked.headline())
+// MarkdownTitle is the finding's severity, rule and message, as one line of bounded length.
+func (f Finding) MarkdownTitle() string {
+	f.Message, f.Existing = clip(f.Message, maxBrief), false
+	return MarkdownText(string(f.Severity)) + " " + codeSpan(clip(f.Rule, maxBrief)) + ": " + MarkdownText(f.headline())
 }
 
 func (d diagnostic) markdownLine() string {
-	return "- " + d.markdownTitle() + " (" + codeSpan(clip(place(d.anchor(), ""), maxBrief)) + ")\n"
+	return "- " + d.MarkdownTitle() + " (" + codeSpan(clip(place(d.anchor(), ""), maxBrief)) + ")\n"
 }
 
 // shortMarkdown is for tools that wrap it in a comment of their own.
@@ -138,7 +138,7 @@ func (d diagnostic) shortMarkdown() string {
 }
 
 func (d diagnostic) markdown() string {
-	blocks := []string{"#### " + d.markdownTitle() + "\n", "At " + codeSpan(place(d.anchor(), "")) + "\n"}
+	blocks := []string{"#### " + d.MarkdownTitle() + "\n", "At " + codeSpan(place(d.anchor(), "")) + "\n"}
 	if len(d.Steps) > 0 {
 		blocks = append(blocks, d.markdownSteps())
 	}

@@ -1,0 +1,55 @@
+package bot
+
+import (
+	"strings"
+
+	"github.com/sourcegraph/go-diff/diff"
+)
+
+// lines holds the lines that one side of a diff shows, by file and number.
+type lines map[position]line
+
+type position struct {
+	file   string
+	number int
+}
+
+type line struct {
+	text string
+	// hunk tells a file's hunks apart.
+	hunk int
+}
+
+// addAfter records what a pull request's patch shows of the file at its head.
+// GitHub leaves out the patch of a large file; one that does not parse counts the same.
+func (l lines) addAfter(file, patch string) {
+	if hunks, err := diff.ParseHunks([]byte(patch + "\n")); err == nil {
+		for i, hunk := range hunks {
+			l.add(position{file, int(hunk.NewStartLine)}, i, hunk, "-")
+		}
+	}
+}
+
+// linesBefore returns what a fix's diff shows of the files that were checked.
+func linesBefore(unified string) lines {
+	l := lines{}
+	files, err := diff.ParseMultiFileDiff([]byte(unified))
+	if err != nil {
+		return l
+	}
+	for _, file := range files {
+		for i, hunk := range file.Hunks {
+			l.add(position{strings.TrimPrefix(file.OrigName, "a/"), int(hunk.OrigStartLine)}, i, hunk, "+")
+		}
+	}
+	return l
+}
+
+func (l lines) add(at position, index int, hunk *diff.Hunk, otherSide string) {
+	for text := range strings.Lines(string(hunk.Body)) {
+		if !strings.HasPrefix(text, otherSide) {
+			l[at] = line{strings.TrimRight(text[1:], "\r\n"), index}
+			at.number++
+		}
+	}
+}
