@@ -1,12 +1,13 @@
 package analyzer
 
 import (
-	"errors"
 	"io"
+
+	"github.com/waitlint/waitlint/analyzer/internal/load"
 )
 
 // Chart is a loaded chart, or a set of rendered manifests. It is never changed.
-type Chart struct{}
+type Chart struct{ loaded *load.Chart }
 
 // LoadOptions says where a chart may reach while it is loaded. Loading never uses the network.
 type LoadOptions struct {
@@ -24,10 +25,17 @@ type LoadOptions struct {
 
 // Load reads a chart folder or archive.
 func Load(path string, options LoadOptions) (*Chart, error) {
-	return nil, errors.ErrUnsupported
+	return wrap(load.Open(path, load.Options(options)))
 }
 
 // ReadManifests reads manifests that are already rendered. Locations are lines of that input.
 func ReadManifests(name string, input io.Reader) (*Chart, error) {
-	return nil, errors.ErrUnsupported
+	return wrap(load.Manifests(name, input))
+}
+
+func wrap(loaded *load.Chart, err error) (*Chart, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &Chart{loaded: loaded}, nil
 }

@@ -1,0 +1,77 @@
+package load
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+	yaml "go.yaml.in/yaml/v3"
+	"helm.sh/helm/v3/pkg/chart"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+const fileScheme = "file://"
+
+// entryLine returns the file and line of the dependency entry with the given index.
+func (u *unit) entryLine(index int) (File, int) {
+	for _, name := range []string{requirementsFile, chartFile} {
+		var document struct {
+			Dependencies []yaml.Node `yaml:"dependencies"`
+		}
+		file, _ := u.file(name)
+		if yaml.Unmarshal(file.Data, &document) == nil && index < len(document.Dependencies) {
+			return file, document.Dependencies[index].Line
+		}
+	}
+	file, _ := u.file(chartFile)
+	return file, 1
+}
+
+func (u *unit) entryLocation(index int) model.Location {
+	file, line := u.entryLine(index)
+	return file.Location(line)
+}
+
+// entryOfArchive returns the place of the entry that an archive in charts/ is named after, if there is one.
+func (u *unit) entryOfArchive(archive string) model.Location {
+	index := slices.IndexFunc(u.helm.Metadata.Dependencies, func(entry *chart.Dependency) bool {
+		return archive == entry.Name+".tgz" || archiveVersion(archive, entry.Name) != nil
+	})
+	if index < 0 {
+		return model.Location{}
+	}
+	return u.entryLocation(index)
+}
+
+// archiveVersion returns the version in an archive's file name, or nil if it is not an archive of that chart.
+func archiveVersion(archive, chartName string) *semver.Version {
+	rest, isNamed := strings.CutPrefix(archive, chartName+"-")
+	rest, isArchive := strings.CutSuffix(rest, ".tgz")
+	version, err := semver.NewVersion(rest)
+	if !isNamed || !isArchive || err != nil {
+		return nil
+	}
+	return version
+}
+
+// fetches reports whether a dependency entry takes the chart in files from a remote repository.
+func (u *unit) fetches(files []File) bool {
+	file, _ := (&unit{files: files}).file(chartFile)
+	name, _ := identify(file.Data)
+	return slices.ContainsFunc(u.helm.Metadata.Dependencies, func(entry *chart.Dependency) bool {
+		return entry.Name == name && entry.Repository != "" && !strings.HasPrefix(entry.Repository, fileScheme)
+	})
+}
+
+// identify returns the name and version in a Chart.yaml, as far as it can be read.
+func identify(data []byte) (name, version string) {
+	var metadata struct {
+		Name    string `yaml:"name"`
+		Version string `yaml:"version"`
+	}
+	if err := yaml.Unmarshal(data, &metadata); err != nil {
+		return "", ""
+	}
+	return metadata.Name, metadata.Version
+}

@@ -1,0 +1,189 @@
+package load
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+	"helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chartutil"
+)
+
+// resolveDependencies does in memory what `helm dependency build` would, as far as the disk allows.
+// A failure is only recorded, since the values may yet disable the dependency.
+func (l *loading) resolveDependencies(u *unit) {
+	if u.disk == "" {
+		return
+	}
+	vendored := &unit{children: u.children}
+	for index, entry := range u.helm.Metadata.Dependencies {
+		if vendored.has(entry.Name) || u.satisfies(entry) {
+			continue
+		}
+		switch child, err := l.resolve(u, index); {
+		case err != nil:
+			u.unresolved[entry.Name] = err
+		case child != nil:
+			u.children = append(u.children, child)
+		}
+	}
+}
+
+func (u *unit) satisfies(entry *chart.Dependency) bool {
+	return slices.ContainsFunc(u.children, func(child *unit) bool {
+		return child.helm.Name() == entry.Name && accepts(entry, child.helm.Metadata.Version)
+	})
+}
+
+func accepts(entry *chart.Dependency, version string) bool {
+	return entry.Version == "" || chartutil.IsCompatibleRange(entry.Version, version)
+}
+
+// resolve returns nil where nothing could stand in for the dependency.
+func (l *loading) resolve(parent *unit, index int) (*unit, error) {
+	entry := parent.helm.Metadata.Dependencies[index]
+	if relative, ok := strings.CutPrefix(entry.Repository, fileScheme); ok {
+		return l.fromPath(parent, entry, filepath.FromSlash(relative))
+	}
+	if archive := l.cachedArchive(parent, entry); archive != "" {
+		return l.fromCache(parent, index, archive)
+	}
+	return l.fromSiblings(parent, entry)
+}
+
+func (l *loading) fromPath(parent *unit, entry *chart.Dependency, dir string) (*unit, error) {
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(parent.disk, dir)
+	}
+	dir, err := filepath.EvalSymlinks(dir)
+	if err != nil || !within(l.fence, dir) && !within(l.top, dir) {
+		return nil, fmt.Errorf("%.200s is not a folder inside the repository (or the chart, where there is none)", entry.Repository)
+	}
+	child, err := l.openStandIn(parent, dir)
+	if err != nil {
+		return nil, err
+	}
+	if found := child.helm.Metadata; found.Name != entry.Name || !accepts(entry, found.Version) {
+		return nil, fmt.Errorf("%s holds %s %s", child.dir, found.Name, found.Version)
+	}
+	return child, nil
+}
+
+func (l *loading) openStandIn(parent *unit, dir string) (*unit, error) {
+	if l.resolving[dir] {
+		return nil, fmt.Errorf("%s depends on itself", l.spell(dir))
+	}
+	if known, ok := l.standIns[dir]; ok {
+		return known, l.budget.admit(known.dir, len(slices.Collect(known.all())), parent.depth+1)
+	}
+	child, err := l.openFolder(dir, place{dir: l.spell(dir), disk: dir, depth: parent.depth + 1, required: true})
+	if err == nil {
+		l.standIns[dir] = child
+	}
+	return child, err
+}
+
+// cachedArchive returns the name of the locked version's archive in Helm's cache, or else the highest that fits.
+func (l *loading) cachedArchive(parent *unit, entry *chart.Dependency) string {
+	if l.options.HelmCache == "" {
+		return ""
+	}
+	archives, _ := os.ReadDir(l.options.HelmCache) // An unreadable cache is an empty one.
+	var best string
+	var highest *semver.Version
+	for _, archive := range archives {
+		version := archiveVersion(archive.Name(), entry.Name)
+		switch {
+		case version == nil || !accepts(entry, version.Original()):
+		case parent.locks(entry.Name, version.Original()):
+			return archive.Name()
+		case highest == nil || version.GreaterThan(highest):
+			best, highest = archive.Name(), version
+		}
+	}
+	return best
+}
+
+func (u *unit) locks(name, version string) bool {
+	return u.helm.Lock != nil && slices.ContainsFunc(u.helm.Lock.Dependencies, func(locked *chart.Dependency) bool {
+		return locked != nil && locked.Name == name && locked.Version == version
+	})
+}
+
+func (l *loading) fromCache(parent *unit, index int, archive string) (*unit, error) {
+	disk := filepath.Join(l.options.HelmCache, archive)
+	data, err := l.readFile(disk, filepath.ToSlash(disk), maxChartBytes)
+	if err != nil {
+		return nil, err
+	}
+	file := File{Path: path.Join(parent.dir, "charts", archive), Data: data}
+	child, err := l.openArchive(file, place{entry: parent.entryLocation(index), depth: parent.depth + 1, thirdParty: true})
+	if err != nil {
+		return nil, fmt.Errorf("the copy in Helm's cache cannot be used: %w", err)
+	}
+	child.standIn = archive + " from Helm's cache"
+	return child, nil
+}
+
+func (l *loading) fromSiblings(parent *unit, entry *chart.Dependency) (*unit, error) {
+	// Most charts are in a folder of their name, which spares reading every Chart.yaml.
+	named := slices.DeleteFunc(slices.Clone(l.options.Siblings), func(dir string) bool { return filepath.Base(dir) != entry.Name })
+	dir, mismatch := l.bestSibling(named, entry)
+	if dir == "" {
+		dir, mismatch = l.bestSibling(l.options.Siblings, entry)
+	}
+	if dir == "" {
+		return nil, mismatch
+	}
+	found, err := l.openStandIn(parent, dir)
+	if err != nil {
+		return nil, err
+	}
+	child := *found
+	child.standIn = fmt.Sprintf("%s (version %s) from the same repository", child.dir, child.helm.Metadata.Version)
+	return &child, nil
+}
+
+// bestSibling returns the folder with the highest version that fits, or else says which one does not.
+func (l *loading) bestSibling(dirs []string, entry *chart.Dependency) (best string, mismatch error) {
+	var highest *semver.Version
+	for _, dir := range dirs {
+		dir, version := l.siblingVersion(dir, entry.Name)
+		switch {
+		case version == nil || l.resolving[dir]:
+		case !accepts(entry, version.Original()):
+			mismatch = cmp.Or(mismatch, errors.New(l.spell(dir)+" has version "+version.Original()))
+		case highest == nil || version.GreaterThan(highest):
+			best, highest = dir, version
+		}
+	}
+	return best, mismatch
+}
+
+// siblingVersion returns a folder's real path and its chart's version, or nil if the chart has another name.
+func (l *loading) siblingVersion(dir, chartName string) (string, *semver.Version) {
+	dir, err := realPath(dir)
+	if err != nil {
+		return "", nil
+	}
+	// Looking at a chart does not make it part of this one.
+	spent := l.budget
+	data, err := l.readInside(dir, filepath.Join(dir, chartFile))
+	l.budget = spent
+	if err != nil || !bytes.Contains(data, []byte(chartName)) {
+		return "", nil
+	}
+	name, spelled := identify(data)
+	version, err := semver.NewVersion(spelled)
+	if name != chartName || err != nil {
+		return "", nil
+	}
+	return dir, version
+}

@@ -1,0 +1,164 @@
+package load
+
+import (
+	"fmt"
+	"iter"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chart/loader"
+	"sigs.k8s.io/yaml"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+const (
+	chartFile        = "Chart.yaml"
+	requirementsFile = "requirements.yaml"
+	valuesFile       = "values.yaml"
+)
+
+// place says where a chart lies and how it came to be loaded.
+type place struct {
+	// dir is the spelled path of the chart, and disk its folder, unless it is packaged.
+	dir, disk string
+	// entry is the dependency entry that names the chart, if it is packaged.
+	entry      model.Location
+	depth      int
+	thirdParty bool
+	// required says that the chart must have its dependencies. Helm does not ask that of one in charts/.
+	required bool
+}
+
+// unit is one chart of the tree.
+type unit struct {
+	place
+	files []File
+	// helm is what Helm makes of files. It has no subcharts.
+	helm     *chart.Chart
+	children []*unit
+	// standIn says where the chart was found, if that was not charts/ or a path that the entry gives.
+	standIn string
+	// unresolved says, by name, why a dependency could not be loaded.
+	unresolved map[string]error
+}
+
+// assemble makes a chart of files, which include those of its charts/ folder.
+func (l *loading) assemble(files []File, at place) (*unit, error) {
+	if err := l.budget.admit(at.dir, 1, at.depth); err != nil {
+		return nil, err
+	}
+	u := &unit{place: at, unresolved: map[string]error{}}
+	subcharts := map[string][]File{}
+	for _, file := range files {
+		rest, isSubchart := strings.CutPrefix(file.name, "charts/")
+		if !isSubchart || path.Ext(rest) == ".prov" {
+			u.files = append(u.files, file)
+			continue
+		}
+		var folder string
+		folder, file.name, _ = strings.Cut(rest, "/")
+		subcharts[folder] = append(subcharts[folder], file)
+	}
+	u.own(at.thirdParty)
+	if err := u.parse(nil); err != nil {
+		return nil, err
+	}
+	for _, folder := range slices.Sorted(maps.Keys(subcharts)) {
+		if err := l.addSubchart(u, folder, subcharts[folder]); err != nil {
+			return nil, err
+		}
+	}
+	l.resolveDependencies(u)
+	return u, nil
+}
+
+func (u *unit) own(thirdParty bool) {
+	u.thirdParty = thirdParty
+	for i := range u.files {
+		u.files[i].ThirdParty = thirdParty
+		u.files[i].Editable = !thirdParty && u.files[i].packaged == ""
+	}
+}
+
+func (l *loading) addSubchart(parent *unit, folder string, files []File) error {
+	if strings.IndexAny(folder, "_.") == 0 {
+		return nil
+	}
+	at := place{dir: path.Join(parent.dir, "charts", folder), depth: parent.depth + 1, thirdParty: parent.thirdParty}
+	var child *unit
+	var err error
+	if path.Ext(folder) == ".tgz" && files[0].name == "" {
+		at.thirdParty, at.entry = true, parent.entryOfArchive(folder)
+		child, err = l.openArchive(files[0], at)
+	} else {
+		if parent.disk != "" {
+			at.disk = filepath.Join(parent.disk, "charts", folder)
+		}
+		at.thirdParty = at.thirdParty || parent.fetches(files)
+		child, err = l.assemble(files, at)
+	}
+	parent.children = append(parent.children, child)
+	return err
+}
+
+// parse fills u.helm from u.files. Values are costly to parse, so those already known can be passed.
+func (u *unit) parse(values map[string]any) error {
+	if _, ok := u.file(chartFile); !ok {
+		return noChartFile(u.dir)
+	}
+	var buffered []*loader.BufferedFile
+	for _, file := range u.files {
+		if file.name != valuesFile {
+			buffered = append(buffered, &loader.BufferedFile{Name: file.name, Data: file.Text()})
+		}
+	}
+	helm, err := loader.LoadFiles(buffered)
+	if err != nil {
+		return u.loaderError(err)
+	}
+	if file, ok := u.file(valuesFile); ok && values == nil {
+		values = map[string]any{}
+		if err := yaml.Unmarshal(file.Text(), &values); err != nil {
+			return YAMLError(file.Path, err)
+		}
+	}
+	helm.Values = values
+	u.helm = helm
+	return nil
+}
+
+// file returns a file by its path within the chart.
+func (u *unit) file(name string) (File, bool) {
+	for _, file := range slices.Backward(u.files) {
+		if file.name == name {
+			return file, true
+		}
+	}
+	return File{}, false
+}
+
+func (u *unit) index(filePath string) int {
+	return slices.IndexFunc(u.files, func(file File) bool { return file.Path == filePath })
+}
+
+// all yields the chart and every chart below it, parents first.
+func (u *unit) all() iter.Seq[*unit] {
+	return func(yield func(*unit) bool) {
+		for queue := []*unit{u}; len(queue) > 0 && yield(queue[0]); {
+			queue = append(queue[1:], queue[0].children...)
+		}
+	}
+}
+
+func (u *unit) has(dependency string) bool {
+	return slices.ContainsFunc(u.children, func(child *unit) bool { return child.helm.Name() == dependency })
+}
+
+func noChartFile(dir string) error {
+	return fmt.Errorf("%s: not a chart, since it has no %s", dir, chartFile)
+}
