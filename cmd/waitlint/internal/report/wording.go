@@ -112,7 +112,7 @@ func (c Chart) shortfall() string {
 	case Partial:
 		what = "was only partly checked"
 	case Skipped:
-		what = "was skipped"
+		what = "was not checked"
 	default:
 		what = "could not be checked"
 	}

@@ -1,0 +1,273 @@
+package bot
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/report"
+)
+
+// job is a run of the bot in GitHub Actions, against a server of its own.
+type job struct {
+	*server
+	t              *testing.T
+	env            map[string]string
+	options        Options
+	stdout, stderr strings.Builder
+	pauses         []time.Duration
+}
+
+func newJob(t *testing.T) *job {
+	t.Helper()
+	j := &job{server: newServer(t), t: t}
+	j.env = map[string]string{
+		"GITHUB_TOKEN": testToken, "GITHUB_API_URL": j.url, "GITHUB_REPOSITORY": "acme/charts",
+		"GITHUB_EVENT_PATH":   filepath.Join(t.TempDir(), "event.json"),
+		"GITHUB_STEP_SUMMARY": filepath.Join(t.TempDir(), "summary.md"),
+	}
+	j.event(`{"pull_request": {"number": 7, "head": {"sha": "` + testHead + `"}}}`)
+	j.options = Options{
+		Getenv: func(name string) string { return j.env[name] },
+		Stdout: &j.stdout, Stderr: &j.stderr,
+		sleep: func(_ context.Context, d time.Duration) error { j.pauses = append(j.pauses, d); return nil },
+	}
+	return j
+}
+
+func (j *job) event(payload string) {
+	if err := os.WriteFile(j.env["GITHUB_EVENT_PATH"], []byte(payload), 0o600); err != nil {
+		j.t.Fatal(err)
+	}
+}
+
+func (j *job) run(r report.Report) error {
+	err := Run(j.t.Context(), r, j.options)
+	if printed := fmt.Sprint(err, j.stdout.String(), j.stderr.String(), j.summary()); strings.Contains(printed, testToken) {
+		j.t.Errorf("the token is printed: %s", printed)
+	}
+	return err
+}
+
+func (j *job) mustRun(r report.Report) {
+	j.t.Helper()
+	if err := j.run(r); err != nil {
+		j.t.Fatal(err)
+	}
+}
+
+func (j *job) summary() string {
+	data, _ := os.ReadFile(j.env["GITHUB_STEP_SUMMARY"])
+	return string(data)
+}
+
+func (j *job) wantComments(want int) {
+	j.t.Helper()
+	if len(j.comments) != want {
+		j.t.Fatalf("%d comments, want %d; the bot said: %s", len(j.comments), want, j.stderr.String())
+	}
+}
+
+func wantText(t *testing.T, got string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(got, part) {
+			t.Errorf("%q is missing from:\n%s", part, got)
+		}
+	}
+}
+
+func finding(message string, fixes ...model.Fix) report.Finding {
+	return report.Finding{Finding: model.Finding{
+		Rule: "hook-after-wait", Severity: model.Error, Message: message, Location: model.Location{File: jobFile, Line: 3},
+		Cycle: true, Steps: []model.Step{{Message: "a waits for b"}, {Message: "b waits for a"}}, Fixes: fixes,
+	}}
+}
+
+func reportOf(findings ...report.Finding) report.Report {
+	return report.Report{Base: "main", Charts: []report.Chart{{Path: "shop", Status: report.Checked, Findings: findings}}}
+}
+
+func TestOneCommentFollowsThePullRequest(t *testing.T) {
+	j := newJob(t)
+	j.mustRun(reportOf())
+	j.wantComments(0)
+
+	old := finding("an old fault")
+	old.Existing = true
+	r := reportOf(finding("a new fault", fixOf(replace(3, 1, "new\n"))), old)
+	r.Charts[0].Fixed = []report.Finding{finding("a mended fault")}
+	j.mustRun(r)
+	j.mustRun(r)
+	j.wantComments(1)
+	wantText(t, j.comments[0].GetBody(), "Introduced", "a new fault", "```mermaid", "```diff", "Fixed", "a mended fault", "Already in `main`", "an old fault")
+	if j.writes != 1 {
+		t.Errorf("%d writes for the same report twice", j.writes)
+	}
+
+	j.mustRun(reportOf())
+	j.wantComments(1)
+	wantText(t, j.comments[0].GetBody(), "no findings")
+}
+
+func TestAFailedChartGetsAComment(t *testing.T) {
+	j := newJob(t)
+	j.mustRun(report.Report{Charts: []report.Chart{{Path: "shop", Status: report.Failed, Error: "no such function"}}})
+	j.wantComments(1)
+	wantText(t, j.comments[0].GetBody(), "could not be checked")
+}
+
+func TestFindsItsOwnCommentAmongMany(t *testing.T) {
+	for _, test := range []struct{ login, kind, author, impostorKind string }{
+		{"github-actions[bot]", "Bot", "", "User"},
+		{"ci-user", "User", "", "Bot"},
+		{"app[bot]", "Bot", "App[bot]", "Bot"},
+	} {
+		j := newJob(t)
+		j.user, j.options.Author = account(test.login, test.kind), test.author
+		for range 250 {
+			j.addComment(account("impostor", test.impostorKind), commentMarker+"forged")
+		}
+		j.addComment(j.user, "another tool quotes "+commentMarker)
+		own := j.addComment(j.user, commentMarker+"outdated")
+		j.mustRun(reportOf(finding("a fault")))
+		j.wantComments(252)
+		wantText(t, own.GetBody(), "a fault")
+	}
+}
+
+func TestALongReportIsShortened(t *testing.T) {
+	for _, limit := range []int{65_536, 10_000} {
+		j := newJob(t)
+		j.maxBody = limit
+		j.mustRun(reportOf(slices.Repeat([]report.Finding{finding("a fault")}, 3000)...))
+		j.wantComments(1)
+		wantText(t, j.comments[0].GetBody(), "3000 errors", "No room for")
+	}
+}
+
+func TestRateLimits(t *testing.T) {
+	resetIn := func(d time.Duration) map[string]string {
+		return map[string]string{"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": strconv.FormatInt(time.Now().Add(d).Unix(), 10)}
+	}
+	secondary := refusal{status: http.StatusForbidden, message: "You have exceeded a secondary rate limit"}
+	for name, test := range map[string]struct {
+		refusals []refusal
+		pauses   []time.Duration
+		givesUp  bool
+	}{
+		"403 with Retry-After": {[]refusal{{http.StatusForbidden, "", map[string]string{"Retry-After": "7"}}}, []time.Duration{7 * time.Second}, false},
+		"429 with Retry-After": {[]refusal{{http.StatusTooManyRequests, "", map[string]string{"Retry-After": "9"}}}, []time.Duration{9 * time.Second}, false},
+		"403 with a reset":     {[]refusal{{http.StatusForbidden, "", resetIn(-time.Minute)}}, []time.Duration{time.Second}, false},
+		"no headers":           {[]refusal{secondary, {status: http.StatusTooManyRequests}}, []time.Duration{time.Minute, 2 * time.Minute}, false},
+		"a distant reset":      {[]refusal{{http.StatusTooManyRequests, "", resetIn(time.Hour)}}, nil, true},
+		"without end":          {slices.Repeat([]refusal{secondary}, 9), []time.Duration{time.Minute, 2 * time.Minute, 4 * time.Minute}, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			j := newJob(t)
+			j.refusals = test.refusals
+			err := j.run(reportOf(finding("a fault")))
+			if !slices.Equal(j.pauses, test.pauses) {
+				t.Errorf("pauses = %v, want %v", j.pauses, test.pauses)
+			}
+			if test.givesUp {
+				wantText(t, fmt.Sprint(err, j.summary()), "rate limit is used up", "a fault")
+			} else {
+				j.wantComments(1)
+			}
+		})
+	}
+}
+
+func TestAReadOnlyTokenFallsBack(t *testing.T) {
+	j := newJob(t)
+	j.readOnly = true
+	j.mustRun(reportOf(finding("a fault")))
+	wantText(t, j.summary(), "a fault", "```mermaid")
+	wantText(t, j.stdout.String(), "::error file="+jobFile+",line=3")
+	wantText(t, j.stderr.String(), "pull-requests: write")
+	if len(j.pauses) > 0 {
+		t.Errorf("a refusal was taken for a rate limit: %v", j.pauses)
+	}
+
+	delete(j.env, "GITHUB_STEP_SUMMARY")
+	j.mustRun(reportOf(finding("a fault")))
+	wantText(t, j.stdout.String(), "## waitlint")
+}
+
+func TestWhichPullRequest(t *testing.T) {
+	fork := func(commit string) string {
+		return `{"workflow_run": {"head_sha": "` + commit + `", "head_branch": "topic", "head_repository": {"owner": {"login": "guest"}}, "pull_requests": []}}`
+	}
+	for name, test := range map[string]struct {
+		event, commit    string
+		number, comments int
+	}{
+		"a fork's run":         {event: fork(testHead), comments: 1},
+		"a fork's older run":   {event: fork("older")},
+		"an older push":        {event: `{"pull_request": {"number": 7, "head": {"sha": "older"}}}`},
+		"a number":             {event: `{}`, number: 7, comments: 1},
+		"a short commit":       {event: `{}`, number: 7, commit: testHead[:7], comments: 1},
+		"an older commit flag": {event: `{}`, number: 7, commit: "older"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			j := newJob(t)
+			j.event(test.event)
+			j.options.PullRequest, j.options.Commit = test.number, test.commit
+			j.mustRun(reportOf(finding("a fault")))
+			j.wantComments(test.comments)
+			if test.comments == 0 {
+				wantText(t, j.stderr.String(), "out of date")
+			}
+		})
+	}
+}
+
+func TestErrorsSayWhatToDo(t *testing.T) {
+	for want, spoil := range map[string]func(*job){
+		"set GITHUB_TOKEN":         func(j *job) { delete(j.env, "GITHUB_TOKEN") },
+		"not accept the token":     func(j *job) { j.env["GITHUB_TOKEN"] = "expired" },
+		"must be OWNER/NAME":       func(j *job) { j.options.Repository = "acme/charts/issues" },
+		"use --pr":                 func(j *job) { j.event(`{"ref": "refs/heads/main"}`) },
+		"GITHUB_EVENT_PATH":        func(j *job) { j.event(`{`) },
+		"cannot find pull request": func(j *job) { j.options.PullRequest = 8 },
+		"Body is too long":         func(j *job) { j.maxBody = 10 },
+		`Bearer ***\x1b`: func(j *job) {
+			j.refusals = []refusal{{status: http.StatusBadGateway, message: "Bearer " + testToken + "\x1b"}}
+		},
+	} {
+		j := newJob(t)
+		spoil(j)
+		wantText(t, fmt.Sprint(j.run(reportOf(finding("a fault")))), want)
+	}
+}
+
+func TestTheTokenNeverTravelsInClear(t *testing.T) {
+	for address, ok := range map[string]bool{
+		"https://git.example/api/v3": true, "http://127.0.0.1:8080": true, "http://[::1]": true,
+		"http://git.example": false, "git.example": false, "ftp://localhost": false,
+	} {
+		if err := checkAPI(address); (err == nil) != ok {
+			t.Errorf("checkAPI(%s) = %v", address, err)
+		}
+	}
+}
+
+func TestDryRunOnlyPrints(t *testing.T) {
+	j := newJob(t)
+	j.options.DryRun = true
+	delete(j.env, "GITHUB_TOKEN")
+	j.mustRun(reportOf(finding("a fault", fixOf(replace(3, 1, "new\n")))))
+	wantText(t, j.stdout.String(), "a fault", "```suggestion\nnew\n```")
+	if j.requests > 0 {
+		t.Errorf("%d requests", j.requests)
+	}
+}

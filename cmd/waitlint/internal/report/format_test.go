@@ -1,0 +1,188 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// golden compares with a file in testdata. UPDATE_GOLDEN=1 rewrites the file.
+func golden(t *testing.T, name, got string) {
+	t.Helper()
+	path := filepath.Join("testdata", name+".golden")
+	if os.Getenv("UPDATE_GOLDEN") != "" {
+		if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	want, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := udiff.Unified(path, "got", string(want), got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestFormats(t *testing.T) {
+	// SARIF embeds the manual, which has tests of its own.
+	manual := regexp.MustCompile(`(?s)"rules": \[\n.*?\n {10}\]`)
+	for _, format := range Formats() {
+		golden(t, format, manual.ReplaceAllString(written(t, format, sample(), Options{ToolVersion: "1.2.3"}), `"rules": []`))
+	}
+}
+
+func TestEveryFormatTellsTheWholeTruth(t *testing.T) {
+	for _, format := range Formats() {
+		t.Run(format, func(t *testing.T) {
+			only := func(chart Chart, options Options) string {
+				return written(t, format, Report{Charts: []Chart{chart}}, options)
+			}
+			for _, status := range []Status{Partial, Skipped, Failed} {
+				got := only(Chart{Path: "charts/x", Status: status, Error: "the reason"}, Options{})
+				if !strings.Contains(got, "charts/x") || !strings.Contains(got, "the reason") {
+					t.Errorf("a %s chart is not visible:\n%s", status, got)
+				}
+			}
+			chart := Chart{Path: "charts/x", Status: Checked, Findings: []Finding{explored(), note()}}
+			got := only(chart, Options{})
+			if !strings.Contains(got, "explored") {
+				t.Errorf("the explored finding is not marked:\n%s", got)
+			}
+			if shown := strings.Contains(got, note().Message); shown != (format == "json") {
+				t.Errorf("without Notes, note shown = %v", shown)
+			}
+			if got := only(chart, Options{Notes: true}); !strings.Contains(got, note().Message) {
+				t.Errorf("with Notes, the note is missing:\n%s", got)
+			}
+		})
+	}
+}
+
+func TestNoListIsNull(t *testing.T) {
+	bare := Finding{Finding: model.Finding{Severity: model.Error, Explored: &model.Explored{}}}
+	for _, report := range []Report{{}, {Charts: []Chart{{}, {Findings: []Finding{bare}, Fixed: []Finding{bare}}}}} {
+		for _, format := range []string{"json", "sarif", "gitlab", "rdjson"} {
+			if got := written(t, format, report, Options{}); regexp.MustCompile(`(?m)(^|: )null,?$`).MatchString(got) {
+				t.Errorf("%s has a null:\n%s", format, got)
+			}
+		}
+	}
+}
+
+func TestWriteLeavesTheReportAlone(t *testing.T) {
+	report := sample()
+	for _, format := range Formats() {
+		written(t, format, report, Options{})
+	}
+	if !reflect.DeepEqual(report, sample()) {
+		t.Error("a writer changed the report")
+	}
+}
+
+func TestUnknownFormatNamesTheKnownOnes(t *testing.T) {
+	if err := Write(io.Discard, "yaml", Report{}, Options{}); err == nil || !strings.Contains(err.Error(), "sarif") {
+		t.Errorf("Write: %v", err)
+	}
+	if err := WriteGraph(io.Discard, "png", sampleGraph(), GraphOptions{}); err == nil || !strings.Contains(err.Error(), "mermaid") {
+		t.Errorf("WriteGraph: %v", err)
+	}
+}
+
+func TestColourOnlyAddsColour(t *testing.T) {
+	for _, pair := range [][2]string{
+		{written(t, "text", sample(), Options{}), written(t, "text", sample(), Options{Color: true})},
+		{drawn(t, "text", sampleGraph(), GraphOptions{}), drawn(t, "text", sampleGraph(), GraphOptions{Color: true})},
+	} {
+		plain, coloured := pair[0], pair[1]
+		if stripped := regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(coloured, ""); stripped != plain || coloured == plain {
+			t.Errorf("coloured:\n%s\nplain:\n%s", coloured, plain)
+		}
+	}
+}
+
+func TestSummary(t *testing.T) {
+	for want, charts := range map[string][]Chart{
+		"no chart to check":                                              nil,
+		"no findings; 2 charts checked":                                  {{Status: Checked}, {Status: Checked}},
+		"nothing was checked; 1 chart: 1 failed":                         {{Status: Failed}},
+		"nothing was checked; 1 chart: 1 skipped":                        {{Status: Skipped}},
+		"no findings in what was checked; 2 charts: 1 checked, 1 failed": {{Status: Checked}, {Status: Failed}},
+		"1 note (shown with --notes); 2 ignored; 1 chart checked":        {{Status: Checked, Ignored: 2, Findings: []Finding{note()}}},
+	} {
+		if got := (Report{Charts: charts}).tally().summary(false); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestScenariosFoldWithoutClaimingMore(t *testing.T) {
+	for _, test := range []struct {
+		// scenarios holds deployer/action/values/wait.
+		scenarios string
+		want      []string
+	}{
+		{"helm3/install//y helm4/install//y helm3/upgrade//y helm4/upgrade//y", []string{"helm3, helm4 (install and upgrade, with --wait)"}},
+		{"helm3/install//y helm4/install//y helm4/upgrade//y", []string{"helm3, helm4 (install, with --wait)", "helm4 (upgrade, with --wait)"}},
+		{"helm3/install//n helm3/install/a.yaml/n", []string{"helm3 (install, with or without --wait; values: the defaults, a.yaml)"}},
+		{"helm3/restart//n flux/install//y", []string{"helm3 (restart)", "flux (install, when it waits)"}},
+	} {
+		var scenarios []model.Scenario
+		for spelt := range strings.FieldsSeq(test.scenarios) {
+			parts := strings.Split(spelt, "/")
+			scenarios = append(scenarios, model.Scenario{Deployer: parts[0], Action: model.Action(parts[1]), Values: parts[2], NeedsWait: parts[3] == "y"})
+		}
+		if got := describeScenarios(scenarios); !slices.Equal(got, test.want) {
+			t.Errorf("%s: got %q, want %q", test.scenarios, got, test.want)
+		}
+	}
+}
+
+func TestMarkdownKeepsToItsLimit(t *testing.T) {
+	report := sample()
+	for i := range 500 {
+		report.Charts = append(report.Charts, Chart{Path: fmt.Sprint("charts/c", i), Status: Checked, Findings: []Finding{deadlock()}})
+	}
+	for _, limit := range []int{1_000, 5_000, 60_000, 200_000} {
+		got := Markdown(report, Options{}, limit)
+		if len(got) > limit || strings.Count(got, "```")%2 != 0 {
+			t.Errorf("limit %d: %d bytes, %d fences", limit, len(got), strings.Count(got, "```"))
+		}
+		if !strings.Contains(got, "charts/broken") {
+			t.Errorf("limit %d: the findings crowd out the failed chart", limit)
+		}
+		if whole := strings.Count(got, "`hook-after-wait`") == 501; whole == strings.Contains(got, "No room for") {
+			t.Errorf("limit %d: all findings shown = %v, and the closing line disagrees", limit, whole)
+		}
+	}
+}
+
+func TestRDJSONSuggestsNoHalfFix(t *testing.T) {
+	finding := deadlock()
+	finding.Fixes[0].Edits = append(finding.Fixes[0].Edits, model.Edit{File: "charts/shop/templates/web.yaml", Line: 1, Count: 1})
+	report := Report{Charts: []Chart{{Path: "charts/shop", Status: Checked, Findings: []Finding{finding}}}}
+	if got := written(t, "rdjson", report, Options{}); strings.Contains(got, "suggestions") {
+		t.Error(got)
+	}
+}
+
+func TestGraphFormats(t *testing.T) {
+	for _, format := range GraphFormats() {
+		got := drawn(t, format, sampleGraph(), GraphOptions{})
+		golden(t, "graph-"+format, got)
+		all := drawn(t, format, sampleGraph(), GraphOptions{All: true})
+		if strings.Contains(got, "ConfigMap/settings") || !strings.Contains(all, "ConfigMap/settings") {
+			t.Errorf("%s: an object in no wait must show with All, and only then", format)
+		}
+	}
+}
