@@ -1,0 +1,101 @@
+// Package check is the work that a worker process does on one chart. Everything here crosses
+// a pipe, so it is plain data.
+package check
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+
+	"github.com/waitlint/waitlint/analyzer"
+	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/config"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/worker"
+)
+
+// Stdin is the path that stands for rendered manifests on standard input.
+const Stdin = "-"
+
+// Source says where a chart is.
+type Source struct {
+	Path    string
+	Options analyzer.LoadOptions
+	// Manifests is the input, where Path is Stdin.
+	Manifests []byte
+}
+
+// Task says what to work out besides the findings.
+type Task struct {
+	VerifyFixes, Patch, Graph bool
+	ExploreBudget             int
+}
+
+// Request asks for one chart's analysis.
+type Request struct {
+	Chart      Source
+	Release    config.Release
+	Values     []analyzer.Values
+	From       *Source
+	FromValues *analyzer.Values
+	Task       Task
+	// Filter names the findings that need no fix.
+	Filter config.Filter
+}
+
+// Response holds the result, or why there is none.
+type Response struct {
+	Result analyzer.Result
+	Error  string
+}
+
+// Run answers a request in this process.
+func Run(ctx context.Context, request Request, progress worker.Progress) Response {
+	result, err := analyze(ctx, request, progress)
+	if err != nil {
+		return Response{Error: err.Error()}
+	}
+	return Response{Result: *result}
+}
+
+func analyze(ctx context.Context, request Request, progress worker.Progress) (*analyzer.Result, error) {
+	chart, err := request.Chart.load()
+	if err != nil {
+		return nil, err
+	}
+	options := request.options()
+	options.Progress = progress
+	if request.From != nil {
+		if options.From, err = request.From.load(); err != nil {
+			return nil, fmt.Errorf("the chart of --from: %w", err)
+		}
+	}
+	return analyzer.Analyze(ctx, chart, options)
+}
+
+func (r Request) options() analyzer.Options {
+	return analyzer.Options{
+		ReleaseName:   r.Release.Name,
+		Namespace:     r.Release.Namespace,
+		KubeVersion:   r.Release.KubeVersion,
+		APIVersions:   r.Release.APIVersions,
+		Deployers:     r.Release.Deployers,
+		Actions:       r.Release.Actions,
+		NoWait:        r.Release.Wait == config.Off,
+		WaitForJobs:   r.Release.WaitForJobs == config.On,
+		Existing:      r.Release.Existing,
+		Values:        r.Values,
+		FromValues:    r.FromValues,
+		VerifyFixes:   r.Task.VerifyFixes,
+		Patch:         r.Task.Patch,
+		Graph:         r.Task.Graph,
+		ExploreBudget: r.Task.ExploreBudget,
+		Skip:          func(finding model.Finding) bool { return r.Filter.Hides(finding) },
+	}
+}
+
+func (s Source) load() (*analyzer.Chart, error) {
+	if s.Path == Stdin {
+		return analyzer.ReadManifests(s.Options.Name, bytes.NewReader(s.Manifests))
+	}
+	return analyzer.Load(s.Path, s.Options)
+}

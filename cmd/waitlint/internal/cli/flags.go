@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/waitlint/waitlint/analyzer"
+	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/config"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/report"
+)
+
+// The headings under which --help groups the flags.
+const (
+	aboutValues   = "Values, as in Helm"
+	aboutRelease  = "Release"
+	aboutCharts   = "Charts"
+	aboutFindings = "Findings"
+	aboutOutput   = "Output"
+	aboutLimits   = "Resource limits"
+)
+
+const (
+	defaultBudget  = 200
+	defaultTimeout = 30 * time.Second
+)
+
+func lintFlags() []cli.Flag {
+	return slices.Concat(analysisFlags(), selectionFlags(), verdictFlags(), []cli.Flag{
+		list(aboutOutput, "format", "write the report as `NAME[=FILE]`: "+config.Join(report.Formats())),
+		text(aboutFindings, "write-baseline", "accept the current findings, and list them in `FILE`"),
+		colorFlag(),
+	})
+}
+
+// analysisFlags say how to analyse a chart.
+func analysisFlags() []cli.Flag {
+	return []cli.Flag{
+		list(aboutValues, "values", "read values from `FILE`, or from standard input with -", "f"),
+		list(aboutValues, "set", "set `KEY=VALUE`"),
+		list(aboutValues, "set-string", "set `KEY=VALUE` as a string"),
+		list(aboutValues, "set-file", "set `KEY=FILE` to the file's content"),
+		list(aboutValues, "set-json", "set `KEY=JSON`"),
+		list(aboutValues, "set-literal", "set `KEY=VALUE`, with the value taken as it is"),
+
+		text(aboutRelease, "release-name", "the release's `NAME` (default: release-name)"),
+		text(aboutRelease, "namespace", "the release's `NAMESPACE` (default: default)", "n"),
+		text(aboutRelease, "kube-version", "the cluster's `VERSION` (default: that of the client libraries)"),
+		list(aboutRelease, "api-versions", "add a `LIST` to Capabilities.APIVersions", "a"),
+		list(aboutRelease, "deployer", "a `LIST` from "+config.Join(analyzer.Deployers())+" (default: helm3,helm4)"),
+		list(aboutRelease, "action", "a `LIST` from "+config.Join(model.Actions())+" (default: all)"),
+		toggle(aboutRelease, "wait", "on by default; --wait=false turns the findings that need it into notes"),
+		toggle(aboutRelease, "wait-for-jobs", "simulate Helm's --wait-for-jobs"),
+		text(aboutRelease, "from", "upgrade from `CHART`: a folder, a .tgz or git:REF"),
+		list(aboutRelease, "from-values", "upgrade from the values in `FILE`"),
+
+		text(aboutCharts, "config", "read settings from `FILE` (default: .waitlint.yaml)"),
+		toggle(aboutCharts, "allow-missing-deps", "check the rest of a chart whose dependencies are missing"),
+
+		&cli.DurationFlag{
+			Category: aboutLimits, Name: "timeout", Value: defaultTimeout, Usage: "give up on a chart after `DURATION`",
+		},
+		&cli.StringFlag{Category: aboutLimits, Name: "max-memory", Value: "1GiB", Usage: "give up on a chart that needs over `SIZE`"},
+	}
+}
+
+// selectionFlags say which of many charts to analyse, and which of their findings count.
+func selectionFlags() []cli.Flag {
+	return []cli.Flag{
+		text(aboutCharts, "changed-since", "check only the charts touched since this branch left `REF`"),
+		text(aboutCharts, "ct-config", "read chart-testing's settings from `FILE` (default: ct.yaml)"),
+		text(aboutFindings, "baseline", "pass over the findings that `FILE` lists"),
+		&cli.IntFlag{
+			Category: aboutLimits, Name: "jobs", Aliases: []string{"j"}, DefaultText: "one per core, up to 8",
+			Usage: "check `N` charts at once",
+		},
+	}
+}
+
+func verdictFlags() []cli.Flag {
+	return []cli.Flag{
+		text(aboutFindings, "fail-on", "exit 1 from this `SEVERITY` up: "+config.Join(config.Thresholds())+" (default: error)"),
+		text(aboutFindings, "new-since", "fail only on findings that `REF` does not have"),
+		toggle(aboutFindings, "explore", "search for other values under which a chart hangs"),
+		&cli.IntFlag{
+			Category: aboutFindings, Name: "explore-budget", Value: defaultBudget, Usage: "explore, for at most `N` renders a chart",
+		},
+		toggle(aboutOutput, "notes", "show notes, which are otherwise only counted"),
+	}
+}
+
+func colorFlag() cli.Flag {
+	return text(aboutOutput, "color", "`WHEN` to colour text: "+config.Join(colorChoices())+" (default: auto)")
+}
+
+func text(category, name, usage string, aliases ...string) cli.Flag {
+	return &cli.StringFlag{Category: category, Name: name, Aliases: aliases, Usage: usage}
+}
+
+func list(category, name, usage string, aliases ...string) cli.Flag {
+	return &repeatedFlag{cli.StringSliceFlag{Category: category, Name: name, Aliases: aliases, Usage: usage, KeepSpace: true}}
+}
+
+func toggle(category, name, usage string) cli.Flag {
+	return &cli.BoolFlag{Category: category, Name: name, Usage: usage, DisableDefaultText: true}
+}
+
+// repeatedFlag is a list flag whose help line names it once, where the library's does so twice.
+type repeatedFlag struct {
+	cli.StringSliceFlag
+}
+
+func (f *repeatedFlag) String() string {
+	return (&cli.StringFlag{Name: f.Name, Aliases: f.Aliases, Usage: f.Usage}).String()
+}
+
+// commaList reads a list flag whose items may also be joined with commas.
+func commaList[T ~string](flags *cli.Context, name string) []T {
+	var items []T
+	for _, joined := range flags.StringSlice(name) {
+		for item := range strings.SplitSeq(joined, ",") {
+			if item = strings.TrimSpace(item); item != "" {
+				items = append(items, T(item))
+			}
+		}
+	}
+	return items
+}

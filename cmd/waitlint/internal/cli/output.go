@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/config"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/repo"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/report"
+)
+
+const textFormat = "text"
+
+// outputs says where a report goes.
+type outputs struct {
+	all     []output
+	options report.Options
+}
+
+// output is one format of the report. Without a file, it goes to standard output.
+type output struct {
+	format, file string
+}
+
+func outputsOf(flags *cli.Context) (outputs, error) {
+	color, err := wantsColor(flags)
+	if err != nil {
+		return outputs{}, err
+	}
+	found := outputs{options: report.Options{Color: color, Notes: flags.Bool("notes"), ToolVersion: flags.App.Version}}
+	for _, spec := range commaList[string](flags, "format") {
+		format, file, _ := strings.Cut(spec, "=")
+		if file == "-" {
+			file = ""
+		}
+		if err := found.add(output{format, file}); err != nil {
+			return outputs{}, err
+		}
+	}
+	if !slices.ContainsFunc(found.all, func(o output) bool { return o.file == "" }) {
+		found.all = append(found.all, output{format: textFormat})
+	}
+	return found, nil
+}
+
+func (o *outputs) add(next output) error {
+	if err := config.OneOf("format", next.format, report.Formats()); err != nil {
+		return err
+	}
+	if folder := filepath.Dir(next.file); !repo.IsDir(folder) {
+		return fmt.Errorf("cannot write %s: there is no folder %s", next.file, folder)
+	}
+	for _, other := range o.all {
+		if other == next {
+			return nil
+		}
+		if other.file == next.file && (!other.isLog() || !next.isLog()) {
+			return fmt.Errorf("the formats %s and %s both go to %s; give each a place with --format NAME=FILE",
+				other.format, next.format, cmp.Or(next.file, "standard output"))
+		}
+	}
+	o.all = append(o.all, next)
+	return nil
+}
+
+// isLog reports whether the output is lines of a job's log, which may follow other such lines.
+func (o output) isLog() bool {
+	return o.file == "" && (o.format == textFormat || o.format == "github")
+}
+
+func (o outputs) write(run outcome) error {
+	var failure error
+	for _, next := range o.all {
+		failure = cmp.Or(failure, next.write(run, o.options))
+	}
+	if !slices.Contains(o.all, output{format: textFormat}) {
+		sayFailures(run.analyses)
+	}
+	return failure
+}
+
+func (o output) write(run outcome, options report.Options) error {
+	spell := fromRepository
+	if o.format == textFormat {
+		spell = fromWorkingFolder
+	}
+	options.Color = options.Color && o.file == ""
+	var content bytes.Buffer
+	if err := report.Write(&content, o.format, run.report(spell), options); err != nil {
+		return err
+	}
+	if o.file == "" {
+		_, err := content.WriteTo(os.Stdout)
+		return err
+	}
+	return repo.Plain(os.WriteFile(o.file, content.Bytes(), 0o666))
+}
+
+// sayFailures explains exit code 2 where no text report does, and reports whether it had to.
+func sayFailures(analyses []*analysis) bool {
+	failed := false
+	for _, a := range analyses {
+		if a.err != nil {
+			say("waitlint: %s was not checked: %s", a.name(), brief(a.err.Error()))
+			failed = true
+		}
+	}
+	return failed
+}
+
+func colorChoices() []string { return []string{"auto", "always", "never"} }
+
+func wantsColor(flags *cli.Context) (bool, error) {
+	when := cmp.Or(flags.String("color"), "auto")
+	if when == "auto" {
+		return os.Getenv("NO_COLOR") == "" && isTerminal(os.Stdout), nil
+	}
+	return when == "always", config.OneOf("--color", when, colorChoices())
+}

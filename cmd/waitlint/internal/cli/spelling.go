@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/repo"
+)
+
+// spelling turns a path from the working folder into the one that a reader needs.
+type spelling func(path string) string
+
+// speller picks the spelling for a chart.
+type speller func(target) spelling
+
+// fromWorkingFolder serves people, whose terminals and editors open such paths.
+func fromWorkingFolder(target) spelling { return func(path string) string { return path } }
+
+// fromRepository serves code hosts, which know a file by its real path from the repository's top.
+func fromRepository(t target) spelling {
+	return func(path string) string {
+		if real := repo.Real(path); path != "" && t.Repo != "" && repo.Inside(t.Repo, real) {
+			return repo.Relative(t.Repo, real)
+		}
+		return filepath.ToSlash(path)
+	}
+}
+
+func (spell spelling) finding(finding model.Finding) model.Finding {
+	finding.Location.File = spell(finding.Location.File)
+	finding.Steps, finding.Fixes = slices.Clone(finding.Steps), slices.Clone(finding.Fixes)
+	for i, step := range finding.Steps {
+		finding.Steps[i].Location.File = spell(step.Location.File)
+	}
+	for i, fix := range finding.Fixes {
+		finding.Fixes[i] = spell.fix(fix)
+	}
+	return finding
+}
+
+func (spell spelling) fix(fix model.Fix) model.Fix {
+	fix.Edits = slices.Clone(fix.Edits)
+	var headers []string
+	for i, edit := range fix.Edits {
+		fix.Edits[i].File = spell(edit.File)
+		for _, side := range []string{"--- a/", "+++ b/"} {
+			headers = append(headers, side+edit.File, side+fix.Edits[i].File)
+		}
+	}
+	fix.Diff = strings.NewReplacer(headers...).Replace(fix.Diff)
+	return fix
+}

@@ -1,0 +1,148 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/config"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/repo"
+)
+
+// stored is what the user keeps in files. Each folder is the real one at which that file's paths start.
+type stored struct {
+	config    *config.Config
+	configDir string
+	ct        repo.ChartTesting
+	ctDir     string
+
+	baseline    config.Baseline
+	baselineDir string
+}
+
+func (s *session) readStored() error {
+	homes := s.homes()
+	if err := s.readConfig(homes); err != nil {
+		return err
+	}
+	return cmp.Or(s.readChartTesting(homes), s.readBaseline())
+}
+
+// homes lists the folders in which settings are looked for: from the working folder up to the
+// top of the repository, or only that top when the user stands outside it.
+func (s *session) homes() []string {
+	first := repo.Real(cmp.Or(s.flags.Args().First(), "."))
+	root := repo.Root(first)
+	switch {
+	case root == "" && repo.IsDir(first):
+		return []string{s.cwd, first}
+	case root == "":
+		return []string{s.cwd}
+	case !repo.Inside(root, s.cwd):
+		return []string{root}
+	}
+	return slices.DeleteFunc(repo.Upwards(s.cwd), func(dir string) bool { return !repo.Inside(root, dir) })
+}
+
+func (s *session) readConfig(homes []string) (err error) {
+	s.stored.config, s.stored.configDir = &config.Config{}, homes[len(homes)-1]
+	file := settingsFile{path: s.flags.String("config")}
+	if file.path == "" {
+		if file = s.lookFor(homes, []string{".waitlint.yaml", ".waitlint.yml"}); file.path == "" {
+			return nil
+		}
+	}
+	s.stored.configDir = repo.Real(filepath.Dir(file.path))
+	s.stored.config, err = parseFile(file, config.Parse)
+	return err
+}
+
+func (s *session) readChartTesting(homes []string) (err error) {
+	file := settingsFile{path: s.flags.String("ct-config")}
+	if dir := os.Getenv("CT_CONFIG_DIR"); file.path == "" && dir != "" {
+		file.path = s.lookFor([]string{repo.Real(dir)}, repo.ChartTestingFiles()).path
+	}
+	if file.path == "" {
+		if file = s.lookFor(homes, repo.ChartTestingFiles()); file.path == "" {
+			return nil
+		}
+	}
+	s.stored.ctDir = cmp.Or(file.home, homes[len(homes)-1])
+	s.stored.ct, err = parseFile(file, repo.ParseChartTesting)
+	return err
+}
+
+func (s *session) readBaseline() (err error) {
+	written := s.flags.String("write-baseline")
+	file := settingsFile{path: cmp.Or(written, s.flags.String("baseline"))}
+	if name := s.stored.config.Baseline; file.path == "" && name != "" {
+		file = s.configured(name)
+	}
+	s.stored.baselineDir = repo.Real(filepath.Dir(file.path))
+	if info, err := os.Stat(file.path); file.path == "" || written != "" && (err != nil || info.Size() == 0) {
+		return nil
+	}
+	s.stored.baseline, err = parseFile(file, config.ParseBaseline)
+	return err
+}
+
+// settingsFile is a file that the user named, or else one that was found or named in the
+// folder home. Anyone may have written the latter, so it must stay in the repository.
+type settingsFile struct {
+	path, home string
+}
+
+func (s *session) lookFor(homes, names []string) settingsFile {
+	for _, home := range homes {
+		for _, name := range names {
+			path := filepath.Join(home, name)
+			if _, err := os.Lstat(path); err == nil {
+				return settingsFile{s.shown(path), home}
+			}
+		}
+	}
+	return settingsFile{}
+}
+
+// configured returns a file that the configuration names.
+func (s *session) configured(name string) settingsFile {
+	if !filepath.IsAbs(name) {
+		name = s.shown(filepath.Join(s.stored.configDir, name))
+	}
+	return settingsFile{name, s.stored.configDir}
+}
+
+func (f settingsFile) read() ([]byte, error) {
+	if f.home == "" {
+		return repo.ReadAny(f.path)
+	}
+	return repo.ReadFile(cmp.Or(repo.Root(f.home), f.home), f.path)
+}
+
+func parseFile[T any](file settingsFile, parse func([]byte) (T, error)) (parsed T, err error) {
+	data, err := file.read()
+	if err != nil {
+		return parsed, err
+	}
+	if parsed, err = parse(data); err != nil {
+		return parsed, fmt.Errorf("%s: %w", file.path, err)
+	}
+	return parsed, nil
+}
+
+// configKey is how the configuration spells a chart's path.
+func (s stored) configKey(chart repo.Chart) string { return keyFrom(s.configDir, chart) }
+
+// baselineKey is how a baseline spells it, wherever in or outside the repository that is kept.
+func (s stored) baselineKey(chart repo.Chart) string {
+	return keyFrom(cmp.Or(chart.Repo, s.baselineDir), chart)
+}
+
+func keyFrom(dir string, chart repo.Chart) string {
+	if chart.Real == "" {
+		return chart.Path
+	}
+	return repo.Relative(dir, chart.Real)
+}

@@ -1,0 +1,124 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/rules"
+)
+
+// Switch is a boolean that may be unset.
+type Switch int
+
+// The states of a Switch that is set.
+const (
+	On Switch = iota + 1
+	Off
+)
+
+// SwitchOf returns the Switch that is set to on.
+func SwitchOf(on bool) Switch {
+	if on {
+		return On
+	}
+	return Off
+}
+
+// Or returns the switch's state, or the fallback if it is unset.
+func (s Switch) Or(fallback bool) bool { return s == On || s != Off && fallback }
+
+// UnmarshalYAML reads a boolean.
+func (s *Switch) UnmarshalYAML(node *yaml.Node) error {
+	var on bool
+	err := node.Decode(&on)
+	*s = SwitchOf(on)
+	return err
+}
+
+// Threshold is the mildest severity that fails a run, or Never.
+type Threshold string
+
+// Never is the threshold that no finding reaches.
+const Never Threshold = "never"
+
+// Thresholds lists every threshold.
+func Thresholds() []Threshold { return severitiesAnd(Never) }
+
+// Fails reports whether a severity reaches the threshold.
+func (t Threshold) Fails(severity model.Severity) bool {
+	return t != Never && severity.AtLeast(model.Severity(t))
+}
+
+// Level is the severity that a rule is given, or disabled.
+type Level string
+
+const disabled Level = "off"
+
+func severitiesAnd[T ~string](last T) []T {
+	var names []T
+	for _, severity := range slices.Backward(model.Severities()) {
+		names = append(names, T(severity))
+	}
+	return append(names, last)
+}
+
+// RuleNames lists the names of all rules.
+func RuleNames() []string {
+	var names []string
+	for _, rule := range rules.All() {
+		names = append(names, rule.Name)
+	}
+	return names
+}
+
+// OneOf returns an error, with a suggestion, unless name is among the choices.
+func OneOf[T ~string](kind string, name T, choices []T) error {
+	if slices.Contains(choices, name) {
+		return nil
+	}
+	if near, ok := Nearest(name, choices); ok {
+		return fmt.Errorf("unknown %s %.60q; did you mean %q?", kind, name, near)
+	}
+	return fmt.Errorf("unknown %s %.60q; choose from %s", kind, name, Join(choices))
+}
+
+// EachOf applies OneOf to a list.
+func EachOf[T ~string](kind string, names, choices []T) error {
+	for _, name := range names {
+		if err := OneOf(kind, name, choices); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Nearest returns the choice that name could be a slip for.
+func Nearest[T ~string](name T, choices []T) (T, bool) {
+	const longest = 64
+	typed := strings.ToLower(string(name[:min(len(name), longest)]))
+	var nearest T
+	least := len(typed)/2 + 1
+	for _, choice := range choices {
+		if distance := levenshtein.ComputeDistance(typed, strings.ToLower(string(choice))); distance < least {
+			nearest, least = choice, distance
+		}
+	}
+	return nearest, nearest != ""
+}
+
+// Join lists choices for a message.
+func Join[T ~string](choices []T) string { return strings.Join(Names(choices), ", ") }
+
+// Names returns choices as plain strings.
+func Names[T ~string](choices []T) []string {
+	names := make([]string, len(choices))
+	for i, choice := range choices {
+		names[i] = string(choice)
+	}
+	return names
+}

@@ -1,0 +1,116 @@
+// Package repo knows how charts lie in a repository: where they are, what they are built
+// from, what git and chart-testing say about them.
+//
+// It runs outside the workers' limits on files that anyone may have written, so it reads
+// only small, regular files that are inside the repository.
+package repo
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// maxFileSize bounds the files that are read here: values, configuration and Chart.yaml.
+const maxFileSize = 16 << 20
+
+// Real returns a path in absolute form, with links resolved as far as it exists.
+func Real(path string) string {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return path
+	}
+	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(absolute); parent != absolute {
+		return filepath.Join(Real(parent), filepath.Base(absolute))
+	}
+	return absolute
+}
+
+// Root returns the git working tree that holds a path, or "" if none does.
+func Root(path string) string {
+	for _, dir := range Upwards(Real(path)) {
+		if exists(filepath.Join(dir, ".git")) {
+			return dir
+		}
+	}
+	return ""
+}
+
+// Upwards lists a path and the folders above it.
+func Upwards(path string) []string {
+	paths := []string{path}
+	for parent := filepath.Dir(path); parent != path; path, parent = parent, filepath.Dir(parent) {
+		paths = append(paths, parent)
+	}
+	return paths
+}
+
+// Inside reports whether path is dir or lies below it. Both are absolute.
+func Inside(dir, path string) bool {
+	relative, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// Relative spells an absolute path from dir, with slashes.
+func Relative(dir, path string) string {
+	if relative, err := filepath.Rel(dir, path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
+
+// ReadFile reads a file that the repository's content names, and which must stay inside root.
+func ReadFile(root, path string) ([]byte, error) {
+	if !Inside(root, Real(path)) {
+		return nil, fmt.Errorf("%s leads outside the repository (or the folder, where there is no repository)", path)
+	}
+	// Opening a named pipe would block.
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	}
+	return ReadAny(path)
+}
+
+// ReadAny reads a file that the user names, which may be anywhere and may be a pipe.
+func ReadAny(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, Plain(err)
+	}
+	defer func() { _ = file.Close() }()
+	return ReadAll(path, file, maxFileSize)
+}
+
+// ReadAll reads an input of at most limit bytes.
+func ReadAll(name string, input io.Reader, limit int) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(input, int64(limit)+1))
+	if err == nil && len(data) > limit {
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", name, limit>>20)
+	}
+	return data, Plain(err)
+}
+
+// Plain drops the name of the system call from a file's error.
+func Plain(err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Errorf("%s: %w", failure.Path, failure.Err)
+	}
+	return err
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// IsDir reports whether a path leads to a folder.
+func IsDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
