@@ -1,0 +1,107 @@
+package render
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"reflect"
+	"strconv"
+	"strings"
+)
+
+// fill sets a Kubernetes type from decoded YAML, and reports whether the value fitted.
+// The stock converters give up at the first field of a wrong type. Here a scalar is
+// converted where it can be, and else only that field is lost. List items keep their indexes.
+func fill(target reflect.Value, value any) bool {
+	if value == nil {
+		return false
+	}
+	if target.Kind() == reflect.Struct {
+		return fillStruct(target, value)
+	}
+	switch kind := target.Kind(); {
+	case kind == reflect.Pointer:
+		pointer := reflect.New(target.Type().Elem())
+		if !fill(pointer.Elem(), value) {
+			return false
+		}
+		target.Set(pointer)
+		return true
+	case kind == reflect.Map:
+		return fillMap(target, value)
+	case kind == reflect.Slice && target.Type().Elem().Kind() != reflect.Uint8:
+		return fillSlice(target, value)
+	}
+	return isScalar(value) && fillScalar(target, scalarText(value))
+}
+
+func fillScalar(target reflect.Value, text string) bool {
+	switch kind := target.Kind(); {
+	case kind == reflect.String:
+		target.SetString(text)
+	case kind == reflect.Slice:
+		data, _ := base64.StdEncoding.DecodeString(text)
+		target.SetBytes(data)
+	case kind == reflect.Bool && (text == "true" || text == "false"):
+		target.SetBool(text == "true")
+	case target.CanInt():
+		number, err := strconv.ParseInt(text, 10, target.Type().Bits())
+		if err != nil {
+			return false
+		}
+		target.SetInt(number)
+	default:
+		return false
+	}
+	return true
+}
+
+func fillStruct(target reflect.Value, value any) bool {
+	// Quantities, times and int-or-strings read themselves.
+	if custom, ok := reflect.TypeAssert[json.Unmarshaler](target.Addr()); ok {
+		data, err := json.Marshal(value)
+		return err == nil && custom.UnmarshalJSON(data) == nil
+	}
+	fields, ok := value.(map[string]any)
+	if !ok {
+		return false
+	}
+	shape := target.Type()
+	for i, left := 0, len(fields); i < shape.NumField() && left > 0; i++ {
+		name, _, _ := strings.Cut(shape.Field(i).Tag.Get("json"), ",")
+		if field, ok := fields[name]; ok && name != "" {
+			fill(target.Field(i), field)
+			left--
+		} else if name == "" && shape.Field(i).Anonymous {
+			fill(target.Field(i), fields)
+		}
+	}
+	return true
+}
+
+func fillMap(target reflect.Value, value any) bool {
+	fields, ok := value.(map[string]any)
+	if !ok {
+		return false
+	}
+	target.Set(reflect.MakeMapWithSize(target.Type(), len(fields)))
+	key, item := reflect.New(target.Type().Key()).Elem(), reflect.New(target.Type().Elem()).Elem()
+	for name, field := range fields {
+		key.SetString(name)
+		item.SetZero()
+		fill(item, field)
+		target.SetMapIndex(key, item)
+	}
+	return true
+}
+
+func fillSlice(target reflect.Value, value any) bool {
+	items, ok := value.([]any)
+	if !ok {
+		return false
+	}
+	target.Set(reflect.MakeSlice(target.Type(), len(items), len(items)))
+	for i, item := range items {
+		fill(target.Index(i), item)
+	}
+	return true
+}

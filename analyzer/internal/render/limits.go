@@ -1,0 +1,12 @@
+package render
+
+// The limits are listed in docs/limits.md.
+const (
+	maxOutputBytes = 100 << 20
+	maxObjects     = 50_000
+	// maxCount bounds the lists and strings that one function call makes from a number.
+	maxCount = 1 << 20
+	// maxStackFrames is far more than the 1,000 nested includes that Helm allows one name.
+	maxStackFrames = 30_000
+	maxMessage     = 1800
+)

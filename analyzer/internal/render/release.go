@@ -1,0 +1,158 @@
+package render
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"path"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/waitlint/waitlint/analyzer/internal/load"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Release is one render of a chart.
+type Release struct {
+	// Objects are ordered by template name, then by document. Hooks are among them.
+	Objects []*model.Object
+	// AppVersion is the root chart's, as the templates saw it.
+	AppVersion string
+
+	renderer *Renderer
+	revision Revision
+	// ctx is that of the render. It bounds the trace, which is a second render made on demand.
+	ctx     context.Context
+	sources map[*model.Object]Source
+
+	crdsOnce   sync.Once
+	crds       []*model.Object
+	crdSources sync.Map
+}
+
+// Source says where in a template's output an object is.
+type Source struct {
+	Output *Output
+	// Start and End are the offsets of its YAML document in Output.Text.
+	Start, End int
+	// Path leads to the object within that document, which may be a List.
+	Path model.Path
+	// Verbatim says that the file is no template, so that Output.Text is the file's own text.
+	Verbatim bool
+}
+
+// Source returns where an object was printed, or false if it is not of this release.
+func (r *Release) Source(object *model.Object) (Source, bool) {
+	if source, ok := r.sources[object]; ok {
+		return source, true
+	}
+	stored, _ := r.crdSources.Load(object)
+	source, ok := stored.(Source)
+	return source, ok
+}
+
+func (r *Release) ofManifests() (*Release, error) {
+	file, _ := r.renderer.chart.File(r.renderer.chart.Name())
+	if err := r.add(verbatim(file.Path, file)); err != nil {
+		return nil, err
+	}
+	if len(r.Objects) == 0 {
+		return nil, fmt.Errorf("%s: the input holds no Kubernetes object; pipe in the output of `helm template`", file.Path)
+	}
+	return r, nil
+}
+
+func verbatim(name string, file load.File) *Output {
+	return &Output{Template: &Template{Name: name, File: file}, Text: string(file.Text())}
+}
+
+func (r *Release) add(output *Output) error {
+	repeats := map[string]int{}
+	for start, end := range documents(output.Text) {
+		text := output.Text[start:end]
+		found, err := r.renderer.objects(documentKey{output.Template.Name, text, repeats[text]})
+		if err != nil {
+			return r.explainYAML(output, start, end, err)
+		}
+		repeats[text]++
+		for _, item := range found {
+			r.Objects = append(r.Objects, item.object)
+			r.sources[item.object] = Source{output, start, end, item.path, output.Template.scanned == nil}
+		}
+		if len(r.Objects) > maxObjects {
+			return fmt.Errorf("%s: the release has more than the limit of %d objects", output.Template.File.Path, maxObjects)
+		}
+	}
+	return nil
+}
+
+// documents yields the offsets at which Helm's releaseutil.SplitManifests cuts. Unlike
+// YAML, it takes any line that starts with three dashes for a separator.
+func documents(text string) iter.Seq2[int, int] {
+	const separator = "\n---"
+	return func(yield func(int, int) bool) {
+		at := len(text) - len(strings.TrimLeftFunc(text, unicode.IsSpace))
+		if strings.HasPrefix(text[at:], "---") {
+			at += len("---")
+		}
+		for at < len(text) {
+			start := len(text) - len(strings.TrimLeftFunc(text[at:], unicode.IsSpace))
+			document, _, _ := strings.Cut(text[start:], separator)
+			at = start + len(document) + len(separator)
+			if document = strings.TrimSpace(document); document != "" && !yield(start, start+len(document)) {
+				return
+			}
+		}
+	}
+}
+
+// CRDs returns the objects in the crds/ folders of the enabled charts, without their schemas.
+// A file that is not valid YAML is left out, since `helm template` does not read these.
+func (r *Release) CRDs() []*model.Object {
+	r.crdsOnce.Do(func() {
+		if r.renderer.tree == nil {
+			return
+		}
+		for _, c := range charts(r.renderer.tree.Root) {
+			for _, file := range c.Files {
+				extension := strings.ToLower(path.Ext(file.Name))
+				if strings.HasPrefix(file.Name, "crds/") && (extension == ".yaml" || extension == ".yml" || extension == ".json") {
+					r.addCRDs(verbatim(path.Join(c.ChartFullPath(), file.Name), r.renderer.tree.File(c, file.Name)))
+				}
+			}
+		}
+	})
+	return r.crds
+}
+
+func (r *Release) addCRDs(output *Output) {
+	for start, end := range documents(output.Text) {
+		found, err := r.renderer.objects(documentKey{output.Template.Name, withoutSchemas(output.Text[start:end]), start})
+		if err != nil {
+			continue
+		}
+		for _, item := range found {
+			r.crds = append(r.crds, item.object)
+			r.crdSources.Store(item.object, Source{output, start, end, item.path, true})
+		}
+	}
+}
+
+// withoutSchemas drops the lines below each openAPIV3Schema key, which are nearly all of a CRD.
+func withoutSchemas(document string) string {
+	var kept strings.Builder
+	inside := -1
+	for line := range strings.Lines(document) {
+		content := strings.TrimLeft(line, " ")
+		indent := len(line) - len(content)
+		if content = strings.TrimSpace(content); inside >= 0 && (indent > inside || content == "" || content[0] == '#') {
+			continue
+		}
+		if inside = -1; content == "openAPIV3Schema:" {
+			inside = indent
+		}
+		kept.WriteString(line)
+	}
+	return kept.String()
+}

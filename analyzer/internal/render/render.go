@@ -1,0 +1,143 @@
+// Package render turns a chart and its values into the objects of a release, with Helm's engine.
+package render
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chartutil"
+
+	"github.com/waitlint/waitlint/analyzer/internal/load"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// The values that empty fields of Config take.
+const (
+	DefaultReleaseName = "release-name"
+	DefaultNamespace   = "default"
+	// DefaultKubeVersion is the version of the Kubernetes client libraries.
+	DefaultKubeVersion = "1.37.0"
+)
+
+// Config holds what stays the same through the revisions of a release.
+type Config struct {
+	ReleaseName, Namespace, KubeVersion string
+	APIVersions                         []string
+	Values                              Values
+}
+
+// Revision holds what differs between the renders of a release.
+type Revision struct {
+	Number    int
+	IsUpgrade bool
+	// Bump is how many times the root chart's version and appVersion are bumped.
+	Bump int
+	// Seed decides what the random, key-generating and clock functions return.
+	Seed uint64
+	// Cluster is what lookup sees. If it is nil, lookup finds nothing, as under `helm template`.
+	Cluster []*model.Object
+}
+
+// Renderer renders one chart with one set of values. It is safe for concurrent use.
+type Renderer struct {
+	chart        *load.Chart
+	config       Config
+	capabilities *chartutil.Capabilities
+	tree         *load.Tree
+	values       map[string]any
+	templates    *templates
+
+	missing, notices []string
+
+	mutex sync.Mutex
+	// decoded lets unchanged documents keep their objects from render to render.
+	decoded map[documentKey][]decoded
+}
+
+// New processes the dependencies, and merges and validates the values.
+func New(loaded *load.Chart, config Config) (*Renderer, error) {
+	config.ReleaseName = cmp.Or(config.ReleaseName, DefaultReleaseName)
+	config.Namespace = cmp.Or(config.Namespace, DefaultNamespace)
+	config.KubeVersion = cmp.Or(config.KubeVersion, DefaultKubeVersion)
+	r := &Renderer{chart: loaded, config: config, decoded: map[documentKey][]decoded{}}
+	if loaded.IsRendered() {
+		return r, nil
+	}
+	r.tree = loaded.Tree()
+	for _, step := range []func() error{r.checkRelease, r.prepareValues, r.checkDependencies, r.checkSchemas} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	r.templates = newTemplates(loaded, r.tree)
+	return r, nil
+}
+
+// Missing lists the enabled dependencies that are absent, where the chart was loaded to allow that.
+func (r *Renderer) Missing() []string { return r.missing }
+
+// Notices returns what the user should know about this set of values.
+func (r *Renderer) Notices() []string { return r.notices }
+
+// Namespace returns the release's namespace.
+func (r *Renderer) Namespace() string { return r.config.Namespace }
+
+// Render renders one revision. When ctx ends it returns at once, though a template that loops may run on.
+func (r *Renderer) Render(ctx context.Context, revision Revision) (*Release, error) {
+	release := &Release{renderer: r, revision: revision, sources: map[*model.Object]Source{}, ctx: ctx}
+	if r.chart.IsRendered() {
+		return release.ofManifests()
+	}
+	release.AppVersion = r.metadata(revision).AppVersion
+	outputs, err := r.execute(ctx, revision)
+	if err != nil {
+		return nil, err
+	}
+	for _, output := range outputs {
+		if err := release.add(output); err != nil {
+			return nil, err
+		}
+	}
+	return release, nil
+}
+
+// checkRelease makes the checks of Helm's pkg/action that come before rendering.
+func (r *Renderer) checkRelease() error {
+	if r.chart.IsLibrary() {
+		return fmt.Errorf("%s: a library chart cannot be installed", r.chart.Name())
+	}
+	if err := chartutil.ValidateReleaseName(r.config.ReleaseName); err != nil {
+		return fmt.Errorf("the release name %.80q is invalid: use at most 53 lower-case letters, digits, - and dots", r.config.ReleaseName)
+	}
+	version, err := chartutil.ParseKubeVersion(r.config.KubeVersion)
+	if err != nil {
+		return fmt.Errorf("the Kubernetes version %.80q is invalid: give one such as %s", r.config.KubeVersion, DefaultKubeVersion)
+	}
+	if wanted := r.tree.Root.Metadata.KubeVersion; wanted != "" && !chartutil.IsCompatibleRange(wanted, version.Version) {
+		return fmt.Errorf("%s: the chart requires Kubernetes %.80q, not %s; set --kube-version",
+			r.tree.File(r.tree.Root, "Chart.yaml").Path, wanted, version)
+	}
+	r.capabilities = chartutil.DefaultCapabilities.Copy()
+	r.capabilities.KubeVersion = *version
+	r.capabilities.APIVersions = slices.Concat(r.capabilities.APIVersions, r.config.APIVersions)
+	return nil
+}
+
+func (r *Renderer) notice(format string, args ...any) {
+	if notice := oneLine(fmt.Sprintf(format, args...)); !slices.Contains(r.notices, notice) {
+		r.notices = append(r.notices, notice)
+	}
+}
+
+// charts lists a chart and its enabled subcharts, parents first.
+func charts(root *chart.Chart) []*chart.Chart {
+	all := []*chart.Chart{root}
+	for i := 0; i < len(all); i++ {
+		all = append(all, all[i].Dependencies()...)
+	}
+	return all
+}

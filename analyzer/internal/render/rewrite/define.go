@@ -1,0 +1,94 @@
+package rewrite
+
+import (
+	"strconv"
+	"strings"
+)
+
+// define is a named template, from actions[first] to actions[last].
+type define struct {
+	name        string
+	first, last int
+}
+
+func findDefines(actions []action) []define {
+	var defines []define
+	depth, open := 0, define{first: -1}
+	for i, a := range actions {
+		switch word, rest := a.head(); word {
+		case "define", "block", "if", "range", "with":
+			if word == "define" && depth == 0 {
+				open = define{name: leadingString(rest), first: i}
+			}
+			depth++
+		case "end":
+			if depth--; depth == 0 && open.first >= 0 {
+				open.last = i
+				defines = append(defines, open)
+				open.first = -1
+			}
+		}
+	}
+	return defines
+}
+
+func leadingString(code string) string {
+	if code == "" {
+		return ""
+	}
+	text, _ := strconv.Unquote(code[:skip(code, 0)])
+	return text
+}
+
+// Text returns the template with functions replaced, and with only the named templates that keep accepts.
+// Every line keeps its number.
+func (t *Template) Text(keep func(name string) bool) string {
+	var out strings.Builder
+	done, defines := 0, t.defines
+	for i := 0; i < len(t.actions); i++ {
+		a := t.actions[i]
+		if len(defines) > 0 && defines[0].first == i {
+			d := defines[0]
+			if defines = defines[1:]; !keep(d.name) {
+				out.WriteString(t.text[done:a.start])
+				t.blank(&out, a, t.actions[d.last])
+				i, done = d.last, t.actions[d.last].end
+				continue
+			}
+		}
+		if len(a.code) != len(a.body) {
+			out.WriteString(t.text[done:a.start])
+			t.write(&out, a)
+			done = a.end
+		}
+	}
+	if done == 0 {
+		return t.text
+	}
+	return out.String() + t.text[done:]
+}
+
+// blank writes a comment that has the lines and the trim markers of a run of actions.
+func (t *Template) blank(out *strings.Builder, first, last action) {
+	out.WriteString("{{")
+	if first.trimLeft {
+		out.WriteString("- ")
+	}
+	out.WriteString("/*" + strings.Repeat("\n", strings.Count(t.text[first.start:last.end], "\n")) + "*/")
+	if last.trimRight {
+		out.WriteString(" -")
+	}
+	out.WriteString("}}")
+}
+
+// Definitions returns the source of the named templates alone. Lines keep their numbers.
+func (t *Template) Definitions() string {
+	var out strings.Builder
+	done := 0
+	for _, d := range t.defines {
+		start, end := t.actions[d.first].start, t.actions[d.last].end
+		out.WriteString(strings.Repeat("\n", strings.Count(t.text[done:start], "\n")) + t.text[start:end])
+		done = end
+	}
+	return out.String()
+}

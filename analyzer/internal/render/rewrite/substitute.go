@@ -1,0 +1,53 @@
+package rewrite
+
+import "strings"
+
+// A template reaches the program through lookup, the one function whose answer the engine lets
+// us give: the object of this API version must hold the host under the key HostKey.
+const (
+	HostAPIVersion = "waitlint/host"
+	HostKey        = "host"
+
+	host = `(lookup "` + HostAPIVersion + `" "" "" "h").` + HostKey + "."
+)
+
+// substitute turns each named function, such as genCA, into a method of the host, such as GenCA.
+// The text given to tpl first goes through the host's method Tpl, so that it can be rewritten too.
+func substitute(code string, replace map[string]bool) string {
+	var out strings.Builder
+	done := 0
+	for at, next := 0, 0; at < len(code); at = next {
+		next = skip(code, at)
+		word := code[at:next]
+		switch {
+		case word[0] < 'a' || word[0] > 'z':
+		case word == "tpl":
+			from := skipSpace(code, next)
+			if to := operandEnd(code, from); next < from && from < to {
+				out.WriteString(code[done:from] + "(" + host + "Tpl " + substitute(code[from:to], replace) + ")")
+				done, next = to, to
+			}
+		case replace[word]:
+			out.WriteString(code[done:at] + host + strings.ToUpper(word[:1]) + word[1:])
+			done = next
+		}
+	}
+	if done == 0 {
+		return code
+	}
+	return out.String() + code[done:]
+}
+
+func operandEnd(code string, at int) int {
+	for depth := 0; at < len(code); at = skip(code, at) {
+		switch c := code[at]; {
+		case depth == 0 && (isSpace(c) || c == '|' || c == ')'):
+			return at
+		case c == '(':
+			depth++
+		case c == ')':
+			depth--
+		}
+	}
+	return at
+}

@@ -1,0 +1,108 @@
+package rewrite
+
+import (
+	"fmt"
+	"strings"
+)
+
+const frameVariable = "$_waitlint"
+
+// Span is a stretch of a template's text: literal text, or an action that prints.
+type Span struct {
+	Start, End int
+	Literal    bool
+}
+
+// Traced returns the template with silent calls that report what it prints, and the spans that they name.
+//
+// Each template starts with the host's Enter(id, name), whose result has the other methods:
+// Text(span) returns the literal text to print, Print(span, value) passes on a printed value,
+// Called(span) follows a template action, and Leave() ends the template.
+func (t *Template) Traced(id int) (string, []Span) {
+	w := &tracer{Template: t, id: id}
+	w.enter("")
+	from, trim := 0, false
+	for _, a := range t.actions {
+		w.literal(from, a.start, trim, a.trimLeft)
+		w.action(a)
+		from, trim = a.end, a.trimRight
+	}
+	w.literal(from, len(t.text), trim, false)
+	w.call("Leave")
+	return w.out.String(), w.spans
+}
+
+type tracer struct {
+	*Template
+	id    int
+	out   strings.Builder
+	spans []Span
+	// open holds the actions that still need their end.
+	open []action
+}
+
+func (w *tracer) enter(name string) {
+	fmt.Fprintf(&w.out, "{{%s := %sEnter %d %q}}", frameVariable, host, w.id, name)
+}
+
+func (w *tracer) call(method string) { w.out.WriteString("{{" + frameVariable + "." + method + "}}") }
+
+// mark returns the call of a method for a new span.
+func (w *tracer) mark(method string, span Span) string {
+	w.spans = append(w.spans, span)
+	return fmt.Sprintf("%s %d", method, len(w.spans)-1)
+}
+
+func (w *tracer) literal(from, to int, trimStart, trimEnd bool) {
+	for trimStart && from < to && isSpace(w.text[from]) {
+		from++
+	}
+	for trimEnd && from < to && isSpace(w.text[to-1]) {
+		to--
+	}
+	if from < to {
+		w.call(w.mark("Text", Span{Start: from, End: to, Literal: true}))
+	}
+}
+
+func (w *tracer) action(a action) {
+	word, rest := a.head()
+	code := "{{ " + a.code + " }}"
+	switch {
+	case a.comment:
+	case word == "define" || word == "block":
+		w.open = append(w.open, a)
+		w.out.WriteString(code)
+		w.enter(leadingString(rest))
+	case word == "if" || word == "range" || word == "with":
+		w.open = append(w.open, a)
+		w.out.WriteString(code)
+	case word == "end" && len(w.open) > 0:
+		w.end(code)
+	case word == "template":
+		w.out.WriteString(code)
+		w.call(w.mark("Called", Span{Start: a.start, End: a.end}))
+	case word == "else" || word == "break" || word == "continue" || assigns(word, rest):
+		w.out.WriteString(code)
+	default:
+		code = strings.TrimRight(a.code, "| \t\r\n")
+		w.out.WriteString("{{ " + code + " | " + frameVariable + "." + w.mark("Print", Span{Start: a.start, End: a.end}) + "}}")
+	}
+}
+
+func (w *tracer) end(code string) {
+	opener := w.open[len(w.open)-1]
+	w.open = w.open[:len(w.open)-1]
+	word, _ := opener.head()
+	if word == "define" || word == "block" {
+		w.call("Leave")
+	}
+	w.out.WriteString(code)
+	if word == "block" {
+		w.call(w.mark("Called", Span{Start: opener.start, End: opener.end}))
+	}
+}
+
+func assigns(word, rest string) bool {
+	return strings.HasPrefix(word, "$") && (strings.HasPrefix(rest, ":=") || strings.HasPrefix(rest, "="))
+}

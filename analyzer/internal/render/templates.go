@@ -1,0 +1,109 @@
+package render
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"helm.sh/helm/v3/pkg/chart"
+
+	"github.com/waitlint/waitlint/analyzer/internal/load"
+	"github.com/waitlint/waitlint/analyzer/internal/render/rewrite"
+)
+
+// Template is a template of an enabled chart.
+type Template struct {
+	// Name is Helm's name for it, such as "shop/charts/db/templates/job.yaml".
+	Name string
+	File load.File
+	// Library says that it belongs to a library chart.
+	Library bool
+
+	owner   *chart.Chart
+	inChart string
+	scanned *rewrite.Template
+	// shadowed says that the engine later reads the same text again, whose named templates then win.
+	shadowed bool
+}
+
+// prints reports whether the template's own output is part of the release.
+func (t *Template) prints() bool {
+	return !strings.HasPrefix(path.Base(t.Name), "_") && !t.isNotes()
+}
+
+func (t *Template) isNotes() bool { return strings.HasSuffix(t.Name, "NOTES.txt") }
+
+// templates holds the templates of a release, sorted by name.
+type templates struct {
+	list   []*Template
+	byName map[string]*Template
+	// replaced names the functions that host stands in for.
+	replaced map[string]bool
+}
+
+func newTemplates(loaded *load.Chart, tree *load.Tree) *templates {
+	all := &templates{byName: map[string]*Template{}, replaced: replacedFunctions()}
+	for _, c := range charts(tree.Root) {
+		library := strings.EqualFold(c.Metadata.Type, "library")
+		for _, file := range c.Templates {
+			if library && !strings.HasPrefix(path.Base(file.Name), "_") {
+				continue
+			}
+			t := &Template{
+				Name: path.Join(c.ChartFullPath(), file.Name), File: tree.File(c, file.Name), Library: library,
+				owner: c, inChart: file.Name,
+			}
+			t.scanned = all.scan(loaded, string(file.Data), t.isNotes())
+			all.list, all.byName[t.Name] = append(all.list, t), t
+		}
+	}
+	all.markShadowed()
+	slices.SortStableFunc(all.list, func(a, b *Template) int { return cmp.Compare(a.Name, b.Name) })
+	return all
+}
+
+// scan keeps only the named templates of NOTES.txt, which is for people and must not fail a render.
+func (all *templates) scan(loaded *load.Chart, text string, isNotes bool) *rewrite.Template {
+	type templateText string
+	if isNotes {
+		text = rewrite.Scan(text, nil).Definitions()
+	}
+	return load.Memo(loaded, templateText(text), func() *rewrite.Template { return rewrite.Scan(text, all.replaced) })
+}
+
+// markShadowed goes through the templates in the reverse of the order in which pkg/engine parses them.
+func (all *templates) markShadowed() {
+	slices.SortStableFunc(all.list, func(a, b *Template) int {
+		return cmp.Or(cmp.Compare(strings.Count(a.Name, "/"), strings.Count(b.Name, "/")), cmp.Compare(a.Name, b.Name))
+	})
+	seen := map[*rewrite.Template]bool{}
+	for _, t := range all.list {
+		t.shadowed, seen[t.scanned] = seen[t.scanned], true
+	}
+}
+
+// chart returns a copy of the tree in which each template has the given text.
+func (all *templates) chart(root *chart.Chart, text func(*Template) string) *chart.Chart {
+	files := map[*chart.Chart][]*chart.File{}
+	for _, t := range all.list {
+		files[t.owner] = append(files[t.owner], &chart.File{Name: t.inChart, Data: []byte(text(t))})
+	}
+	return withTemplates(root, files)
+}
+
+func withTemplates(original *chart.Chart, files map[*chart.Chart][]*chart.File) *chart.Chart {
+	copied := *original
+	copied.Templates = files[original]
+	var subcharts []*chart.Chart
+	for _, subchart := range original.Dependencies() {
+		subcharts = append(subcharts, withTemplates(subchart, files))
+	}
+	copied.SetDependencies(subcharts...)
+	// Helm leaves some subcharts of an aliased chart under its first name, and their templates are named so.
+	for i, subchart := range original.Dependencies() {
+		parent := *subchart.Parent()
+		parent.SetDependencies(subcharts[i])
+	}
+	return &copied
+}
