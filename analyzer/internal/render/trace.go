@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bytes"
 	"fmt"
 	"sort"
 	"strings"
@@ -46,7 +45,7 @@ func (r *Release) Trace() *Trace {
 			return t.scanned.Text(func(string) bool { return false })
 		}
 		text, spans := t.scanned.Traced(len(h.recorder.templates))
-		h.recorder.templates = append(h.recorder.templates, tracedTemplate{t, t.scanned.Source(), spans})
+		h.recorder.templates = append(h.recorder.templates, tracedTemplate{t, spans})
 		return text
 	})
 	if _, err := r.renderer.run(root, r.revision, h); err != nil {
@@ -79,12 +78,14 @@ func (p *Piece) Line(within int) int {
 	if p.Span.Literal {
 		at += within
 	}
-	return 1 + bytes.Count(p.Frame.Template.File.Text()[:at], []byte("\n"))
+	return 1 + strings.Count(p.Frame.Template.scanned.Source()[:at], "\n")
 }
+
+// Code returns the piece as the template spells it.
+func (p *Piece) Code() string { return p.Frame.Template.scanned.Source()[p.Span.Start:p.Span.End] }
 
 type tracedTemplate struct {
 	template *Template
-	text     string
 	spans    []rewrite.Span
 }
 
@@ -112,7 +113,7 @@ func (h *host) Enter(id int, name string) *recording {
 }
 
 func (r *recording) Text(span int) string {
-	text := r.text[r.spans[span].Start:r.spans[span].End]
+	text := r.template.scanned.Source()[r.spans[span].Start:r.spans[span].End]
 	r.record(span, text, nil)
 	return text
 }

@@ -1,0 +1,207 @@
+package source
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	yaml "go.yaml.in/yaml/v3"
+
+	"github.com/waitlint/waitlint/analyzer/internal/render"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// document is the YAML of an object, with positions.
+type document struct {
+	render.Source
+	root *yaml.Node
+	// lines holds the offset of each line in Output.Text.
+	lines []int
+}
+
+// field is a place in a template's output.
+type field struct {
+	offset, indent int
+	// depth is how much of the site's path exists.
+	depth          int
+	present, exact bool
+}
+
+// entry is a key with its value, or a list item twice. next is what follows it in the text, if anything.
+type entry struct {
+	key, value, next *yaml.Node
+	// shared says that an alias led here.
+	shared bool
+}
+
+func parse(source render.Source) *document {
+	d := &document{Source: source, lines: []int{source.Start}}
+	text := source.Output.Text[source.Start:source.End]
+	var parsed yaml.Node
+	if yaml.Unmarshal([]byte(text), &parsed) != nil || len(parsed.Content) == 0 {
+		return d
+	}
+	d.root = parsed.Content[0]
+	for at, char := range text {
+		// These are the line ends that the YAML library counts.
+		if char == '\n' || char == '\r' && !strings.HasPrefix(text[at:], "\r\n") || char == '\u0085' || char == '\u2028' || char == '\u2029' {
+			d.lines = append(d.lines, source.Start+at+utf8.RuneLen(char))
+		}
+	}
+	return d
+}
+
+func (d *document) find(site model.Site) field {
+	if d.root == nil {
+		return field{offset: d.Start}
+	}
+	object, _ := entry{key: d.root, value: d.root}.walk(d.Path)
+	at, depth := object.walk(site.Path)
+	found := field{depth: depth, present: depth == len(site.Path), exact: !at.shared}
+	named := at
+	if depth == 0 {
+		named, _ = object.walk(model.Path{"kind"})
+	}
+	found.offset = d.start(named)
+	found.indent = found.offset - lineStart(d.Output.Text, found.offset)
+	if site.Text != "" {
+		if offset, ok := d.search(at, site.Text); ok {
+			found.offset = offset
+		} else {
+			found.present = false
+		}
+	}
+	return found
+}
+
+func (e entry) walk(path model.Path) (entry, int) {
+	for depth, name := range path {
+		// Aliases can make a small document huge.
+		budget := 10_000
+		child, ok := e.child(name, &budget)
+		if !ok {
+			return e, depth
+		}
+		e = child
+	}
+	return e, len(path)
+}
+
+func (e entry) child(name string, budget *int) (entry, bool) {
+	if *budget--; *budget < 0 {
+		return entry{}, false
+	}
+	switch e.value.Kind {
+	case yaml.AliasNode:
+		return entry{value: e.value.Alias, shared: true}.child(name, budget)
+	case yaml.SequenceNode:
+		if i, err := strconv.Atoi(name); err == nil && i >= 0 && i < len(e.value.Content) {
+			return e.entry(i, i), true
+		}
+	case yaml.MappingNode:
+		return e.member(name, budget)
+	case yaml.DocumentNode, yaml.ScalarNode:
+	}
+	return entry{}, false
+}
+
+// member takes the last key or merge that has the name, as Helm's YAML library does.
+func (e entry) member(name string, budget *int) (entry, bool) {
+	for i := len(e.value.Content) - 2; i >= 0; i -= 2 {
+		member := e.entry(i, i+1)
+		if member.key.Value == name {
+			return member, true
+		}
+		if member.key.Tag != "!!merge" {
+			continue
+		}
+		merged := []*yaml.Node{member.value}
+		if member.value.Kind == yaml.SequenceNode {
+			merged = member.value.Content
+		}
+		for _, member.value = range merged {
+			if found, ok := member.child(name, budget); ok {
+				return found, true
+			}
+		}
+	}
+	return entry{}, false
+}
+
+func (e entry) entry(key, value int) entry {
+	child := entry{key: e.value.Content[key], value: e.value.Content[value], next: e.next, shared: e.shared}
+	if value+1 < len(e.value.Content) {
+		child.next = e.value.Content[value+1]
+	}
+	return child
+}
+
+func (d *document) offset(node *yaml.Node) int {
+	at := d.lines[min(max(node.Line, 1), len(d.lines))-1]
+	for column := 1; column < node.Column && at < d.End; column++ {
+		_, size := utf8.DecodeRuneInString(d.Output.Text[at:])
+		at += size
+	}
+	return min(at, d.End-1)
+}
+
+// start returns the offset of a key, or of a list item's dash.
+func (d *document) start(e entry) int {
+	at := d.offset(e.key)
+	if before := strings.TrimRight(d.Output.Text[d.Start:at], " "); e.key == e.value && strings.HasSuffix(before, "-") {
+		return d.Start + len(before) - 1
+	}
+	return at
+}
+
+// search finds text within an entry, outside comments if it can. A text that is not there
+// as it stands may have been spread over lines or escaped, so its beginning is tried too.
+func (d *document) search(e entry, text string) (int, bool) {
+	if e.value.Kind == yaml.AliasNode {
+		e = entry{key: e.value.Alias}
+	}
+	from, to := d.offset(e.key), d.End
+	if e.next != nil {
+		to = max(from, d.offset(e.next))
+	}
+	for _, needle := range needles(text) {
+		if at := indexOutsideComments(d.Output.Text[from:to], needle); at >= 0 {
+			return from + at, true
+		}
+	}
+	return 0, false
+}
+
+func needles(text string) []string {
+	text = strings.TrimSpace(text)
+	line, _, _ := strings.Cut(text, "\n")
+	plain := line
+	if special := strings.IndexAny(line, `"'\<>&`); special >= 0 {
+		plain = line[:special]
+	}
+	all := []string{text, strings.TrimSpace(line), strings.TrimSpace(plain)}
+	return slices.DeleteFunc(slices.Compact(all), func(needle string) bool { return needle == "" })
+}
+
+func indexOutsideComments(text, needle string) int {
+	for from := 0; ; {
+		at := strings.Index(text[from:], needle)
+		if at < 0 {
+			return strings.Index(text, needle)
+		}
+		at += from
+		if !strings.HasPrefix(strings.TrimSpace(text[lineStart(text, at):at]), "#") {
+			return at
+		}
+		from = at + len(needle)
+	}
+}
+
+func lineStart(text string, at int) int { return strings.LastIndexByte(text[:at], '\n') + 1 }
+
+// lineAround returns the line that holds a byte, without its line end.
+func lineAround(text string, at int) string {
+	line, _, _ := strings.Cut(text[lineStart(text, at):], "\n")
+	return line
+}
