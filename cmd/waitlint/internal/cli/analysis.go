@@ -24,6 +24,8 @@ type analysis struct {
 	result  analyzer.Result
 	// notices are the command's own, beside the result's.
 	notices []string
+	// earlier is the same chart at the base of a comparison, if it was there.
+	earlier *analysis
 }
 
 func (a *analysis) pending() bool { return a.err == nil && a.excluded == "" }

@@ -24,11 +24,12 @@ func commentCommand() *cli.Command {
 		Description: "Checks the charts, compares them with --new-since (by default the pull request's base branch)\n" +
 			"and posts the result. The token comes from GITHUB_TOKEN or GH_TOKEN. In GitHub Actions,\n" +
 			"so do the defaults of the pull request's flags.",
-		Flags: slices.Concat(analysisFlags(), selectionFlags(), verdictFlags(), []cli.Flag{
+		Flags: slices.Concat(analysisFlags(), selectionFlags(), reportFlags(), []cli.Flag{
 			text(about, "report", "post the JSON report in `FILE`, and check nothing"),
 			text(about, "base-report", "compare with the JSON report in `FILE`"),
 			text(about, "repo", "the repository, as `OWNER/NAME`"),
 			&cli.IntFlag{Category: about, Name: "pr", Usage: "the pull request's `NUMBER`", DefaultText: "the event's"},
+			text(about, "commit", "post nothing unless the pull request's head is still `SHA`"),
 			text(about, "api-url", "the REST API's `URL`, for GitHub Enterprise"),
 			text(about, "author", "the `LOGIN` that the token posts as, where the API does not tell"),
 			toggle(about, "dry-run", "print what would be posted"),
@@ -51,7 +52,11 @@ func defaultBase(flags *cli.Context) error {
 }
 
 func comment(ctx context.Context, s *session) error {
-	head, err := s.headReport(ctx)
+	outputs, err := outputsOf(s.flags)
+	if err != nil {
+		return err
+	}
+	outcome, err := s.head(ctx)
 	if err != nil {
 		return err
 	}
@@ -60,43 +65,46 @@ func comment(ctx context.Context, s *session) error {
 		if err != nil {
 			return err
 		}
-		compareReports(&head, base)
+		outcome = outcome.against(base)
 	}
-	err = bot.Run(ctx, head, bot.Options{
-		Repository:  s.flags.String("repo"),
-		PullRequest: s.flags.Int("pr"),
-		APIURL:      s.flags.String("api-url"),
-		Author:      s.flags.String("author"),
-		DryRun:      s.flags.Bool("dry-run"),
-		Notes:       s.flags.Bool("notes"),
-		Getenv:      os.Getenv,
-		Stdout:      os.Stdout,
-		Stderr:      os.Stderr,
-	})
+	whole := outcome(fromRepository)
+	err = cmp.Or(outputs.write(outcome), bot.Run(ctx, whole, botOptions(s.flags)))
 	// The run that saved a report has passed or failed on it already.
 	if err != nil || s.flags.IsSet("report") && !s.flags.IsSet("fail-on") {
 		return err
 	}
-	return s.verdict(head)
+	return s.verdict(whole)
 }
 
-func (s *session) headReport(ctx context.Context) (report.Report, error) {
+func botOptions(flags *cli.Context) bot.Options {
+	return bot.Options{
+		Repository:  flags.String("repo"),
+		PullRequest: flags.Int("pr"),
+		Commit:      flags.String("commit"),
+		APIURL:      flags.String("api-url"),
+		Author:      flags.String("author"),
+		DryRun:      flags.Bool("dry-run"),
+		Notes:       flags.Bool("notes"),
+		Getenv:      os.Getenv,
+		Stdout:      os.Stdout,
+		Stderr:      os.Stderr,
+	}
+}
+
+// head returns the report on the pull request: the saved one, or else a new one.
+func (s *session) head(ctx context.Context) (view, error) {
 	if s.flags.IsSet("report") {
 		if len(s.paths) > 0 {
-			return report.Report{}, errors.New("--report posts a saved report, so it takes no PATH")
+			return nil, errors.New("--report posts a saved report, so it takes no PATH")
 		}
-		return readReport(s.flags.String("report"))
+		saved, err := readReport(s.flags.String("report"))
+		return func(speller) report.Report { return saved }, err
 	}
 	targets, err := s.targets(ctx)
 	if err != nil {
-		return report.Report{}, err
+		return nil, err
 	}
-	run, err := s.examine(ctx, targets)
-	if err != nil {
-		return report.Report{}, err
-	}
-	sayFailures(run.analyses)
-	return run.report(fromRepository), nil
+	return s.examine(ctx, targets)
 }
 
 func readReport(name string) (report.Report, error) {
@@ -112,14 +120,16 @@ func readReport(name string) (report.Report, error) {
 	return saved, nil
 }
 
-func compareReports(head *report.Report, base report.Report) {
-	head.Base = cmp.Or(os.Getenv("GITHUB_BASE_REF"), "the base")
-	for i := range head.Charts {
-		chart := &head.Charts[i]
-		earlier := report.Chart{Status: report.Checked}
-		if j := slices.IndexFunc(base.Charts, func(old report.Chart) bool { return old.Path == chart.Path }); j >= 0 {
-			earlier = base.Charts[j]
+// against compares the run with a saved report on the base.
+func (v view) against(base report.Report) view {
+	return func(spell speller) report.Report {
+		head := v(spell)
+		head.Base, head.Charts = cmp.Or(os.Getenv("GITHUB_BASE_REF"), "the base"), slices.Clone(head.Charts)
+		for i, chart := range v(fromRepository).Charts {
+			if j := slices.IndexFunc(base.Charts, func(old report.Chart) bool { return old.Path == chart.Path }); j >= 0 {
+				compare(&head.Charts[i], base.Charts[j], head.Base)
+			}
 		}
-		compare(chart, earlier, head.Base)
+		return head
 	}
 }

@@ -12,32 +12,30 @@ import (
 )
 
 // analyzeEarlier checks the same charts as they were where this branch left a ref.
-func (s *session) analyzeEarlier(ctx context.Context, analyses []*analysis, ref string) (map[*analysis]*analysis, error) {
-	earlier := map[*analysis]*analysis{}
+func (s *session) analyzeEarlier(ctx context.Context, analyses []*analysis, ref string) error {
 	var queue []*analysis
 	for _, now := range analyses {
 		if !now.pending() {
 			continue
 		}
-		then, existed, err := s.prepareEarlier(ctx, now, ref)
-		if err != nil {
-			return nil, fmt.Errorf("cannot compare with %s: %w", ref, err)
+		if err := s.prepareEarlier(ctx, now, ref); err != nil {
+			return fmt.Errorf("cannot compare with %s: %w", ref, err)
 		}
-		if existed {
-			earlier[now], queue = then, append(queue, then)
+		if now.earlier != nil {
+			queue = append(queue, now.earlier)
 		}
 	}
-	return earlier, s.runAll(ctx, "comparing", queue)
+	return s.runAll(ctx, "comparing", queue)
 }
 
-func (s *session) prepareEarlier(ctx context.Context, now *analysis, ref string) (*analysis, bool, error) {
+func (s *session) prepareEarlier(ctx context.Context, now *analysis, ref string) error {
 	snapshot, err := s.history.snapshot(ctx, now.target, ref, true)
 	if err != nil {
-		return nil, false, err
+		return err
 	}
 	chart, existed, err := snapshot.Chart(ctx, now.Chart)
 	if err != nil || !existed {
-		return nil, false, err
+		return err
 	}
 	then := &analysis{target: now.target, request: now.request}
 	then.request.Chart = s.source(chart, now.name())
@@ -49,7 +47,8 @@ func (s *session) prepareEarlier(ctx context.Context, now *analysis, ref string)
 		then.request.Values, then.err = ciValues(chart)
 		renameFiles(then.request.Values, now.name())
 	}
-	return then, true, nil
+	now.earlier = then
+	return nil
 }
 
 // renameFiles names a snapshot's ci/ files as if they were in the chart, and not in a scratch folder.
@@ -88,7 +87,7 @@ func compare(chart *report.Chart, earlier report.Chart, base string) {
 		})
 	}
 	if earlier.Status != report.Checked && len(chart.Findings) > 0 {
-		chart.Notices = append(chart.Notices,
+		chart.Notices = append(slices.Clip(chart.Notices),
 			fmt.Sprintf("old findings may count as new, since the chart was not fully checked at %s: %s", base, earlier.Error))
 	}
 	// What was not checked is not known to be fixed.

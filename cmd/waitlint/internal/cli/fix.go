@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -130,14 +131,19 @@ func sayChartFixes(a *analysis) {
 
 func sayAdvice(finding model.Finding) {
 	if len(finding.Fixes) > 0 {
-		say("  by hand: %s", finding.Fixes[0].Title)
+		say("  advice: %s", finding.Fixes[0].Title)
 	}
 }
 
 // patchedBy returns the finding's fix that the patch includes.
 func patchedBy(whole *model.Fix, finding model.Finding) (model.Fix, bool) {
+	if whole == nil {
+		return model.Fix{}, false
+	}
 	for _, remedy := range finding.Fixes {
-		if whole != nil && remedy.Verified && len(remedy.Edits) > 0 {
+		leftOut := slices.ContainsFunc(remedy.Edits, func(edit model.Edit) bool { return !slices.Contains(whole.Edits, edit) })
+		// Edits that touch each other are merged, and then only the title tells.
+		if remedy.Verified && len(remedy.Edits) > 0 && (!leftOut || strings.Contains(whole.Title, remedy.Title)) {
 			return remedy, true
 		}
 	}

@@ -29,10 +29,8 @@ const (
 )
 
 func lintFlags() []cli.Flag {
-	return slices.Concat(analysisFlags(), selectionFlags(), verdictFlags(), []cli.Flag{
-		list(aboutOutput, "format", "write the report as `NAME[=FILE]`: "+config.Join(report.Formats())),
+	return slices.Concat(analysisFlags(), selectionFlags(), reportFlags(), []cli.Flag{
 		text(aboutFindings, "write-baseline", "accept the current findings, and list them in `FILE`"),
-		colorFlag(),
 	})
 }
 
@@ -63,7 +61,10 @@ func analysisFlags() []cli.Flag {
 		&cli.DurationFlag{
 			Category: aboutLimits, Name: "timeout", Value: defaultTimeout, Usage: "give up on a chart after `DURATION`",
 		},
-		&cli.StringFlag{Category: aboutLimits, Name: "max-memory", Value: "1GiB", Usage: "give up on a chart that needs over `SIZE`"},
+		&cli.StringFlag{
+			Category: aboutLimits, Name: "max-memory", Value: "1GiB", DefaultText: "1GiB",
+			Usage: "give up on a chart that needs over `SIZE`",
+		},
 	}
 }
 
@@ -80,7 +81,8 @@ func selectionFlags() []cli.Flag {
 	}
 }
 
-func verdictFlags() []cli.Flag {
+// reportFlags say what a report holds, where it goes, and when it fails the run.
+func reportFlags() []cli.Flag {
 	return []cli.Flag{
 		text(aboutFindings, "fail-on", "exit 1 from this `SEVERITY` up: "+config.Join(config.Thresholds())+" (default: error)"),
 		text(aboutFindings, "new-since", "fail only on findings that `REF` does not have"),
@@ -89,6 +91,8 @@ func verdictFlags() []cli.Flag {
 			Category: aboutFindings, Name: "explore-budget", Value: defaultBudget, Usage: "explore, for at most `N` renders a chart",
 		},
 		toggle(aboutOutput, "notes", "show notes, which are otherwise only counted"),
+		list(aboutOutput, "format", "write the report as `NAME[=FILE]`: "+config.Join(report.Formats())),
+		colorFlag(),
 	}
 }
 

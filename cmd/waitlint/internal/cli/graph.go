@@ -49,8 +49,8 @@ func graph(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	if sayFailures(analyses) {
-		return exitTrouble
+	if err := analyses[0].err; err != nil {
+		return fmt.Errorf("%s could not be checked: %w", targets[0].name(), err)
 	}
 	result := analyses[0].result
 	if result.Graph == nil {

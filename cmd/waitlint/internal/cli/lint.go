@@ -24,51 +24,45 @@ func lint(ctx context.Context, s *session) error {
 }
 
 func (s *session) lintTargets(ctx context.Context, targets []target, outputs outputs) error {
-	run, err := s.examine(ctx, targets)
+	outcome, err := s.examine(ctx, targets)
 	if err != nil {
 		return err
 	}
-	if err := outputs.write(run); err != nil {
+	if err := outputs.orText().write(outcome); err != nil {
 		return err
 	}
-	return s.verdict(run.report(fromWorkingFolder))
+	return s.verdict(outcome(fromWorkingFolder))
 }
 
-// outcome is all that a lint has found, before its paths are spelt for a reader.
-type outcome struct {
-	session  *session
-	analyses []*analysis
-	// base names the revision compared with, and earlier holds each chart's analysis there.
-	base    string
-	earlier map[*analysis]*analysis
-}
+// view returns a run's report, with its paths spelt for one kind of reader.
+type view func(speller) report.Report
 
-func (s *session) examine(ctx context.Context, targets []target) (outcome, error) {
+func (s *session) examine(ctx context.Context, targets []target) (view, error) {
 	analyses, err := s.analyze(ctx, targets, check.Task{VerifyFixes: true, ExploreBudget: s.limits.budget})
 	if err != nil {
-		return outcome{}, err
+		return nil, err
 	}
-	run := outcome{session: s, analyses: analyses, base: s.flags.String("new-since")}
-	if run.base != "" {
-		if run.earlier, err = s.analyzeEarlier(ctx, analyses, run.base); err != nil {
-			return outcome{}, err
+	base := s.flags.String("new-since")
+	if base != "" {
+		if err := s.analyzeEarlier(ctx, analyses, base); err != nil {
+			return nil, err
 		}
 	}
 	if file := s.flags.String("write-baseline"); file != "" {
 		if err := s.writeBaseline(file, analyses); err != nil {
-			return outcome{}, err
+			return nil, err
 		}
 	}
 	s.noticeUnused(analyses)
-	return run, nil
+	return func(spell speller) report.Report { return s.report(analyses, base, spell) }, nil
 }
 
-func (o outcome) report(spell speller) report.Report {
-	whole := report.Report{Version: report.Version, Base: o.base, Notices: o.session.notices}
-	for _, a := range o.analyses {
-		chart := o.session.chartReport(a, spell(a.target))
-		if earlier := o.earlier[a]; earlier != nil {
-			compare(&chart, o.session.chartReport(earlier, spell(a.target)), o.base)
+func (s *session) report(analyses []*analysis, base string, spell speller) report.Report {
+	whole := report.Report{Version: report.Version, Base: base, Notices: s.notices}
+	for _, a := range analyses {
+		chart := s.chartReport(a, spell(a.target))
+		if a.earlier != nil {
+			compare(&chart, s.chartReport(a.earlier, spell(a.target)), base)
 		}
 		whole.Charts = append(whole.Charts, chart)
 	}

@@ -44,10 +44,15 @@ func outputsOf(flags *cli.Context) (outputs, error) {
 			return outputs{}, err
 		}
 	}
-	if !slices.ContainsFunc(found.all, func(o output) bool { return o.file == "" }) {
-		found.all = append(found.all, output{format: textFormat})
-	}
 	return found, nil
+}
+
+// orText adds the text report, unless another format goes to standard output.
+func (o outputs) orText() outputs {
+	if !slices.ContainsFunc(o.all, func(other output) bool { return other.file == "" }) {
+		o.all = append(o.all, output{format: textFormat})
+	}
+	return o
 }
 
 func (o *outputs) add(next output) error {
@@ -75,25 +80,25 @@ func (o output) isLog() bool {
 	return o.file == "" && (o.format == textFormat || o.format == "github")
 }
 
-func (o outputs) write(run outcome) error {
+func (o outputs) write(outcome view) error {
 	var failure error
 	for _, next := range o.all {
-		failure = cmp.Or(failure, next.write(run, o.options))
+		failure = cmp.Or(failure, next.write(outcome, o.options))
 	}
 	if !slices.Contains(o.all, output{format: textFormat}) {
-		sayFailures(run.analyses)
+		sayFailures(outcome(fromWorkingFolder))
 	}
 	return failure
 }
 
-func (o output) write(run outcome, options report.Options) error {
+func (o output) write(outcome view, options report.Options) error {
 	spell := fromRepository
 	if o.format == textFormat {
 		spell = fromWorkingFolder
 	}
 	options.Color = options.Color && o.file == ""
 	var content bytes.Buffer
-	if err := report.Write(&content, o.format, run.report(spell), options); err != nil {
+	if err := report.Write(&content, o.format, outcome(spell), options); err != nil {
 		return err
 	}
 	if o.file == "" {
@@ -103,16 +108,13 @@ func (o output) write(run outcome, options report.Options) error {
 	return repo.Plain(os.WriteFile(o.file, content.Bytes(), 0o666))
 }
 
-// sayFailures explains exit code 2 where no text report does, and reports whether it had to.
-func sayFailures(analyses []*analysis) bool {
-	failed := false
-	for _, a := range analyses {
-		if a.err != nil {
-			say("waitlint: %s was not checked: %s", a.name(), brief(a.err.Error()))
-			failed = true
+// sayFailures explains exit code 2 where no text report does.
+func sayFailures(whole report.Report) {
+	for _, chart := range whole.Charts {
+		if chart.Status == report.Failed {
+			say("waitlint: %s could not be checked: %s", chart.Path, chart.Error)
 		}
 	}
-	return failed
 }
 
 func colorChoices() []string { return []string{"auto", "always", "never"} }

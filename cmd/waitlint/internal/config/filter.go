@@ -75,7 +75,7 @@ func anyMatches(pattern string, names []string) bool {
 func (f Filter) subcharts(location model.Location) []string {
 	file := strings.TrimPrefix(location.File, f.Prefix+"/")
 	if location.Packaged != "" {
-		file += "/" + location.Packaged
+		file += "/charts/" + location.Packaged
 	}
 	var names []string
 	parts := strings.Split(file, "/")

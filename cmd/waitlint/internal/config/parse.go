@@ -23,8 +23,11 @@ func Parse(data []byte) (*Config, error) {
 	var header struct {
 		Version int `yaml:"version"`
 	}
-	if err := document.Decode(&header); err != nil {
+	if document.Kind != yaml.MappingNode {
 		return nil, errors.New(`expected a map of settings that starts with "version: 1"`)
+	}
+	if err := document.Decode(&header); err != nil {
+		return nil, firstProblem(err)
 	}
 	if err := checkVersion(header.Version, version); err != nil {
 		return nil, err
@@ -84,8 +87,12 @@ func checkShape(node *yaml.Node, target reflect.Type, name string) error {
 	if kind, words := shapeOf(target); node.Kind != kind {
 		return fmt.Errorf("line %d: %s must be %s", node.Line, name, words)
 	}
-	if target.Kind() == reflect.Struct {
+	switch {
+	case target.Kind() == reflect.Struct:
 		return checkKeys(node, keysOf(target))
+	case node.Kind == yaml.ScalarNode && target.Kind() != reflect.String && node.Decode(reflect.New(target).Interface()) != nil:
+		// The version is read already, which leaves only booleans.
+		return fmt.Errorf("line %d: %s must be true or false", node.Line, name)
 	}
 	for _, item := range node.Content {
 		if err := checkShape(item, target.Elem(), "each entry of "+name); err != nil {

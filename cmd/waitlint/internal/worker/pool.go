@@ -86,7 +86,6 @@ func (p *Pool[Request, Response]) Do(ctx context.Context, request Request, timeo
 func (p *Pool[Request, Response]) Close() {
 	close(p.idle)
 	for worker := range p.idle {
-		worker.kill()
 		_ = worker.end()
 	}
 }

@@ -16,6 +16,7 @@ import (
 // text that is not valid UTF-8.
 type process struct {
 	command  *exec.Cmd
+	input    io.WriteCloser
 	requests *gob.Encoder
 	messages *gob.Decoder
 	// lastWords yields the line with which the Go runtime announced a crash, if it did.
@@ -42,17 +43,18 @@ func start(config Config) (*process, error) {
 	if err := command.Start(); err != nil {
 		return nil, err
 	}
-	worker := &process{command, gob.NewEncoder(stdin), gob.NewDecoder(stdout), make(chan string, 1)}
+	worker := &process{command, stdin, gob.NewEncoder(stdin), gob.NewDecoder(stdout), make(chan string, 1)}
 	go func() { worker.lastWords <- crashLine(stderr) }()
 	return worker, nil
 }
 
 func (p *process) kill() { _ = p.command.Process.Kill() }
 
-// end waits for the worker to be gone, and says why it died.
+// end stops the worker, waits for it to be gone, and says why it died.
 func (p *process) end() error {
 	// A worker that has closed its output has exited already, and keeps its own status.
 	p.kill()
+	_ = p.input.Close()
 	line := <-p.lastWords
 	status := p.command.Wait()
 	switch {

@@ -1,0 +1,23 @@
+# always_run: pre-commit passes no deleted file, so the hook asks git for those itself.
+# require_serial: a chart is checked once, however many of its files changed.
+# verbose: pre-commit would hide the warnings of a hook that passes.
+- id: waitlint
+  name: waitlint
+  description: Find the waits on which the Helm charts that a commit touches would hang
+  entry: waitlint pre-commit --allow-missing-deps
+  language: golang
+  types: []
+  always_run: true
+  require_serial: true
+  verbose: true
+  minimum_pre_commit_version: 3.0.0
+- id: waitlint-system
+  name: waitlint
+  description: The same, with the waitlint that is on PATH
+  entry: waitlint pre-commit --allow-missing-deps
+  language: system
+  types: []
+  always_run: true
+  require_serial: true
+  verbose: true
+  minimum_pre_commit_version: 3.0.0

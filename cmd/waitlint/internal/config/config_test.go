@@ -1,0 +1,144 @@
+package config
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+func mustParse(t *testing.T, text string) *Config {
+	t.Helper()
+	config, err := Parse([]byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return config
+}
+
+// mistakes maps a faulty file to a part of its error.
+func mistakes() map[string]string {
+	const v1 = "version: 1\n"
+	return map[string]string{
+		"":                                      "needs a version",
+		"deployers: [flux]":                     "needs a version",
+		"- a":                                   "expected a map",
+		"version: 2\nfuture: true":              "upgrade waitlint",
+		v1 + "---\n" + v1:                       "more than one YAML document",
+		v1 + "deployer: [flux]":                 `line 2: unknown key "deployer"; did you mean "deployers"?`,
+		v1 + "charts: [{path: a, value: []}]":   `did you mean "values"?`,
+		v1 + "deployers: flux":                  "line 2: deployers must be a list",
+		v1 + "deployers: [argo]":                `did you mean "argocd"?`,
+		v1 + "actions: [dance]":                 "choose from install, upgrade",
+		v1 + "wait: perhaps":                    "line 2: wait must be true or false",
+		v1 + "wait: true\nwait: false":          "already defined",
+		v1 + "failOn: warn":                     `failOn: unknown threshold "warn"`,
+		v1 + "severities: {hook-ordr: note}":    `did you mean "hook-order"?`,
+		v1 + "severities: {hook-order: loud}":   `unknown severity "loud"`,
+		v1 + "existing: [db]":                   "Kind/name",
+		v1 + "exclude: ['[']":                   "not a valid pattern",
+		v1 + "charts: [{namespace: a}]":         "charts, entry 1: needs a path",
+		v1 + "charts: [a]":                      "each entry of charts must be a map",
+		v1 + "ignore: [{rule: hook-order}]":     "ignore, entry 1: needs a reason",
+		v1 + "ignore: [{reason: because}]":      "would hide every finding",
+		v1 + "ignore: [{rule: x, reason: y}]":   `unknown rule "x"`,
+		v1 + "ignore: [{object: x, reason: y}]": "Kind/name",
+
+		v1 + "charts: [{path: a, values: [{name: x}, {name: x}]}]": "two sets of values",
+	}
+}
+
+func TestMistakesAreNamed(t *testing.T) {
+	for text, want := range mistakes() {
+		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestSettingsAreLayered(t *testing.T) {
+	config := mustParse(t, "\ufeff"+strings.ReplaceAll(`version: 1
+namespace: all
+wait: false
+existing: [Secret/a]
+charts:
+  - &stable {path: stable, namespace: stable, existing: [Secret/b]}
+  - {<<: *stable, path: "*/shop-*", existing: [], wait: true, values: [{files: [ha.yaml]}]}
+`, "\n", "\r\n"))
+	for chart, want := range map[string]Chart{
+		"stable-2/db": {Release: Release{Namespace: "all", Wait: Off, Existing: []string{"Secret/a"}}},
+		"stable/db":   {Release: Release{Namespace: "stable", Wait: Off, Existing: []string{"Secret/a", "Secret/b"}}},
+		"next/shop-2": {
+			Release: Release{Namespace: "stable", Wait: On, Existing: []string{"Secret/a"}},
+			Values:  []Values{{Files: []string{"ha.yaml"}}},
+		},
+	} {
+		if want.Path = chart; !reflect.DeepEqual(config.For(chart), want) {
+			t.Errorf("got %+v, want %+v", config.For(chart), want)
+		}
+	}
+}
+
+func TestIgnoresSelect(t *testing.T) {
+	own := model.Location{File: "charts/shop/templates/job.yaml"}
+	unpacked := model.Location{File: "charts/shop/charts/db/templates/job.yaml"}
+	packaged := model.Location{File: "charts/shop/Chart.yaml", Packaged: "db/charts/agent/templates/job.yaml:3"}
+	for _, test := range []struct {
+		fields string
+		at     model.Location
+		hidden bool
+	}{
+		{"rule: hook-order", own, true},
+		{"rule: wait-cycle", own, false},
+		{"rule: hook-order, chart: charts/blog", own, false},
+		{"chart: charts/*, object: Deployment/*-web", own, true},
+		{"object: Job/web", own, false},
+		{"fingerprint: abc", own, true},
+		{"fingerprint: abd", own, false},
+		{"subchart: '*'", own, false},
+		{"subchart: db", unpacked, true},
+		{"subchart: db", packaged, true},
+		{"subchart: agent", packaged, true},
+		{"subchart: cache", packaged, false},
+	} {
+		filter := mustParse(t, "version: 1\nignore: [{reason: x, "+test.fields+"}]").Filter("charts/shop", "charts/shop")
+		finding := model.Finding{Rule: "hook-order", Fingerprint: "abc", Location: test.at, Objects: []string{"Job/a", "Deployment/a-web"}}
+		if filter.Hides(finding) != test.hidden {
+			t.Errorf("%s at %v: want hidden to be %t", test.fields, test.at, test.hidden)
+		}
+	}
+}
+
+func TestSeveritiesAreReplaced(t *testing.T) {
+	filter := mustParse(t, "version: 1\nseverities: {hook-order: note, job-gated-pod: error}").Filter(".", ".")
+	var got []model.Severity
+	for _, finding := range filter.Graded([]model.Finding{
+		{Rule: "hook-order", Severity: model.Error},
+		{Rule: "job-gated-pod", Severity: model.Warning, Explored: &model.Explored{}},
+		{Rule: "job-gated-pod", Severity: model.Warning},
+	}) {
+		got = append(got, finding.Severity)
+	}
+	if want := []model.Severity{model.Error, model.Warning, model.Note}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for text := range mistakes() {
+		f.Add([]byte(text))
+	}
+	f.Add([]byte("version: 1\ncharts: [&a {path: a, values: [{set: [a=b]}]}, *a]\nignore: [{subchart: a, reason: b}]"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		config, err := Parse(data)
+		if err != nil {
+			return
+		}
+		if err := config.For("a/b").Release.Validate(); err != nil || config.Version != version {
+			t.Errorf("accepted version %d with %v", config.Version, err)
+		}
+		config.Filter("a/b", "a/b").Hides(model.Finding{Objects: []string{"Job/a"}})
+	})
+}
