@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"log"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -50,6 +52,8 @@ func Run(args []string, version string) int {
 
 func dispatch(args []string, version string) error {
 	if len(args) > 0 && args[0] == workerArgument {
+		// Helm logs warnings that quote values.
+		log.SetOutput(io.Discard)
 		return worker.Serve(context.Background(), check.Run)
 	}
 	app := newApp(version)

@@ -46,6 +46,7 @@ func mistakes() map[string]string {
 		v1 + "ignore: [{rule: x, reason: y}]":   `unknown rule "x"`,
 		v1 + "ignore: [{object: x, reason: y}]": "Kind/name",
 
+		v1 + strings.Repeat("a:\n", 1000):                          "over the limit",
 		v1 + "charts: [{path: a, values: [{name: x}, {name: x}]}]": "two sets of values",
 	}
 }

@@ -13,10 +13,20 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
+// A pull request can change the file, and no worker's limits cover reading it.
+const (
+	maxFileSize  = 1 << 20
+	maxValueSize = 4 << 10
+	maxKeys      = 100
+)
+
 // Parse reads and checks a .waitlint.yaml.
 func Parse(data []byte) (*Config, error) {
 	document, err := onlyDocument(data)
 	if err != nil {
+		return nil, err
+	}
+	if err := checkSizes(document); err != nil {
 		return nil, err
 	}
 	// The version comes first, since a newer file has keys that are unknown here.
@@ -48,6 +58,9 @@ func Parse(data []byte) (*Config, error) {
 }
 
 func onlyDocument(data []byte) (*yaml.Node, error) {
+	if len(data) > maxFileSize {
+		return nil, fmt.Errorf("is larger than the limit of %d MiB", maxFileSize>>20)
+	}
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	var first, second yaml.Node
 	if err := decoder.Decode(&first); errors.Is(err, io.EOF) {
@@ -59,6 +72,26 @@ func onlyDocument(data []byte) (*yaml.Node, error) {
 		return nil, errors.New("holds more than one YAML document")
 	}
 	return first.Content[0], nil
+}
+
+// checkSizes goes before the decoder, which compares each key with every other and words each clash.
+func checkSizes(node *yaml.Node) error {
+	if len(node.Value) > maxValueSize || node.Kind == yaml.MappingNode && len(node.Content) > 2*maxKeys {
+		return fmt.Errorf("line %d: over the limit of %d bytes in a value, or %d keys in a map", node.Line, maxValueSize, maxKeys)
+	}
+	keys := map[string]bool{}
+	for i, child := range node.Content {
+		if node.Kind == yaml.MappingNode && i%2 == 0 {
+			if keys[child.Value] {
+				return fmt.Errorf("line %d: the key %.60q is already defined", child.Line, child.Value)
+			}
+			keys[child.Value] = true
+		}
+		if err := checkSizes(child); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func checkVersion(found, newest int) error {

@@ -111,13 +111,13 @@ func metadataFiles() []string { return []string{"Chart.yaml", "requirements.yaml
 
 // readMetadata takes what it can. The analysis reports a broken Chart.yaml, with its line.
 func readMetadata(boundary, dir string) metadata {
-	const largest = 1 << 20
 	var found metadata
 	for _, name := range metadataFiles() {
-		if data, err := ReadFile(boundary, filepath.Join(dir, name)); err == nil && len(data) <= largest {
+		if data, err := ReadFile(boundary, filepath.Join(dir, name)); err == nil && len(data) <= maxYAMLSize {
 			_ = yaml.Unmarshal(data, &found)
 		}
 	}
+	found.Dependencies = found.Dependencies[:min(len(found.Dependencies), maxListed)]
 	return found
 }
 

@@ -45,7 +45,13 @@ func ChartTestingFiles() []string {
 // ParseChartTesting reads a ct.yaml. Keys that do not select charts are passed over.
 func ParseChartTesting(data []byte) (ChartTesting, error) {
 	var settings ChartTesting
+	if len(data) > maxYAMLSize {
+		return settings, fmt.Errorf("is larger than the limit of %d KiB", maxYAMLSize>>10)
+	}
 	err := yaml.Unmarshal(data, &settings)
+	if max(len(settings.Charts), len(settings.ChartDirs)) > maxListed {
+		return settings, fmt.Errorf("lists more than the limit of %d folders", maxListed)
+	}
 	if problems, ok := errors.AsType[*yaml.TypeError](err); ok {
 		line, _, _ := strings.Cut(problems.Errors[0], ":")
 		return settings, fmt.Errorf("%s: this value has not the type that chart-testing expects", line)

@@ -6,30 +6,47 @@
 package repo
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
-// maxFileSize bounds the files that are read here: values, configuration and Chart.yaml.
-const maxFileSize = 16 << 20
+const (
+	// maxFileSize bounds the files that are read here, such as values and baselines.
+	maxFileSize = 16 << 20
+	// maxYAMLSize and maxListed bound those that are parsed here too: Chart.yaml and ct.yaml.
+	maxYAMLSize = 256 << 10
+	maxListed   = 1000
+)
 
 // Real returns a path in absolute form, with links resolved as far as it exists.
 func Real(path string) string {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return path
-	}
-	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
+	path = absolute(path)
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
 	}
-	if parent := filepath.Dir(absolute); parent != absolute {
-		return filepath.Join(Real(parent), filepath.Base(absolute))
+	const longest = 1024
+	if parent := filepath.Dir(path); parent != path && len(path) <= longest {
+		return filepath.Join(Real(parent), filepath.Base(path))
 	}
-	return absolute
+	return path
+}
+
+// absolute is filepath.Abs, but ".." leads where the system takes it, even if the user came
+// to the working folder through a link.
+func absolute(path string) string {
+	if path = filepath.Clean(path); strings.HasPrefix(path, "..") {
+		return filepath.Join(Real("."), path)
+	}
+	if found, err := filepath.Abs(path); err == nil {
+		return found
+	}
+	return path
 }
 
 // Root returns the git working tree that holds a path, or "" if none does.
@@ -67,14 +84,18 @@ func Relative(dir, path string) string {
 
 // ReadFile reads a file that the repository's content names, and which must stay inside root.
 func ReadFile(root, path string) ([]byte, error) {
-	if !Inside(root, Real(path)) {
+	resolved, err := filepath.EvalSymlinks(absolute(path))
+	switch {
+	case !Inside(root, Real(path)):
 		return nil, fmt.Errorf("%s leads outside the repository (or the folder, where there is no repository)", path)
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w", path, cmp.Or(errors.Unwrap(err), err))
 	}
 	// Opening a named pipe would block.
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+	if info, err := os.Stat(resolved); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is not a regular file", path)
 	}
-	return ReadAny(path)
+	return ReadAny(resolved)
 }
 
 // ReadAny reads a file that the user names, which may be anywhere and may be a pipe.
