@@ -32,7 +32,7 @@ func YAMLError(file string, err error) error {
 // It leaves out what the error quotes from the document, which could be a secret.
 func YAMLProblem(err error) (line int, problem string) {
 	problem = strings.Join(strings.Fields(err.Error()), " ")
-	problem = regexp.MustCompile(`^.*?\b(yaml|json): (unmarshal errors: )?`).ReplaceAllString(problem, "")
+	problem = regexp.MustCompile(`^(.*? )??(yaml|json): (unmarshal errors: )?`).ReplaceAllString(problem, "")
 	if match := regexp.MustCompile(`^line (\d+): `).FindStringSubmatch(problem); match != nil {
 		line, _ = strconv.Atoi(match[1])
 		problem = problem[len(match[0]):]

@@ -6,7 +6,7 @@ const (
 	maxObjects     = 50_000
 	// maxCount bounds the lists and strings that one function call makes from a number.
 	maxCount = 1 << 20
-	// maxStackFrames is far more than the 1,000 nested includes that Helm allows one name.
-	maxStackFrames = 30_000
+	// maxStackFrames allows a few hundred nested calls of tpl.
+	maxStackFrames = 8_000
 	maxMessage     = 1800
 )

@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"reflect"
 	"sort"
 	"strings"
 
@@ -118,14 +119,27 @@ func (r *recording) Text(span int) string {
 	return text
 }
 
-func (r *recording) Print(span int, value any) any {
-	text, isString := value.(string)
-	if !isString && value != nil {
-		text = fmt.Sprint(value)
-	}
-	r.record(span, strings.ReplaceAll(text, "<no value>", ""), r.calls)
+// Print takes a reflect.Value, which keeps the address that a String method may need.
+func (r *recording) Print(span int, value reflect.Value) reflect.Value {
+	r.record(span, strings.ReplaceAll(display(value), "<no value>", ""), r.calls)
 	r.calls = nil
 	return value
+}
+
+// display returns a value as text/template prints it.
+func display(value reflect.Value) string {
+	for value.Kind() == reflect.Pointer && !value.IsNil() {
+		value = value.Elem()
+	}
+	if !value.IsValid() {
+		return ""
+	}
+	if value.CanAddr() {
+		if stringer, ok := reflect.TypeAssert[fmt.Stringer](value.Addr()); ok {
+			return stringer.String()
+		}
+	}
+	return fmt.Sprint(value.Interface())
 }
 
 func (r *recording) Called(span int) string {
