@@ -17,7 +17,7 @@ add_lines() {
 post() {
   local notes=()
   [[ " ${args[*]} " != *" --notes "* ]] || notes=(--notes)
-  GITHUB_TOKEN=$token "$waitlint" comment --report "$1" --fail-on never "${notes[@]}"
+  GITHUB_TOKEN=$token "$waitlint" comment --report "$1" "${notes[@]}"
 }
 
 add_lines "$INPUT_ARGS"

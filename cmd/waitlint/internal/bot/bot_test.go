@@ -203,16 +203,18 @@ func TestAReadOnlyTokenFallsBack(t *testing.T) {
 	wantText(t, j.stdout.String(), "## waitlint")
 }
 
+// forkRun is the workflow_run event of a fork's pull request, which lists no pull request.
+func forkRun(commit string) string {
+	return `{"workflow_run": {"head_sha": "` + commit + `", "head_branch": "topic", "head_repository": {"owner": {"login": "guest"}}, "pull_requests": []}}`
+}
+
 func TestWhichPullRequest(t *testing.T) {
-	fork := func(commit string) string {
-		return `{"workflow_run": {"head_sha": "` + commit + `", "head_branch": "topic", "head_repository": {"owner": {"login": "guest"}}, "pull_requests": []}}`
-	}
 	for name, test := range map[string]struct {
 		event, commit    string
 		number, comments int
 	}{
-		"a fork's run":         {event: fork(testHead), comments: 1},
-		"a fork's older run":   {event: fork("older")},
+		"a fork's run":         {event: forkRun(testHead), comments: 1},
+		"a fork's older run":   {event: forkRun("older")},
 		"an older push":        {event: `{"pull_request": {"number": 7, "head": {"sha": "older"}}}`},
 		"a number":             {event: `{}`, number: 7, comments: 1},
 		"a short commit":       {event: `{}`, number: 7, commit: testHead[:7], comments: 1},

@@ -11,6 +11,9 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
+// stdinPath is the path of the manifests on standard input.
+const stdinPath = "stdin"
+
 // diagnostic is an entry of the formats that are one flat list: a finding, or a stand-in
 // for a chart that was not fully checked, so that no such list passes for a clean one.
 type diagnostic struct {
@@ -57,7 +60,7 @@ func (d diagnostic) anchor() model.Location {
 	location := d.Location
 	if location.File == "" {
 		location.File = d.chart.Path
-		if ext := path.Ext(location.File); ext != ".tgz" && ext != ".gz" && location.File != "-" {
+		if ext := path.Ext(location.File); ext != ".tgz" && ext != ".gz" && location.File != stdinPath {
 			location.File += "/Chart.yaml"
 		}
 	}

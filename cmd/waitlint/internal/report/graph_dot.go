@@ -9,32 +9,55 @@ import (
 // dotLabelWidth is where edge labels wrap, as Graphviz does not wrap them.
 const dotLabelWidth = 28
 
+// dot stacks the phases from top to bottom. Graphviz cannot order clusters, so each
+// has an unseen point at its top and its bottom, and every edge is laid out downwards.
 func (p picture) dot() string {
 	t := &terminal{}
 	t.linef("digraph release {")
-	t.linef(`  graph [label=%s, labelloc=t, fontname=Helvetica, rankdir=LR, newrank=true, pad=0.2];`, dotString(oneLine(p.title)))
+	t.linef(`  graph [label=%s, labelloc=t, fontname=Helvetica, compound=true, newrank=true, ranksep=0.25, pad=0.2];`, dotString(oneLine(p.title)))
 	t.linef(`  node [shape=box, style="rounded,filled", fillcolor=white, fontname=Helvetica, fontsize=12];`)
 	t.linef(`  edge [fontname=Helvetica, fontsize=10];`)
 	for i, phase := range p.phases {
-		t.linef(`  subgraph cluster_%s {`, phase.id)
-		t.linef(`    graph [label="", style="rounded,filled", fillcolor="#f6f8fa", color=%q];`, lineColour(phase.stalled))
-		t.linef(`    %s [label=%s, shape=plaintext, style="", fontname="Helvetica-Bold"%s];`, phase.id,
-			dotString(oneLine(phase.caption())+when(phase.hidden > 0, "\n("+phase.hiddenNote()+")")), when(phase.stalled, `, fontcolor="`+stallLine+`"`))
-		for _, node := range phase.nodes {
-			t.linef(`    %s [label=%s, color=%q%s];`, node.id, dotString(oneLine(node.object)), lineColour(node.stalled), when(node.stalled, `, fillcolor="`+stallFill+`"`))
-		}
-		t.linef("  }")
+		t.dotPhase(phase)
 		if i > 0 {
 			before := p.phases[i-1]
-			t.linef(`  %s -> %s [label="then", style=dashed, weight=100, color=%q];`, before.id, phase.id, lineColour(before.stalled))
+			t.linef(`  %[1]sbottom -> %[2]stop [ltail=cluster_%[1]s, lhead=cluster_%[2]s, label=" starts after", dir=back, style=dashed, minlen=2, %[3]s];`,
+				before.id, phase.id, dotPen(before.stalled))
 		}
 	}
 	for _, edge := range p.edges {
-		t.linef(`  %s -> %s [label=%s, color=%q%s];`, edge.from.id, edge.to.id,
-			dotString(wordwrap.WrapString(oneLine(edge.label), dotLabelWidth)), lineColour(edge.stalled), when(edge.stalled, ", penwidth=2"))
+		tail, head, direction := edge.from, edge.to, "forward"
+		if head.phase < tail.phase {
+			tail, head, direction = head, tail, "back"
+		}
+		label := dotString(wordwrap.WrapString(oneLine(edge.label), dotLabelWidth))
+		t.linef(`  %s -> %s [label=%s, dir=%s, %s];`, tail.id, head.id, label, direction, dotPen(edge.stalled))
 	}
 	t.linef("}")
 	return t.String()
+}
+
+func (t *terminal) dotPhase(phase picturePhase) {
+	t.linef(`  subgraph cluster_%s {`, phase.id)
+	t.linef(`    graph [label=%s, labeljust=l, fontname="Helvetica-Bold", fontsize=12, style="rounded,filled", fillcolor="#f6f8fa", %s];`,
+		dotString(oneLine(phase.caption())), dotPen(phase.stalled))
+	t.linef(`    %[1]stop, %[1]sbottom [shape=point, style=invis];`, phase.id)
+	between := func(id string) {
+		t.linef(`    %[1]stop -> %[2]s -> %[1]sbottom [style=invis, minlen=0, weight=0];`, phase.id, id)
+	}
+	for _, node := range phase.nodes {
+		t.linef(`    %s [label=%s, %s%s];`, node.id, dotString(oneLine(node.object)), dotPen(node.stalled), when(node.stalled, `, fillcolor="`+stallFill+`"`))
+		between(node.id)
+	}
+	if phase.hidden > 0 {
+		t.linef(`    %shidden [label=%s, shape=plaintext, style="", fontsize=10];`, phase.id, dotString(phase.hiddenNote()))
+		between(phase.id + "hidden")
+	}
+	t.linef("  }")
+}
+
+func dotPen(stalled bool) string {
+	return `color="` + lineColour(stalled) + `"` + when(stalled, ", penwidth=2")
 }
 
 // dotString quotes text. Graphviz reads backslash sequences and HTML entities in labels.

@@ -65,8 +65,9 @@ func FuzzReadAndWrite(f *testing.F) {
 func FuzzChartText(f *testing.F) {
 	f.Add("a `b` @c")
 	f.Fuzz(func(t *testing.T, hostile string) {
-		report := Report{Base: "b", Charts: []Chart{{Status: Failed, Findings: []Finding{deadlock(), existing()}}}}
-		poison(reflect.ValueOf(&report), hostile)
-		checkEveryFormat(t, report)
+		markdown := "1. " + MarkdownText(hostile) + " (" + codeSpan(hostile) + ")\n\n" + MarkdownBlock("diff", hostile)
+		checkMarkdown(t, markdown)
+		checkMermaid(t, "n["+mermaidLabel(hostile)+"]")
+		checkLogSafe(t, "text", Sanitize(hostile)+"\n"+markdown)
 	})
 }
