@@ -57,8 +57,10 @@ func archiveVersion(archive, chartName string) *semver.Version {
 
 // fetches reports whether a dependency entry takes the chart in files from a remote repository.
 func (u *unit) fetches(files []File) bool {
-	file, _ := (&unit{files: files}).file(chartFile)
-	name, _ := identify(file.Data)
+	var name string
+	if i := slices.IndexFunc(files, func(file File) bool { return file.name == chartFile }); i >= 0 {
+		name, _ = identify(files[i].Data)
+	}
 	return slices.ContainsFunc(u.helm.Metadata.Dependencies, func(entry *chart.Dependency) bool {
 		return entry.Name == name && entry.Repository != "" && !strings.HasPrefix(entry.Repository, fileScheme)
 	})

@@ -9,9 +9,13 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"helm.sh/helm/v3/pkg/ignore"
 )
+
+// gitFolder is never read, since CI jobs keep their token in it.
+const gitFolder = ".git"
 
 // openFolder reads the chart in a folder whose path is free of links.
 func (l *loading) openFolder(dir string, at place) (*unit, error) {
@@ -77,7 +81,7 @@ func (w *walk) entry(disk, name string, entry fs.DirEntry, above []string) error
 	if err != nil {
 		return fileError(w.spell(disk), err)
 	}
-	if w.rules.Ignore(name, info) {
+	if entry.Name() == gitFolder || w.rules.Ignore(name, info) {
 		return nil
 	}
 	if entry.Type()&fs.ModeSymlink != 0 {
@@ -106,9 +110,11 @@ func (l *loading) follow(chartDir, disk string) (string, error) {
 	return target, nil
 }
 
+// within reports whether target is one of the working files in dir.
 func within(dir, target string) bool {
 	relative, err := filepath.Rel(dir, target)
-	return err == nil && filepath.IsLocal(relative)
+	return err == nil && filepath.IsLocal(relative) &&
+		!slices.Contains(strings.Split(strings.ToLower(relative), string(filepath.Separator)), gitFolder)
 }
 
 // readInside reads a file that may be a link.

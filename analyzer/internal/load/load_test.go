@@ -82,9 +82,9 @@ func TestIgnoredFiles(t *testing.T) {
 	t.Parallel()
 	chart := loadtest.Open(t, files{
 		".helmignore": "\ufeffnotes/\r\n*.bak\r\n", "notes/a.txt": "", "templates/a.bak": "", "templates/.swap": "",
-		"charts/_old/Chart.yaml": "broken", "templates/größe 1.yaml": "\ufeffa: b\r\n",
+		".git/config": "", "charts/_old/Chart.yaml": "broken", "templates/größe 1.yaml": "\ufeffa: b\r\n",
 	})
-	for _, name := range []string{"notes/a.txt", "templates/a.bak", "templates/.swap", "charts/_old/Chart.yaml"} {
+	for _, name := range []string{".git/config", "notes/a.txt", "templates/a.bak", "templates/.swap", "charts/_old/Chart.yaml"} {
 		if _, ok := chart.File("shop/" + name); ok {
 			t.Errorf("%s was loaded", name)
 		}
@@ -148,12 +148,16 @@ func TestLinks(t *testing.T) {
 		"to a file outside":     {"a.yaml", "../../canary", "repo", "shop/a.yaml: the link leads outside"},
 		"to a folder outside":   {"files", "../..", "repo", "shop/files: the link leads outside"},
 		"as the ignore file":    {".helmignore", "../../canary", "repo", "shop/.helmignore: the link leads outside"},
+		"to the git folder":     {"a.yaml", "../.git/config", "repo", "shop/a.yaml: the link leads outside"},
 		"to its own folder":     {"loop", ".", "repo", "shop/loop: the link leads to a folder that holds it"},
 		"to nothing":            {"a.yaml", "absent", "repo", "shop/a.yaml: "},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			dir := loadtest.Write(t, files{"canary": "canary", "repo/shared/a.yaml": "shared", "repo/shop/Chart.yaml": loadtest.Metadata("shop", "")})
+			dir := loadtest.Write(t, files{
+				"canary": "canary", "repo/.git/config": "canary",
+				"repo/shared/a.yaml": "shared", "repo/shop/Chart.yaml": loadtest.Metadata("shop", ""),
+			})
 			link(t, test.target, filepath.Join(dir, "repo", "shop", test.link))
 			chart, err := load.Open(filepath.Join(dir, "repo", "shop"), load.Options{Name: "shop", Root: filepath.Join(dir, test.root)})
 			if test.want != "" {

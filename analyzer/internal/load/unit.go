@@ -38,6 +38,8 @@ type place struct {
 type unit struct {
 	place
 	files []File
+	// named holds the index of each file by its path within the chart.
+	named map[string]int
 	// helm is what Helm makes of files. It has no subcharts.
 	helm     *chart.Chart
 	children []*unit
@@ -97,7 +99,9 @@ func (l *loading) addSubchart(parent *unit, folder string, files []File) error {
 		child, err = l.openArchive(files[0], at)
 	} else {
 		if parent.disk != "" {
-			at.disk = filepath.Join(parent.disk, "charts", folder)
+			// The folder may be a link, whose target the walk has accepted.
+			at.disk, _ = filepath.EvalSymlinks(filepath.Join(parent.disk, "charts", folder))
+			at.dir = l.spell(at.disk)
 		}
 		at.thirdParty = at.thirdParty || parent.fetches(files)
 		child, err = l.assemble(files, at)
@@ -108,6 +112,10 @@ func (l *loading) addSubchart(parent *unit, folder string, files []File) error {
 
 // parse fills u.helm from u.files. Values are costly to parse, so those already known can be passed.
 func (u *unit) parse(values map[string]any) error {
+	u.named = make(map[string]int, len(u.files))
+	for i, file := range u.files {
+		u.named[file.name] = i
+	}
 	if _, ok := u.file(chartFile); !ok {
 		return noChartFile(u.dir)
 	}
@@ -134,10 +142,8 @@ func (u *unit) parse(values map[string]any) error {
 
 // file returns a file by its path within the chart.
 func (u *unit) file(name string) (File, bool) {
-	for _, file := range slices.Backward(u.files) {
-		if file.name == name {
-			return file, true
-		}
+	if i, ok := u.named[name]; ok {
+		return u.files[i], true
 	}
 	return File{}, false
 }

@@ -44,6 +44,7 @@ cipher: {{ encryptAES "k" "plain" | decryptAES "k" }} {{ genPrivateKey "ecdsa" |
 {{- $key := genPrivateKey "ed25519" }}{{ $ca := genCAWithKey "ca" 1 $key }}{{ $ca = buildCustomCert (b64enc $ca.Cert) (b64enc $ca.Key) }}
 certificate: x{{ (genSignedCertWithKey "a" nil (list "a") 1 $ca $key).Cert | trunc 27 }}
 capabilities: {{ .Capabilities.KubeVersion }} {{ .Capabilities.APIVersions.Has "batch/v1" }} {{ lookup "v1" "Pod" "" "" }}
+dicts: x{{ len (dict "a" 1 2 "b" $) }} {{ (default dict .).Chart.Name }} {{ with "key" }}{{ (dict . (dict . .)) }}{{ end }}
 release: {{ toJson .Release }}`,
 		"charts/lib/Chart.yaml":                    library,
 		"charts/lib/templates/_lib.tpl":            helpers,

@@ -11,11 +11,13 @@ import (
 	"strings"
 	"time"
 
+	"helm.sh/helm/v3/pkg/chartutil"
+
 	"github.com/waitlint/waitlint/analyzer/internal/render/rewrite"
 )
 
-// host is what rewritten templates call during one render. Each exported method stands in for
-// the template function of its name, with the same arguments, and is reached by reflection only.
+// host is what rewritten templates call during one render, by reflection. Most
+// methods stand in for the template function of their name, with the same arguments.
 type host struct {
 	ctx      context.Context
 	random   *rand.Rand
@@ -54,6 +56,15 @@ func (h *host) Tpl(text string) (string, error) {
 		return "", errors.New("tpl is nested deeper than the limit; look for a value that renders itself")
 	}
 	return rewrite.Scan(text, h.replaced).Text(func(string) bool { return true }), nil
+}
+
+// DictKey shortens the key that a dict gets when an argument too many puts the whole context in
+// a key's place. Helm prints every file of the chart and a memory address into it, for seconds.
+func (*host) DictKey(key any) any {
+	if top, ok := key.(chartutil.Values); ok && top["Capabilities"] != nil && top["Files"] != nil {
+		return "map[context]"
+	}
+	return key
 }
 
 func (h *host) Now() time.Time { return h.clock }

@@ -41,7 +41,7 @@ func (h *host) RandNumeric(count int) (string, error)  { return h.pick(digits, c
 func (h *host) RandInt(low, high int) int              { return low + h.random.IntN(high-low) }
 
 // RandAscii leaves out punctuation, with which a chart that forgets to quote renders only by luck.
-func (h *host) RandAscii(count int) (string, error) { return h.RandAlphaNum(count) } //nolint:revive,staticcheck // Sprig's spelling.
+func (h *host) RandAscii(count int) (string, error) { return h.RandAlphaNum(count) } //nolint:revive // Sprig's spelling.
 
 func (h *host) RandBytes(count int) (string, error) {
 	if count > maxCount {

@@ -68,6 +68,9 @@ func verbatim(name string, file load.File) *Output {
 }
 
 func (r *Release) add(output *Output) error {
+	if strings.HasPrefix(output.Text, "\xff\xfe") || strings.HasPrefix(output.Text, "\xfe\xff") {
+		return fmt.Errorf("%s:1: the file is UTF-16, which Helm neither expands nor installs; save it as UTF-8", output.Template.File.Path)
+	}
 	repeats := map[string]int{}
 	for start, end := range documents(output.Text) {
 		text := output.Text[start:end]

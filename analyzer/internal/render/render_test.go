@@ -3,6 +3,7 @@ package render_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -177,6 +178,18 @@ func TestErrors(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestWideTemplateIsRefused(t *testing.T) {
+	t.Parallel()
+	err := failure(t, loadtest.Open(t, files{"templates/a.yaml": "\xff\xfea\x00:\x00"}), render.Config{})
+	contains(t, fmt.Sprint(err), "shop/templates/a.yaml:1: the file is UTF-16")
+}
+
+func TestObjectLimit(t *testing.T) {
+	t.Parallel()
+	err := failure(t, loadtest.Open(t, files{"templates/a.yaml": "{{ range 50001 }}\n---\nkind: A{{ end }}"}), render.Config{})
+	contains(t, fmt.Sprint(err), "more than the limit of 50000 objects")
 }
 
 func TestRefusedConfigs(t *testing.T) {

@@ -79,7 +79,7 @@ func (p *Piece) Line(within int) int {
 	if p.Span.Literal {
 		at += within
 	}
-	return 1 + strings.Count(p.Frame.Template.scanned.Source()[:at], "\n")
+	return p.Frame.Template.scanned.Line(at)
 }
 
 // Code returns the piece as the template spells it.

@@ -23,24 +23,18 @@ func (m *Map) excerpt(site model.Site, position Position) string {
 	if site.Object.Kind == "Secret" || inEnvValue {
 		return ""
 	}
-	line := lineOf(string(position.File.Text()), position.Line)
-	quotesSecret := slices.ContainsFunc(m.secrets(), func(secret string) bool { return strings.Contains(line, secret) })
-	if quotesSecret || m.private().suspects(line) || !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
+	starts := m.lineStarts(position.File)
+	if position.Line >= len(starts) {
+		return ""
+	}
+	line := strings.TrimRight(string(position.File.Text()[starts[position.Line-1]:starts[position.Line]]), " \t\r\n")
+	if m.private().suspects(line, m.secrets()) || !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
 		return ""
 	}
 	if len(line) > maxExcerpt {
 		return strings.ToValidUTF8(line[:maxExcerpt], "") + "..."
 	}
 	return line
-}
-
-func lineOf(text string, number int) string {
-	for line := range strings.Lines(text) {
-		if number--; number == 0 {
-			return strings.TrimRight(line, " \t\r\n")
-		}
-	}
-	return ""
 }
 
 func secretValues(objects []*model.Object) []string {
@@ -60,7 +54,7 @@ func secretValues(objects []*model.Object) []string {
 
 // privacy recognises lines that may spell out a credential.
 type privacy struct {
-	action, reference, literalInAction, credential *regexp.Regexp
+	action, valuesPath, reference, literalInAction, credential *regexp.Regexp
 }
 
 func newPrivacy() privacy {
@@ -70,6 +64,7 @@ func newPrivacy() privacy {
 	)
 	return privacy{
 		action:          regexp.MustCompile(`\{\{.*?\}\}`),
+		valuesPath:      regexp.MustCompile(`\.Values\.[\w.]+`),
 		reference:       regexp.MustCompile(`\b(secretName|secretRef|secretKeyRef|imagePullSecrets|automountServiceAccountToken):`),
 		literalInAction: regexp.MustCompile(sensitive + `.*(default +"[^"]|\{\{-? *"[^"])|default +"[^"].*` + sensitive),
 		credential: regexp.MustCompile(strings.Join([]string{
@@ -78,14 +73,18 @@ func newPrivacy() privacy {
 			`\w:[^\s@$:/]+@(tcp|unix)\(`,
 			sensitive + `[\w.-]*["']?\s*[=:]\s*` + literal,
 			`--[\w-]*` + sensitive + `[\w-]*["']?[\s,]+` + literal,
-			`(^|[\s"'])-[pPaw]("?, *| *)["']?([^\s$"'/\d,-]|\d+[^\s\d"';,)\]]|\d{6})`,
+			`(^|[\s"'])-[pPaw]("?, *| *)["']?([^\s$"'/%\d,-]|\d+[^\s\d"';,)\]]|\d{6})`,
 			`(^|\s)(-u|--user)[ =]*["']?[^\s:]+:[^\s$]`,
 			`(?i:identified by|password) +['"][^$]`,
 		}, "|")),
 	}
 }
 
-func (p privacy) suspects(line string) bool {
+func (p privacy) suspects(line string, secrets []string) bool {
+	spelled := p.valuesPath.ReplaceAllString(line, "")
+	if slices.ContainsFunc(secrets, func(secret string) bool { return strings.Contains(spelled, secret) }) {
+		return true
+	}
 	line = p.reference.ReplaceAllString(line, "")
 	// An action, like a shell variable, shows where a value comes from but not the value.
 	return p.literalInAction.MatchString(line) || p.credential.MatchString(p.action.ReplaceAllLiteralString(line, "$x"))

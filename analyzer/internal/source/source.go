@@ -2,6 +2,7 @@
 package source
 
 import (
+	"bytes"
 	"slices"
 	"sync"
 
@@ -20,6 +21,7 @@ type Map struct {
 
 	mutex     sync.Mutex
 	documents map[*model.Object]*document
+	lines     map[string][]int
 }
 
 // New returns the map of a release.
@@ -30,6 +32,7 @@ func New(release *render.Release) *Map {
 		secrets:   sync.OnceValue(func() []string { return secretValues(release.Objects) }),
 		private:   sync.OnceValue(newPrivacy),
 		documents: map[*model.Object]*document{},
+		lines:     map[string][]int{},
 	}
 }
 
@@ -85,9 +88,11 @@ func (m *Map) Locate(site model.Site) model.Location {
 		return model.Location{}
 	}
 	found := m.field(source, site)
-	position := guess(source, site, found)
+	var position Position
 	if path := m.follow(source, site, found); len(path.steps) > 0 {
 		position = path.reported().position()
+	} else {
+		position = m.untraced(source, site, found)
 	}
 	location := position.File.Location(position.Line)
 	location.Excerpt = m.excerpt(site, position)
@@ -102,21 +107,47 @@ func (m *Map) Origin(site model.Site) Origin {
 	}
 	found := m.field(source, site)
 	origin := Origin{
-		Position: guess(source, site, found), Template: source.Output.Template.File,
-		Present: found.present, Path: slices.Clone(site.Path[:found.depth]), Indent: found.indent,
+		Template: source.Output.Template.File,
+		Present:  found.present, Path: slices.Clone(site.Path[:found.depth]), Indent: found.indent,
 	}
-	if source.Verbatim {
-		origin.Literal, origin.Exact, origin.Prints = true, found.exact, 1
-	}
-	if path := m.follow(source, site, found); len(path.steps) > 0 {
-		last := path.last()
-		for _, call := range path.steps[:len(path.steps)-1] {
-			origin.Chain = append(origin.Chain, call.position())
+	path := m.follow(source, site, found)
+	if len(path.steps) == 0 {
+		origin.Position = m.untraced(source, site, found)
+		if source.Verbatim {
+			origin.Literal, origin.Exact, origin.Prints = true, found.exact, 1
 		}
-		origin.Position, origin.Literal = last.position(), last.piece.Span.Literal
-		origin.Exact, origin.Prints = found.exact && !path.guessed, prints(m.trace(), last)
+		return origin
 	}
+	for _, call := range path.steps[:len(path.steps)-1] {
+		origin.Chain = append(origin.Chain, call.position())
+	}
+	last := path.last()
+	origin.Position, origin.Literal = last.position(), last.piece.Span.Literal
+	origin.Exact, origin.Prints = found.exact && !path.guessed, prints(m.trace(), last)
 	return origin
+}
+
+func (m *Map) untraced(source render.Source, site model.Site, found field) Position {
+	file := source.Output.Template.File
+	if !source.Verbatim {
+		return Position{File: file, Line: guess(source, site, found)}
+	}
+	line, _ := slices.BinarySearch(m.lineStarts(file), found.offset+1)
+	return Position{File: file, Line: line}
+}
+
+// lineStarts returns the offset of each line of a file's text, and then that of its end.
+func (m *Map) lineStarts(file load.File) []int {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if m.lines[file.Path] == nil {
+		starts := []int{0}
+		for line := range bytes.Lines(file.Text()) {
+			starts = append(starts, starts[len(starts)-1]+len(line))
+		}
+		m.lines[file.Path] = starts
+	}
+	return m.lines[file.Path]
 }
 
 func (m *Map) field(source render.Source, site model.Site) field {

@@ -16,6 +16,7 @@ type host struct {
 }
 
 func (h *host) Now() string             { h.calls++; return "noon" }
+func (*host) DictKey(key any) any       { return key }
 func (*host) Tpl(text string) string    { return text }
 func (h *host) Enter(int, string) *host { return h }
 func (h *host) Text(span int) string    { return h.source[h.spans[span].Start:h.spans[span].End] }
@@ -27,6 +28,7 @@ func (*host) Leave() string             { return "" }
 func run(text string, h *host) (output string, calls int, err error) {
 	parsed, err := template.New("").Funcs(template.FuncMap{
 		"now":    func() string { calls++; return "noon" },
+		"dict":   func(args ...any) []any { return args },
 		"tpl":    func(text string, _ any) string { return "<" + text + ">" },
 		"lookup": func(_, _, _, _ string) map[string]any { return map[string]any{rewrite.HostKey: h} },
 	}).Parse(text)
@@ -46,6 +48,7 @@ func FuzzRewriting(f *testing.F) {
 		`{{ tpl "a b" . }} {{ . | tpl (print ")" now) }} {{ tpl (tpl .now .) . | print }} {{ (tpl $.now $) }}`,
 		"{{- define \"a\" -}}\n{{ if . }}x{{ else if now }}y{{ end }}\n{{- end }}\n{{ template \"a\" }} {{ block `b` . }}{{ now }}{{ end }}",
 		`{{ range $i, $v := .list }}{{ if $i }}{{ break }}{{ end }}{{ $v = now }}{{ $v }}{{ else }}-{{ end }}{ {{- with .none }}{{ end }}`,
+		`{{ (dict . now (dict $ 1) .now $ | print) }}`,
 		"{{-\nnow\n-}} {{ .none }}",
 	} {
 		f.Add(seed)

@@ -3,7 +3,9 @@
 package rewrite
 
 import (
+	"slices"
 	"strings"
+	"sync"
 )
 
 // Template is a template's text, cut into actions. Scanning follows the lexer of
@@ -12,6 +14,9 @@ type Template struct {
 	text    string
 	actions []action
 	defines []define
+
+	linesOnce sync.Once
+	lineEnds  []int
 }
 
 // action is a {{ }}, at text[start:end].
@@ -131,3 +136,16 @@ func (t *Template) write(out *strings.Builder, a action) {
 
 // Source returns the text that was scanned.
 func (t *Template) Source() string { return t.text }
+
+// Line returns the line, from 1, of an offset in Source.
+func (t *Template) Line(offset int) int {
+	t.linesOnce.Do(func() {
+		for at := range len(t.text) {
+			if t.text[at] == '\n' {
+				t.lineEnds = append(t.lineEnds, at)
+			}
+		}
+	})
+	before, _ := slices.BinarySearch(t.lineEnds, offset)
+	return before + 1
+}

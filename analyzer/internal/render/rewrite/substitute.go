@@ -1,6 +1,9 @@
 package rewrite
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A template reaches the program through lookup, the one function whose answer the engine lets
 // us give: the object of this API version must hold the host under the key HostKey.
@@ -12,15 +15,22 @@ const (
 )
 
 // substitute turns each named function, such as genCA, into a method of the host, such as GenCA.
-// The text given to tpl first goes through the host's method Tpl, so that it can be rewritten too.
+// The text given to tpl first goes through the host's method Tpl, so that it can be rewritten too,
+// and a . or $ that dict would take for a key goes through DictKey.
 func substitute(code string, replace map[string]bool) string {
 	var out strings.Builder
+	var keys []int
 	done := 0
-	for at, next := 0, 0; at < len(code); at = next {
-		next = skip(code, at)
+	for at := 0; at < len(code); {
+		next := skip(code, at)
 		word := code[at:next]
 		switch {
+		case slices.Contains(keys, at):
+			out.WriteString(code[done:at] + "(" + host + "DictKey " + word + ")")
+			done = next
 		case word[0] < 'a' || word[0] > 'z':
+		case word == "dict" && strings.HasSuffix(strings.TrimSpace(code[:at]), "("):
+			keys = append(keys, contextKeys(code, next)...)
 		case word == "tpl":
 			from := skipSpace(code, next)
 			if to := operandEnd(code, from); next < from && from < to {
@@ -31,11 +41,27 @@ func substitute(code string, replace map[string]bool) string {
 			out.WriteString(code[done:at] + host + strings.ToUpper(word[:1]) + word[1:])
 			done = next
 		}
+		at = next
 	}
 	if done == 0 {
 		return code
 	}
 	return out.String() + code[done:]
+}
+
+// contextKeys returns the offset of each . and $ among the first, third and so on of a call's arguments.
+func contextKeys(code string, at int) []int {
+	var keys []int
+	for isKey := true; ; isKey = !isKey {
+		from := skipSpace(code, at)
+		at = operandEnd(code, from)
+		switch operand := code[from:at]; {
+		case operand == "":
+			return keys
+		case isKey && (operand == "." || operand == "$"):
+			keys = append(keys, from)
+		}
+	}
 }
 
 func operandEnd(code string, at int) int {
