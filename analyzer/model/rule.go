@@ -5,4 +5,33 @@ type Rule struct {
 	Name string
 	// Summary says in one line when the rule fires.
 	Summary string
+	// Check reads one simulated run.
+	Check func(*Run) []Fault
+}
+
+// Fault is what a rule sees in one run. The analysis joins the faults of one cause into a Finding.
+type Fault struct {
+	// Severity is the most that the fault deserves. The analysis lowers it where a link is only likely.
+	Severity Severity
+	Message  string
+	At       Site
+	// Causes identifies the fault: those of one rule that share a cause are one finding.
+	Causes []Ref
+	// Objects holds the awaited objects, and then all that hang on them.
+	Objects []Ref
+	Links   []Link
+	// Cycle says that the last link leads back to the first.
+	Cycle bool
+	// Advice holds remedies in words, the best first.
+	Advice []string
+	// Secondary drops the fault if another rule reports its cause as severely.
+	Secondary bool
+	// Stall is the stall that the fault explains, if there is one.
+	Stall *Stall
+}
+
+// Link is a step of a fault's explanation.
+type Link struct {
+	Message string
+	At      Site
 }

@@ -1,0 +1,25 @@
+package tools
+
+import "strings"
+
+// sidecars are proxies and agents that run until they are stopped.
+func sidecars() []entry {
+	return []entry{
+		{"cloud_sql_proxy cloud-sql-proxy gce-proxy cloudsql-proxy alloydb-auth-proxy pgbouncer proxysql envoy pilot-agent " +
+			"linkerd2-proxy oauth2-proxy haproxy nginx fluent-bit fluentd otelcol otelcol-contrib redis-server", readServer},
+	}
+}
+
+func readServer(_ Call, args []string) Reading {
+	oneOff := mentions(" "+strings.Join(args, " "), "--version --help daemonize") || oneOf(at(args, 0), "wait request -t -v -s -d")
+	return Reading{Endless: !oneOff}
+}
+
+// utilities neither wait nor provide, whatever their arguments look like.
+func utilities() []entry {
+	return []entry{
+		{"cp mv rm ln ls mkdir chmod chown touch date hostname id whoami find tar gzip unzip mktemp dirname basename " +
+			"which type command hash kill pkill sysctl sync xargs stat openssl keytool cfssl git apk apt-get pip " +
+			"info warn error debug log", func(Call, []string) Reading { return Reading{} }},
+	}
+}

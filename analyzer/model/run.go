@@ -1,0 +1,119 @@
+package model
+
+// Run is one simulated action of one deployer, as rules read it.
+type Run struct {
+	Action Action
+	// Deployer is the deployer's name in prose, such as "Helm".
+	Deployer string
+	// Command says what was run, such as "helm install --wait".
+	Command string
+	Stalls  []Stall
+	// Timeline holds what the deployer did, in order.
+	Timeline []Event
+	// Misreads holds the hook annotations that the deployer does not read as they were meant.
+	Misreads []Misread
+	// Bump is set where the run upgrades to a made-up next version, and not to one that the user named.
+	Bump *Bump
+
+	// Waits returns what the objects that exist after the run wait for, met or not.
+	Waits func() []Wait
+	// Find returns the release's object of that name, or nil.
+	Find func(Ref) *Object
+}
+
+// Bump holds the chart's appVersion before and after a made-up upgrade.
+type Bump struct{ From, To string }
+
+// Placement says when a deployer applies an object.
+type Placement struct {
+	Object *Object
+	// Phase names a stretch of the deployer's work, such as "pre-install hooks".
+	Phase string
+	// Role says what the object is, such as "a pre-install hook of weight 5".
+	Role   string
+	Hook   bool
+	Weight int
+	// At is the annotation that puts the object there.
+	At Site
+}
+
+// EventKind says what happened to an object.
+type EventKind int
+
+const (
+	// Created is an apply where there was no object.
+	Created EventKind = iota
+	// Updated is an apply over the release's own regular object.
+	Updated
+	// Collided is a hook that the API refuses because its name is taken.
+	Collided
+	// Overwritten is a hook that is applied over an object of its name.
+	Overwritten
+	// Disowned is a regular object that the deployer refuses, since a hook left one of its name.
+	Disowned
+	// Intercepted is an apply that a fail-closed webhook must admit while nothing serves it.
+	Intercepted
+	// Awaited is an object that the deployer waits for.
+	Awaited
+	// Deleted is an object that is removed.
+	Deleted
+)
+
+// Event is an entry of the timeline.
+type Event struct {
+	Kind EventKind
+	Placement
+	// Previous is the object that had the name before. After Created, it is a Job that its TTL removed.
+	Previous *Placement
+	// Until is what an Awaited object has to reach.
+	Until Goal
+	// MustStay says that the wait fails if the Awaited object goes away.
+	MustStay bool
+	// Finite is set for a pod whose commands are known to end.
+	Finite bool
+	// Webhook is the wait for admission of an Intercepted object.
+	Webhook *Wait
+}
+
+// Goal is a state that a deployer waits for.
+type Goal int
+
+// The goals of a deployer's wait.
+const (
+	// Present asks only that the object is there.
+	Present Goal = iota
+	Ready
+	// ReadyOrDone also accepts a pod that has ended.
+	ReadyOrDone
+	Complete
+	// Bound is a claim that has its volume.
+	Bound
+	// Resumed is a Job or a Deployment that is no longer suspended or paused.
+	Resumed
+	// Replaced is a workload whose pods someone has to delete before they are updated.
+	Replaced
+)
+
+// Mistake is a way in which a hook's annotations go wrong.
+type Mistake int
+
+const (
+	// UnknownEvent drops the object from the release.
+	UnknownEvent Mistake = iota
+	// UnreadableWeight counts as 0.
+	UnreadableWeight
+	// UnquotedValue is an annotation that is no string, which the API refuses.
+	UnquotedValue
+	// UnknownPolicy deletes nothing, and switches the default policy off.
+	UnknownPolicy
+	// Nameless is a hook with only a generateName, which the deployer has to delete by name.
+	Nameless
+)
+
+// Misread is a mistake in one annotation.
+type Misread struct {
+	Mistake Mistake
+	At      Site
+	// Value is the word that is misread, and Nearest the valid one that is most like it.
+	Value, Nearest string
+}

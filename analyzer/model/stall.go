@@ -1,0 +1,113 @@
+package model
+
+// WaitKind says what a wait is for.
+type WaitKind int
+
+const (
+	// ForObject needs an object to exist.
+	ForObject WaitKind = iota
+	// ForName needs a Service's DNS name to resolve.
+	ForName
+	// ForAnswer needs a pod to answer behind a Service.
+	ForAnswer
+	// ForReadiness needs a workload or its pods to be ready.
+	ForReadiness
+	// ForCompletion needs a Job to be complete.
+	ForCompletion
+	// ForPermission needs RBAC to allow a request.
+	ForPermission
+	// ForStore needs a schema, keyspace, index, bucket or cluster to be initialised.
+	ForStore
+	// ForAdmission needs a fail-closed webhook to admit the pod.
+	ForAdmission
+	// ForConsumer is a late-binding claim, which needs a pod that mounts it.
+	ForConsumer
+	// ForExit needs a container to exit that never does.
+	ForExit
+	// ForUnknown is a wait whose target could not be told.
+	ForUnknown
+)
+
+// Wait is one thing that an object needs before it can go on.
+type Wait struct {
+	Kind   WaitKind
+	Waiter Placement
+	// Who is the part of the waiter that waits, such as `init container "wait-db"`.
+	Who string
+	// What completes the sentence, as in "waits for Job/migrate to complete".
+	What string
+	// Target is the object that is named: a Service, a Job, the ServiceAccount that lacks a
+	// permission, or the webhook configuration. It is zero for a store.
+	Target Ref
+	// On holds the release's objects that could meet the wait.
+	On []*Object
+	// Explicit tells a wait in a command from a reference in the pod's spec.
+	Explicit bool
+	// Certain is false where the wait is inferred.
+	Certain bool
+	// Tolerant says that the wait is skipped while its target is absent.
+	Tolerant bool
+	// LongLived says that the waiter's pods are replaced when they go.
+	LongLived bool
+	At        Site
+}
+
+// Cause says why a stall cannot end.
+type Cause int
+
+const (
+	// Later means that the deployer applies the provider only after the stall.
+	Later Cause = iota
+	// Removed means that the provider has been deleted.
+	Removed
+	// Missing means that the action never applies a provider.
+	Missing
+	// Loop means that the waits lead back to their start.
+	Loop
+)
+
+// Stall is a wait that can never end, followed back to its cause.
+type Stall struct {
+	Cause Cause
+	// Awaited is what the deployer waits for. It is nil where the deployer has finished, and
+	// pods are left stuck.
+	Awaited *Placement
+	// Waits leads from the awaited object to the wait at the root. For a Loop it is the loop.
+	Waits []Wait
+	// Blocked holds every object that hangs, directly or through others.
+	Blocked []*Object
+	// Provider is what would have met the last wait. For Missing it is set only if the chart
+	// renders one for some other action.
+	Provider *Placement
+	// Provision is where the provider does so, if it takes more than existing.
+	Provision *Link
+	// Removal is set for Removed.
+	Removal *Removal
+	// Evidence says, for Missing, why the chart seems meant to meet the wait.
+	Evidence string
+	// Related holds further objects that take part, such as the roles of an account.
+	Related []*Object
+}
+
+// Root returns the wait at which the stall ends.
+func (s *Stall) Root() Wait { return s.Waits[len(s.Waits)-1] }
+
+// Remover is what deletes an object.
+type Remover int
+
+// What deletes objects.
+const (
+	ByPolicy Remover = iota
+	ByTTL
+	// ByPruning is an upgrade or a rollback whose manifest lacks the object.
+	ByPruning
+	ByUninstall
+	// ByCommand is a command in one of the release's pods.
+	ByCommand
+)
+
+// Removal says how an object went away.
+type Removal struct {
+	By Remover
+	At Site
+}
