@@ -11,8 +11,10 @@ func sidecars() []entry {
 }
 
 func readServer(_ Call, args []string) Reading {
-	oneOff := mentions(" "+strings.Join(args, " "), "--version --help daemonize") || oneOf(at(args, 0), "wait request -t -v -s -d")
-	return Reading{Endless: !oneOff}
+	first := at(args, 0)
+	serves := first == "" || first == "proxy" || strings.ContainsAny(first, "-:/")
+	oneOff := mentions(strings.Join(args, " "), "-version -help daemonize validate") || oneOf(first, "-t -v -s -d")
+	return Reading{Endless: serves && !oneOff}
 }
 
 // utilities neither wait nor provide, whatever their arguments look like.

@@ -1,0 +1,194 @@
+package needs
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/internal/tools"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// inferAcrossPods links applications to the Jobs that set their stores up, where no command shows a wait.
+func (r *Release) inferAcrossPods() {
+	byImage, byServer := map[string][]*container{}, map[string][]*container{}
+	var setups []setup
+	for _, plan := range r.pods {
+		for _, c := range plan.containers {
+			for _, step := range c.steps {
+				if step.Gives != nil && step.Gives.Store.Kind != "" && step.Gives.Certainty >= Likely && !plan.LongLived {
+					setups = append(setups, setup{c, step.Gives})
+				}
+			}
+		}
+	}
+	if len(setups) > 0 {
+		for _, plan := range r.pods {
+			for _, c := range plan.containers {
+				if c.role == mainContainer && plan.LongLived && (c.spec.ReadinessProbe != nil || c.spec.StartupProbe != nil) {
+					byImage[c.image()] = append(byImage[c.image()], c)
+					for _, server := range r.storeOf(c, tools.Store{Kind: tools.Schema}, "").Servers {
+						byServer[server] = append(byServer[server], c)
+					}
+				}
+			}
+		}
+	}
+	for _, s := range setups {
+		switch s.Store.Kind {
+		case tools.Schema:
+			r.inferSchemaUsers(s, byImage[s.Store.Image])
+		case tools.Cluster, tools.URL:
+		default:
+			r.inferSelfSetup(s)
+			for _, server := range s.Store.Servers {
+				r.inferNamedUsers(s, byServer[server])
+			}
+		}
+	}
+}
+
+// setup is a provision of a run-once pod.
+type setup struct {
+	container *container
+	*Provision
+}
+
+// inferSchemaUsers finds one image on one store in opposite modes: a Job that migrates, and a server.
+func (r *Release) inferSchemaUsers(s setup, servers []*container) {
+	for _, c := range servers {
+		store := r.storeOf(c, tools.Store{Kind: tools.Schema}, "")
+		if shareServer(store, s.Store) || c.sharesEnvSource(s.container) {
+			store.Servers = nil // so that only this image's migrations count
+			r.addStoreNeed(c, s, store, "has the image and the database of a migration, so it likely cannot pass its probe without the schema")
+		}
+	}
+}
+
+// inferNamedUsers finds servers whose configuration names the database or the user that a Job creates.
+func (r *Release) inferNamedUsers(s setup, servers []*container) {
+	if family(s.Store.Kind) != "database" && s.Store.Kind != "user" {
+		return
+	}
+	for _, c := range servers {
+		if c.configures(s.Store.Name, "USER", "DB", "DATABASE", "KEYSPACE", "URL", "URI", "DSN") {
+			r.addStoreNeed(c, s, s.Store, "is configured with "+c.describe(s.Store.Store)+", so it likely cannot pass its probe without it")
+		}
+	}
+}
+
+func (r *Release) addStoreNeed(c *container, s setup, store Store, what string) {
+	has := slices.ContainsFunc(c.readiness, func(step Milestone) bool { return step.Need != nil && step.Need.Store.Store == store.Store })
+	if has || r.waitsFor(s.container.plan, c.plan) {
+		return
+	}
+	site := c.at("readinessProbe")
+	if c.spec.ReadinessProbe == nil {
+		site = c.at("startupProbe")
+	}
+	c.readiness = append(c.readiness, Milestone{Need: &Need{
+		Kind: model.ForStore, Store: store, Certainty: Likely, Incidental: true, Who: c.who(), What: what, At: site,
+	}})
+}
+
+// waitsFor reports whether a Job waits for a server, whose author thus expects it to be ready first.
+func (r *Release) waitsFor(job, server *Plan) bool {
+	return slices.ContainsFunc(job.containers, func(c *container) bool {
+		return slices.ContainsFunc(c.steps, func(step Milestone) bool { return step.Need != nil && r.isOwn(server, step.Need) })
+	})
+}
+
+// inferSelfSetup knows that servers create what their own configuration names, as POSTGRES_DB does.
+func (r *Release) inferSelfSetup(s setup) {
+	for _, plan := range r.pods {
+		if !plan.LongLived || len(s.Store.Servers) > 0 && !slices.Contains(s.Store.Servers, plan.Object.String()) {
+			continue
+		}
+		for _, c := range plan.containers {
+			keys := []string{""}
+			if len(s.Store.Servers) == 0 {
+				keys = []string{"DEFAULT_BUCKETS", "CREATE_TOPICS"}
+			}
+			if c.role == mainContainer && (c.configures(s.Store.Name, keys...) || len(s.Store.Servers) > 0 && c.scriptsCreate(s.Store)) {
+				own := &Provision{Store: s.Store, Certainty: Likely, What: "sets up " + c.describe(s.Store.Store), At: c.at("image")}
+				c.steps = append(c.steps, Milestone{Gives: own})
+			}
+		}
+	}
+}
+
+// configures reports whether a variable with one of the keys in its name has the name as a word of its value.
+func (c *container) configures(name string, keys ...string) bool {
+	return slices.ContainsFunc(c.variables(), func(variable string) bool {
+		words := strings.FieldsFunc(c.env[variable], func(r rune) bool { return strings.ContainsRune(":/@?&=,; ", r) })
+		return containsAny(strings.ToUpper(variable), keys...) && slices.Contains(words, name)
+	})
+}
+
+func (c *container) scriptsCreate(store Store) bool {
+	for _, mounted := range c.files {
+		if slices.Contains(tools.Created(mounted.content), store.Store) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *container) sharesEnvSource(other *container) bool {
+	theirs := other.envReferences()
+	return slices.ContainsFunc(c.envReferences(), func(mine Milestone) bool {
+		return slices.ContainsFunc(theirs, func(their Milestone) bool { return their.Need.Target == mine.Need.Target })
+	})
+}
+
+// inferCreations finds Jobs that may create Secrets or ConfigMaps, and name one that the release uses and does not render.
+func (r *Release) inferCreations() {
+	var absent []model.Ref
+	for _, plan := range r.pods {
+		for _, ref := range plan.referenced() {
+			if r.Find(ref) == nil && !slices.Contains(absent, ref) {
+				absent = append(absent, ref)
+			}
+		}
+	}
+	for _, plan := range r.pods {
+		if plan.LongLived || len(plan.containers) == 0 || len(absent) == 0 {
+			continue
+		}
+		c, reads := plan.containers[len(plan.containers)-1], plan.referenced()
+		for _, ref := range absent {
+			named := c.configures(ref.Name, "") || slices.Contains(strings.FieldsFunc(c.commands, isSeparator), ref.Name)
+			if c.opaque && named && !slices.Contains(reads, ref) && r.mayCreate(plan, ref.Kind) {
+				c.steps = append(c.steps, Milestone{Gives: &Provision{
+					Creates: ref, Certainty: Likely, At: model.Site{Object: plan.Object, Path: c.path, Text: ref.Name},
+					What: "names " + ref.String() + " and may create it",
+				}})
+			}
+		}
+	}
+}
+
+func isSeparator(r rune) bool { return strings.ContainsRune(" \n=,/", r) }
+
+// referenced lists the Secrets and ConfigMaps without which the pod cannot run.
+func (p *Plan) referenced() []model.Ref {
+	_, steps := p.volumeReferences()
+	for _, c := range p.containers {
+		steps = append(steps, c.envReferences()...)
+	}
+	refs := make([]model.Ref, len(steps))
+	for i, step := range steps {
+		refs[i] = step.Need.Target
+	}
+	return refs
+}
+
+// possibleCreations covers a program that makes Secrets or ConfigMaps without naming them.
+func (r *Release) possibleCreations(p *Plan) []Milestone {
+	var steps []Milestone
+	for _, kind := range []string{"Secret", "ConfigMap"} {
+		if slices.ContainsFunc(p.containers, func(c *container) bool { return c.opaque }) && r.mayCreate(p, kind) {
+			steps = append(steps, Milestone{Gives: &Provision{Creates: model.Ref{Kind: kind, Namespace: p.Object.Namespace}, Certainty: Conceivable}})
+		}
+	}
+	return steps
+}

@@ -1,0 +1,123 @@
+package needs
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+
+	"github.com/waitlint/waitlint/analyzer/internal/tools"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// inferInContainer adds what a container likely does inside its image, going by its configuration.
+func (r *Release) inferInContainer(c *container) {
+	runsOnce := !c.plan.LongLived && c.role == mainContainer
+	migrates := slices.ContainsFunc(c.steps, func(step Milestone) bool { return step.Gives != nil && step.Gives.Store.Kind == tools.Schema })
+	if runsOnce && (c.opaque || migrates) {
+		c.steps = append(r.storeConnections(c), c.steps...)
+	}
+	if migrates {
+		return
+	}
+	provision := &Provision{Store: r.storeOf(c, tools.Store{Kind: tools.Schema}, ""), What: "sets up the database schema", At: c.at("image")}
+	variable, switchedOn := c.migrationSwitch()
+	switch {
+	case switchedOn:
+		provision.Certainty, provision.At = Likely, c.envSites[variable]
+	case !c.opaque || c.waits() && c.role == initContainer:
+		return
+	case !c.serves() && tools.NamesMigration(path.Base(c.image())):
+		provision.Certainty = Likely
+	case c.serves():
+		provision.Certainty = Conceivable
+	default:
+		provision.Certainty = Possible
+	}
+	c.steps = append(c.steps, Milestone{Gives: provision})
+}
+
+func (c *container) waits() bool {
+	return slices.ContainsFunc(c.steps, func(step Milestone) bool { return step.Need != nil })
+}
+
+// migrationSwitch finds a variable that tells the image to set up its database.
+func (c *container) migrationSwitch() (string, bool) {
+	for _, variable := range c.variables() {
+		value := strings.ToLower(c.env[variable])
+		on, off := slices.Contains([]string{"true", "yes", "1", "on"}, value), slices.Contains([]string{"false", "no", "0", "off"}, value)
+		name := strings.ToLower(variable)
+		if containsAny(name, "skip", "disable", "no_") {
+			on = off
+		}
+		mode := strings.HasSuffix(name, "mode") && (value == "init" || value == "migrate") ||
+			len(value) < 1024 && containsAny(value+" ", "mode=init ", "mode=migrate ")
+		if mode || on && tools.NamesMigration(name) && !containsAny(name, "wait", "check", "post_") {
+			return variable, true
+		}
+	}
+	return "", false
+}
+
+// storeConnections returns a likely need for each of the release's stores that the environment names.
+func (r *Release) storeConnections(c *container) []Milestone {
+	var steps []Milestone
+	for _, connection := range r.connections(c) {
+		need := &Need{Kind: model.ForAnswer, Certainty: Likely, Incidental: true, Who: c.who(), At: c.envSites[connection.variable]}
+		r.resolveHost(need, connection.host, c.plan.Object.Namespace)
+		named := slices.ContainsFunc(slices.Concat(steps, c.steps), func(step Milestone) bool {
+			return step.Need != nil && step.Need.Kind == model.ForAnswer && step.Need.Target == need.Target
+		})
+		if r.Find(need.Target) != nil && !named && !r.isOwn(c.plan, need) {
+			need.What = fmt.Sprintf("connects to %s, which %s names", need.Target, connection.variable)
+			steps = append(steps, Milestone{Need: need})
+		}
+	}
+	return steps
+}
+
+// serverNeeds returns what known server software needs before it passes its probe.
+func (r *Release) serverNeeds(c *container, probe string) []Milestone {
+	settings := c.spec.Image + "\n" + c.commands
+	for _, variable := range c.variables() {
+		settings += variable + "=" + c.env[variable] + "\n"
+	}
+	site := c.at("readinessProbe")
+	if c.spec.ReadinessProbe == nil {
+		site = c.at("startupProbe")
+	}
+	gate, known := tools.GateOf(tools.Server{Settings: settings, Probe: probe})
+	set, isSet := c.plan.Object.API.(*appsv1.StatefulSet)
+	need := &Need{Certainty: certainUnless(gate.Want.Likely), Incidental: true, Who: c.who(), At: site}
+	switch {
+	case known && !gate.Quorum:
+		need.Kind, need.Store = model.ForStore, Store{Store: gate.Want.Store, Servers: []string{c.plan.Object.String()}}
+		need.What = "is not ready until " + c.describe(gate.Want.Store) + " is set up"
+	case known && isSet && c.plan.Replicas > 1:
+		need.Kind, need.Certainty = model.ForAnswer, Likely
+		need.Target, need.Pod = c.local("Service", set.Spec.ServiceName), fmt.Sprintf("%s-%d", set.Name, c.plan.Replicas/2)
+		need.What = fmt.Sprintf("is not ready without a quorum, for which it has to reach pod %s of %s", need.Pod, need.Target)
+	default:
+		return r.joinNeeds(c)
+	}
+	return []Milestone{{Need: need}}
+}
+
+// joinNeeds covers a peer that joins by its own headless Service, a name that may not resolve yet.
+func (r *Release) joinNeeds(c *container) []Milestone {
+	for _, variable := range c.variables() {
+		addresses := tools.Addresses(c.env[variable])
+		if !strings.Contains(strings.ToUpper(variable), "JOIN") || len(addresses) != 1 {
+			continue
+		}
+		need := &Need{Kind: model.ForName, Certainty: Likely, Incidental: true, Who: c.who(), At: c.envSites[variable]}
+		r.resolveHost(need, addresses[0].Host, c.plan.Object.Namespace)
+		if need.Pod == "" && r.isOwn(c.plan, need) {
+			need.What = fmt.Sprintf("joins its peers by the name of %s, in %s", need.Target, variable)
+			return []Milestone{{Need: need}}
+		}
+	}
+	return nil
+}

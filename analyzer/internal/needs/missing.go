@@ -1,0 +1,122 @@
+package needs
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Missing judges a need that has no provider. Absence alone proves nothing, so it returns
+// false, and the need counts as met from outside, unless the chart shows that it was meant to meet it.
+func (r *Release) Missing(need *Need) (evidence string, certainty Certainty, missing bool) {
+	if need.Incidental {
+		return "", unrelated, false
+	}
+	switch need.Kind {
+	case model.ForExit:
+		return "", Certain, true
+	case model.ForConsumer:
+		return "no pod of the release mounts it", Likely, true
+	case model.ForPermission:
+		return r.missingPermission(need)
+	}
+	evidence = r.meantToExist(need)
+	return evidence, Likely, evidence != ""
+}
+
+func (r *Release) missingPermission(need *Need) (string, Certainty, bool) {
+	created, bound := r.Find(need.Target) != nil, len(r.bindings[need.Target]) > 0
+	switch {
+	case bound:
+		return "no role that the release binds to it allows that", certainUnless(!created), true
+	case created || need.Target.Name == "default":
+		// With no RBAC at all, the user may be expected to bring it.
+		return "the release binds no role to it", Likely, true
+	}
+	return "", unrelated, false
+}
+
+// suspicious reports whether a need is a wait inside the release's own namespace.
+func (r *Release) suspicious(need *Need) bool {
+	return !need.Incidental && need.Explicit && need.Target.Namespace == r.names.Namespace
+}
+
+func (r *Release) meantToExist(need *Need) string {
+	kind, name := need.Target.Kind, need.Target.Name
+	if !r.suspicious(need) || !slices.Contains([]string{"Job", "Service", "Pod", "Deployment", "StatefulSet", "DaemonSet"}, kind) {
+		return ""
+	}
+	if r.Find(need.Target) != nil {
+		return "that Service selects no pod of the release"
+	}
+	if need.Selector != nil {
+		name = need.Selector.String()
+	}
+	if r.operatorMayMake(name) {
+		return ""
+	}
+	if nearest := r.nearest(need.Target); nearest != nil {
+		return fmt.Sprintf("the release has no such %s, but it has %s", kind, nearest)
+	}
+	words := nameWords(name)
+	switch {
+	case hasWords(words, nameWords(r.names.Release)) || len(words) > 1 && strings.HasPrefix(name, r.names.Chart+"-"):
+		return fmt.Sprintf("it is named like a part of this release, which has no such %s", kind)
+	case kind == "Job" && len(r.byKind["CronJob"]) == 0:
+		return "the release has no such Job"
+	}
+	return ""
+}
+
+// nearest returns an object whose name looks like a slip for the given one: a letter or two
+// apart, or with the release's or the chart's name left out or put in.
+func (r *Release) nearest(ref model.Ref) *model.Object {
+	bare := func(name string) []string {
+		own := nameWords(r.names.Release + "-" + r.names.Chart)
+		return slices.DeleteFunc(nameWords(name), func(word string) bool { return slices.Contains(own, word) })
+	}
+	wanted := bare(ref.Name)
+	for _, object := range r.byKind[ref.Kind] {
+		prefixed := len(wanted) > 0 && slices.Equal(bare(object.Name), wanted)
+		if prefixed || len(ref.Name) >= 8 && levenshtein.ComputeDistance(object.Name, ref.Name) <= 2 {
+			return object
+		}
+	}
+	return nil
+}
+
+func nameWords(name string) []string {
+	return strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("-.,=/", r) })
+}
+
+func hasWords(words, run []string) bool {
+	return strings.Contains("-"+strings.Join(words, "-")+"-", "-"+strings.Join(run, "-")+"-")
+}
+
+// operatorMayMake knows that operators name what they make after their custom resource.
+func (r *Release) operatorMayMake(name string) bool {
+	return slices.ContainsFunc(r.operated, func(resource *model.Object) bool { return hasWords(nameWords(name), nameWords(resource.Name)) })
+}
+
+// isOperated is true of custom resources, but for the common ones that make no workloads.
+func isOperated(object *model.Object) bool {
+	passive := containsAny(object.Group, ".k8s.io", "cert-manager.io", "istio.io", "traefik", "external-secrets.io", "keda.sh", "cilium.io", "openshift.io") ||
+		containsAny(object.Kind, "Monitor", "Rule", "Secret", "Dashboard", "Config")
+	return strings.Contains(object.Group, ".") && !passive
+}
+
+// selectsNothing reports whether a Service's selector matches no pod, and no operator could make one.
+func (r *Release) selectsNothing(service *model.Object) bool {
+	api, ok := service.API.(*corev1.Service)
+	if !ok || len(api.Spec.Selector) == 0 || len(r.operated) > 0 || api.Spec.Type == corev1.ServiceTypeExternalName || len(r.backends(service, "")) > 0 {
+		return false
+	}
+	selector := labels.SelectorFromValidatedSet(api.Spec.Selector)
+	return !slices.ContainsFunc(r.pods, func(plan *Plan) bool { return selector.Matches(plan.pod) })
+}

@@ -1,0 +1,187 @@
+// Package needs reads what each object needs and provides, knowing nothing of any deployer.
+//
+// An object's Plan is its share of the AND/OR graph: a milestone needs all the milestones
+// before it, and a need is met by any one of its providers.
+package needs
+
+import (
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/waitlint/waitlint/analyzer/internal/tools"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Certainty grades needs, provisions, and the match between the two.
+type Certainty int
+
+const (
+	unrelated Certainty = iota
+	// Conceivable is enough to keep a stall from being an error.
+	Conceivable
+	// Possible is also enough to meet a need that is itself a guess.
+	Possible
+	// Likely is inferred.
+	Likely
+	// Certain follows from Kubernetes, or from a known tool.
+	Certain
+)
+
+func certainUnless(likely bool) Certainty {
+	if likely {
+		return Likely
+	}
+	return Certain
+}
+
+// Need is something without which an object cannot pass a milestone.
+type Need struct {
+	Kind model.WaitKind
+	// Target has no name where Selector picks the objects.
+	Target   model.Ref
+	Selector labels.Selector
+	// Pod is the host name in a per-pod DNS name.
+	Pod string
+	// InHostsFile says that the name is spelt as the pod's own /etc/hosts has it.
+	InHostsFile bool
+	Access      Access
+	Store       Store
+	// Webhook is set for an admission, which is needed only while its configuration exists.
+	Webhook *Webhook
+
+	Certainty Certainty
+	// Explicit tells a wait in a command from a reference in the spec.
+	Explicit bool
+	// Tolerant needs are skipped while their target is absent.
+	Tolerant bool
+	// Incidental needs never count as missing: they matter only if the release has a provider.
+	Incidental bool
+
+	// Who and What make a sentence, as in model.Wait.
+	Who, What string
+	At        model.Site
+}
+
+// Store is a tools.Store with the signs by which two pods are seen to mean the same one.
+type Store struct {
+	tools.Store
+	// Servers name what holds the store: a workload of the release, or an outside host.
+	Servers []string
+	Image   string
+}
+
+// Provision is something that an object does by reaching a milestone. One of Creates, Deletes and Store is set.
+type Provision struct {
+	// Creates has no name if the object is free to create any of that kind.
+	Creates model.Ref
+	Deletes *Need
+	Store   Store
+
+	Certainty Certainty
+	// What says it in words, as in "creates keyspace shop".
+	What string
+	At   model.Site
+
+	plan      *Plan
+	milestone int
+}
+
+// Milestone is a point in a pod's life.
+type Milestone struct {
+	// After holds the milestones that come first. All have a lower index.
+	After []int
+	Need  *Need
+	Gives *Provision
+}
+
+// Stage names the milestones that others can wait for.
+type Stage int
+
+// The stages of a pod. An object without pods is at all of them as soon as it exists.
+const (
+	Exists Stage = iota
+	// Scheduled pods have been admitted, so their claims can bind.
+	Scheduled
+	// Networked pods have their volumes and an address.
+	Networked
+	// Serving pods are past the waits that come before their server starts.
+	Serving
+	Ready
+	// Answering pods are both.
+	Answering
+	// Working pods are past every wait in every container.
+	Working
+	Complete
+	stageCount
+)
+
+// Plan holds the milestones of one of an object's pods.
+type Plan struct {
+	Object     *model.Object
+	Milestones []Milestone
+	// Replicas counts the pods that have to be told apart: a StatefulSet's, and otherwise at most one.
+	Replicas int
+	// Ordered says that each pod is created only once the one before it is ready.
+	Ordered   bool
+	LongLived bool
+	// Finite says that all of the pod's commands are known to end.
+	Finite bool
+	// Unresolved holds the waits whose target could not be told.
+	Unresolved []*Need
+
+	stages     [stageCount]int
+	pod        labels.Set
+	containers []*container
+}
+
+// Milestone returns the index of a stage's milestone.
+func (p *Plan) Milestone(stage Stage) int { return p.stages[stage] }
+
+// HasPods reports whether the object runs pods.
+func (p *Plan) HasPods() bool { return p.pod != nil }
+
+func (p *Plan) add(milestone Milestone) int {
+	p.Milestones = append(p.Milestones, milestone)
+	index := len(p.Milestones) - 1
+	if milestone.Gives != nil {
+		milestone.Gives.plan, milestone.Gives.milestone = p, index
+	}
+	return index
+}
+
+// then chains milestones after one, and returns the last.
+func (p *Plan) then(last int, steps ...Milestone) int {
+	for _, step := range steps {
+		step.After = []int{last}
+		last = p.add(step)
+	}
+	return last
+}
+
+func (p *Plan) all(milestones ...int) int { return p.add(Milestone{After: milestones}) }
+
+// Provider is one way to meet a need: an object has to reach a milestone.
+type Provider struct {
+	Object *model.Object
+	// Stage is what Object has to reach, unless Gives is set.
+	Stage Stage
+	Gives *Provision
+	// Ordinal picks a StatefulSet's pod, or is AnyPod.
+	Ordinal int
+	// Via has to exist as well: the Service before a pod, or the role behind a binding.
+	Via       *model.Object
+	Certainty Certainty
+}
+
+// AnyPod is the Ordinal of a provider whose pods are all as good.
+const AnyPod = -1
+
+// Milestone returns the index of the milestone at which a provision is made.
+func (p *Provision) Milestone() int { return p.milestone }
+
+func reaching(object *model.Object, stage Stage) Provider {
+	return Provider{Object: object, Stage: stage, Ordinal: AnyPod, Certainty: Certain}
+}
+
+func giving(provision *Provision, match Certainty) Provider {
+	return Provider{Object: provision.plan.Object, Gives: provision, Ordinal: AnyPod, Certainty: min(match, provision.Certainty)}
+}

@@ -1,0 +1,180 @@
+package needs
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/utils/ptr"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// maxOrdinals bounds the pods of a StatefulSet that are told apart. The last stands for the rest.
+const maxOrdinals = 16
+
+func (p *Plan) describePods(template *corev1.PodTemplateSpec) {
+	p.pod, p.LongLived = labels.Set{}, true
+	maps.Copy(p.pod, template.Labels)
+	replicas := func(count *int32, most int) int { return max(0, min(int(ptr.Deref(count, 1)), most)) }
+	switch api := p.Object.API.(type) {
+	case *appsv1.Deployment:
+		p.Replicas = replicas(api.Spec.Replicas, 1)
+	case *appsv1.ReplicaSet:
+		p.Replicas = replicas(api.Spec.Replicas, 1)
+	case *corev1.ReplicationController:
+		p.Replicas = replicas(api.Spec.Replicas, 1)
+	case *appsv1.StatefulSet:
+		p.Replicas = replicas(api.Spec.Replicas, maxOrdinals)
+		p.Ordered = api.Spec.PodManagementPolicy != appsv1.ParallelPodManagement
+	case *batchv1.Job:
+		p.LongLived = false
+		p.pod["job-name"], p.pod[batchv1.JobNameLabel] = p.Object.Name, p.Object.Name
+	case *corev1.Pod:
+		p.LongLived = api.Spec.RestartPolicy == "" || api.Spec.RestartPolicy == corev1.RestartPolicyAlways
+	}
+}
+
+func (r *Release) readContainers(plan *Plan) {
+	template, path := plan.Object.Pod()
+	for i := range template.Spec.InitContainers {
+		c := &container{spec: &template.Spec.InitContainers[i], plan: plan, path: path.Key("spec", "initContainers").Index(i)}
+		if ptr.Deref(c.spec.RestartPolicy, "") == corev1.ContainerRestartPolicyAlways {
+			c.role = nativeSidecar
+		}
+		plan.containers = append(plan.containers, c)
+	}
+	for i := range template.Spec.Containers {
+		plan.containers = append(plan.containers, &container{
+			spec: &template.Spec.Containers[i], plan: plan, role: mainContainer, path: path.Key("spec", "containers").Index(i),
+		})
+	}
+	plan.Finite = true
+	for _, c := range plan.containers {
+		r.readEnv(c)
+		r.readMounts(c, template.Spec.Volumes)
+		r.readCommand(c)
+		r.readProbes(c)
+		r.inferInContainer(c)
+		plan.Finite = plan.Finite && (c.role != mainContainer || !c.endless && (!c.opaque || len(c.steps) > 0))
+	}
+}
+
+// planPod lays the milestones of a pod's life out, from its admission to its end.
+func (r *Release) planPod(p *Plan, declared annotations) {
+	p.stages[Exists] = p.all()
+	claims, mounts := p.volumeReferences()
+	admitted := p.then(p.stages[Exists], slices.Concat(p.admissionNeeds(), r.webhookNeeds(p))...)
+	p.stages[Scheduled] = p.then(admitted, claims...)
+	p.stages[Networked] = p.then(p.stages[Scheduled], mounts...)
+
+	last := p.then(p.stages[Networked], declared.needs...)
+	var serving, ready, working, exits []int
+	for _, c := range p.containers {
+		started := p.then(last, c.envReferences()...)
+		done := p.then(started, c.steps...)
+		if c.role == initContainer {
+			last = done
+			continue
+		}
+		up := p.then(c.probed(started, done), c.startup...)
+		if c.role == nativeSidecar {
+			last = started
+			if c.spec.StartupProbe != nil {
+				last = up
+			}
+		} else {
+			exits = append(exits, done)
+		}
+		if c.listens() {
+			serving = append(serving, done)
+		}
+		ready, working = append(ready, p.then(up, c.readiness...)), append(working, done)
+	}
+	p.stages[Serving] = p.all(append(serving, last)...)
+	p.stages[Ready] = p.all(append(ready, last)...)
+	p.stages[Answering] = p.all(p.stages[Serving], p.stages[Ready])
+	p.stages[Working] = p.all(append(working, p.stages[Ready])...)
+	p.stages[Complete] = p.then(p.all(append(exits, last)...), p.exitNeeds()...)
+
+	finished := p.stages[Complete]
+	if p.LongLived {
+		finished = p.stages[Ready]
+	}
+	p.then(finished, declared.provides...)
+	p.then(p.stages[Networked], r.possibleCreations(p)...)
+}
+
+// probed returns the milestone from which the container can pass its probes. Without one it
+// is ready at once, even while its script waits. A command may probe anything, so then the
+// script's waits only likely hold it up.
+func (c *container) probed(started, done int) int {
+	probes := slices.DeleteFunc([]*corev1.Probe{c.spec.StartupProbe, c.spec.ReadinessProbe}, func(p *corev1.Probe) bool { return p == nil })
+	if len(probes) == 0 {
+		return started
+	}
+	if slices.ContainsFunc(probes, func(probe *corev1.Probe) bool { return probe.Exec == nil }) {
+		return done
+	}
+	for _, step := range c.steps {
+		if step.Need != nil {
+			likely := *step.Need
+			likely.Certainty = Likely
+			started = c.plan.then(started, Milestone{Need: &likely})
+		}
+	}
+	return started
+}
+
+// listens reports whether the container is surely the one that answers for its pod.
+func (c *container) listens() bool {
+	others := slices.ContainsFunc(c.plan.containers, func(other *container) bool {
+		return other != c && other.role != initContainer && (len(other.spec.Ports) > 0 || len(c.spec.Ports) == 0)
+	})
+	return c.role == mainContainer && !others
+}
+
+// exitNeeds returns a need that is never met for a run-once pod that cannot end.
+func (p *Plan) exitNeeds() []Milestone {
+	template, path := p.Object.Pod()
+	if p.LongLived || ptr.Deref(template.Spec.ShareProcessNamespace, false) || p.stopsItsSidecars() {
+		return nil
+	}
+	never := func(who, what string, certainty Certainty, at model.Site) []Milestone {
+		return []Milestone{{Need: &Need{Kind: model.ForExit, Certainty: certainty, Who: who, What: what, At: at}}}
+	}
+	for _, c := range p.containers {
+		switch {
+		case c.role != mainContainer || c.spec.LivenessProbe != nil:
+		case c.endless:
+			return never(c.who(), "runs until it is stopped, and nothing stops it", Certain, c.at("name"))
+		case len(template.Spec.Containers) > 1 && c.opaque && c.spec.ReadinessProbe != nil && len(c.spec.Ports) > 0:
+			return never(c.who(), "looks like a server, and nothing stops it", Likely, c.at("name"))
+		}
+	}
+	for _, injection := range [][2]string{{"sidecar.istio.io/inject", "true"}, {"linkerd.io/inject", "enabled"}, {"dapr.io/enabled", "true"}} {
+		key, on := injection[0], injection[1]
+		native := template.Annotations["sidecar.istio.io/nativeSidecar"] + template.Annotations["config.alpha.linkerd.io/proxy-enable-native-sidecar"]
+		if (template.Annotations[key] == on || template.Labels[key] == on) && native == "" {
+			site := model.Site{Object: p.Object, Path: path.Key("metadata"), Text: key}
+			return never("pod", "asks for an injected proxy, which never exits unless the mesh makes it a native sidecar", Likely, site)
+		}
+	}
+	return nil
+}
+
+func (p *Plan) stopsItsSidecars() bool {
+	return slices.ContainsFunc(p.containers, func(c *container) bool {
+		text := strings.ToLower(strings.Join(slices.Concat(c.spec.Command, c.spec.Args, c.variables(), []string{c.commands}), " "))
+		return containsAny(text, "quit", "kill", "shutdown", "scuttle", "linkerd-await") ||
+			c.endless && strings.Contains(text, "timeout ")
+	})
+}
+
+func containsAny(text string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+}

@@ -1,0 +1,182 @@
+package needs
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Providers returns every way in which this render could meet a need, which may be another render's.
+func (r *Release) Providers(need *Need) []Provider {
+	providers, ok := r.providers[need]
+	if !ok {
+		providers = r.findProviders(need)
+		r.providers[need] = providers
+	}
+	return providers
+}
+
+func (r *Release) findProviders(need *Need) []Provider {
+	var providers []Provider
+	switch need.Kind {
+	case model.ForName, model.ForAnswer, model.ForAdmission:
+		for _, service := range r.Matching(need) {
+			providers = append(providers, r.serviceProviders(service, need)...)
+		}
+	case model.ForObject, model.ForReadiness, model.ForCompletion:
+		return r.objectProviders(need)
+	case model.ForPermission:
+		return r.permissionProviders(need)
+	case model.ForStore:
+		for _, provision := range r.stores {
+			if match := provision.meets(need); match > unrelated {
+				providers = append(providers, giving(provision, match))
+			}
+		}
+	case model.ForConsumer:
+		for _, plan := range r.mounting[need.Target] {
+			if plan.Replicas > 0 {
+				providers = append(providers, reaching(plan.Object, Scheduled))
+			}
+		}
+	}
+	return providers
+}
+
+// Matching returns the objects that a need names or selects.
+func (r *Release) Matching(need *Need) []*model.Object {
+	if need.Selector == nil {
+		return r.byRef[need.Target]
+	}
+	return slices.DeleteFunc(slices.Clone(r.byKind[need.Target.Kind]), func(object *model.Object) bool { return !need.Accepts(object) })
+}
+
+// Accepts reports whether an object of the need's kind has the labels that it asks for.
+func (n *Need) Accepts(object *model.Object) bool {
+	if n.Selector == nil || object.Kind != n.Target.Kind || object.Kind == "Pod" {
+		return true
+	}
+	own := object.Labels
+	if template, _ := object.Pod(); len(own) == 0 && object.Kind == "Job" && template != nil {
+		own = template.Labels // the API's default
+	}
+	return object.Namespace == n.Target.Namespace && n.Selector.Matches(labels.Set(own))
+}
+
+func (r *Release) objectProviders(need *Need) []Provider {
+	stage := map[model.WaitKind]Stage{model.ForObject: Exists, model.ForReadiness: Ready, model.ForCompletion: Complete}[need.Kind]
+	var providers []Provider
+	if need.Target.Kind == "Pod" && need.Selector != nil {
+		for _, plan := range r.selectPods(need.Target.Namespace, need.Selector) {
+			providers = append(providers, reaching(plan.Object, plan.podStage(stage)))
+		}
+		return providers
+	}
+	for _, object := range r.Matching(need) {
+		provider := reaching(object, r.plans[object].podStage(stage))
+		if object.Kind == "StatefulSet" && stage == Ready && r.plans[object].Replicas > 0 {
+			provider.Ordinal = r.plans[object].Replicas - 1
+		}
+		providers = append(providers, provider)
+	}
+	if need.Target.Kind == "Pod" {
+		if member, ok := r.member(need.Target.Namespace, need.Target.Name); ok {
+			member.Stage = stage
+			providers = append(providers, member)
+		}
+	}
+	if len(providers) > 0 || need.Target.Name == "" {
+		return providers
+	}
+	anyName := model.Ref{Kind: need.Target.Kind, Namespace: need.Target.Namespace}
+	for _, provision := range slices.Concat(r.creations[need.Target], r.creations[anyName]) {
+		providers = append(providers, giving(provision, Certain))
+	}
+	return providers
+}
+
+// podStage knows that a wait for a run-once pod's readiness ends when the pod does.
+func (p *Plan) podStage(stage Stage) Stage {
+	if stage == Ready && p.HasPods() && !p.LongLived {
+		return Working
+	}
+	return stage
+}
+
+// member finds the StatefulSet that has a pod of this name.
+func (r *Release) member(namespace, pod string) (Provider, bool) {
+	dash := strings.LastIndex(pod, "-")
+	ordinal, err := strconv.Atoi(pod[dash+1:])
+	if dash < 0 || err != nil {
+		return Provider{}, false
+	}
+	object := r.Find(model.Ref{Kind: "StatefulSet", Namespace: namespace, Name: pod[:dash]})
+	if object == nil || ordinal >= r.plans[object].Replicas || !r.plans[object].HasPods() {
+		return Provider{}, false
+	}
+	provider := reaching(object, Ready)
+	provider.Ordinal = ordinal
+	return provider, true
+}
+
+// backends returns the long-lived pods behind a Service.
+func (r *Release) backends(service *model.Object, pod string) []Provider {
+	api, ok := service.API.(*corev1.Service)
+	if !ok || len(api.Spec.Selector) == 0 || api.Spec.Type == corev1.ServiceTypeExternalName {
+		return nil
+	}
+	if selected, ok := api.Spec.Selector[appsv1.StatefulSetPodNameLabel]; ok {
+		pod = selected
+	}
+	if pod != "" {
+		if member, ok := r.member(service.Namespace, pod); ok {
+			return []Provider{member}
+		}
+		return nil
+	}
+	var providers []Provider
+	for _, plan := range r.selectPods(service.Namespace, labels.SelectorFromValidatedSet(api.Spec.Selector)) {
+		if plan.LongLived {
+			providers = append(providers, reaching(plan.Object, Ready))
+		}
+	}
+	return providers
+}
+
+func (r *Release) serviceProviders(service *model.Object, need *Need) []Provider {
+	api, ok := service.API.(*corev1.Service)
+	providers := r.backends(service, need.Pod)
+	// A cluster IP resolves without endpoints. A headless name does not.
+	if !ok || need.Kind == model.ForName && api.Spec.ClusterIP != corev1.ClusterIPNone || len(providers) == 0 {
+		if ok && need.Kind == model.ForAnswer && r.selectsNothing(service) && r.suspicious(need) {
+			return nil
+		}
+		return []Provider{reaching(service, Exists)}
+	}
+	// The older tolerate-unready-endpoints annotation does nothing on current clusters.
+	stage := Answering
+	switch {
+	case need.Kind == model.ForName && api.Spec.PublishNotReadyAddresses:
+		stage = Networked
+	case need.Kind == model.ForName:
+		stage = Ready
+	case api.Spec.PublishNotReadyAddresses:
+		stage = Serving
+	}
+	for i := range providers {
+		providers[i].Stage, providers[i].Via = stage, service
+	}
+	return providers
+}
+
+// isOwn reports whether a need is for the plan's own pods.
+func (r *Release) isOwn(plan *Plan, need *Need) bool {
+	return need.Kind != model.ForStore && need.Kind != model.ForPermission &&
+		slices.ContainsFunc(r.findProviders(need), func(provider Provider) bool { return provider.Object == plan.Object })
+}

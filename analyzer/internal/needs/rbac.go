@@ -1,0 +1,164 @@
+package needs
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+
+	"github.com/waitlint/waitlint/analyzer/internal/shell"
+	"github.com/waitlint/waitlint/analyzer/internal/tools"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Access is a request to the API. The zero value stands for any request.
+type Access struct {
+	Verb     string
+	Resource tools.Resource
+	// Name is shell.Unknown where any name may be meant.
+	Namespace, Name string
+}
+
+// binding is a RoleBinding or a ClusterRoleBinding, with its role if the release has it.
+type binding struct {
+	object *model.Object
+	roles  []*model.Object
+}
+
+// everyone is the key of the bindings to a group that service accounts are in.
+func everyone() model.Ref { return model.Ref{Kind: "Group"} }
+
+func (r *Release) indexBindings() {
+	for _, object := range r.Objects {
+		var subjects []rbacv1.Subject
+		var roleRef rbacv1.RoleRef
+		switch api := object.API.(type) {
+		case *rbacv1.RoleBinding:
+			subjects, roleRef = api.Subjects, api.RoleRef
+		case *rbacv1.ClusterRoleBinding:
+			subjects, roleRef = api.Subjects, api.RoleRef
+		}
+		role := model.Ref{Kind: roleRef.Kind, Name: roleRef.Name}
+		if role.Kind == "Role" {
+			role.Namespace = object.Namespace
+		}
+		for _, subject := range subjects {
+			account := model.Ref{Kind: subject.Kind, Namespace: cmp.Or(subject.Namespace, object.Namespace), Name: subject.Name}
+			if user := strings.Split(subject.Name, ":"); subject.Kind == rbacv1.UserKind && len(user) == 4 {
+				account = model.Ref{Kind: rbacv1.ServiceAccountKind, Namespace: user[2], Name: user[3]}
+			} else if subject.Kind == rbacv1.GroupKind && strings.HasPrefix(subject.Name, "system:") {
+				account = everyone()
+			}
+			r.bindings[account] = append(r.bindings[account], binding{object, r.byRef[role]})
+		}
+	}
+}
+
+// permissionNeed completes a need for a request under the pod's account.
+func (r *Release) permissionNeed(c *container, need *Need, want tools.Want) *Need {
+	if !shell.Known(want.Object.Resource) {
+		return nil
+	}
+	need.Target = c.plan.account()
+	need.What = "uses the API as " + need.Target.String()
+	if want.Verb == "" {
+		return need
+	}
+	need.Access = Access{Verb: want.Verb, Resource: tools.ResourceNamed(want.Object.Resource), Namespace: need.Target.Namespace, Name: want.Object.Name}
+	if want.Object.Namespace != "" && shell.Known(want.Object.Namespace) {
+		need.Access.Namespace = want.Object.Namespace
+	}
+	need.What = fmt.Sprintf("has to %s %s as %s", want.Verb, need.Access.Resource.Plural, need.Target)
+	// A short name of a custom resource cannot be told from a missing rule.
+	if need.Access.Resource.Kind == "" && len(r.bindings[need.Target]) > 0 {
+		anyVerb := *need
+		anyVerb.Access.Verb = rbacv1.VerbAll
+		need.Incidental = need.Incidental || len(r.permissionProviders(&anyVerb)) == 0
+	}
+	return need
+}
+
+func (r *Release) permissionProviders(need *Need) []Provider {
+	// An account that the chart does not create may have rights from elsewhere.
+	certainty := certainUnless(r.Find(need.Target) == nil)
+	var providers []Provider
+	for _, b := range slices.Concat(r.bindings[need.Target], r.bindings[everyone()]) {
+		access := need.Access
+		if b.object.Kind == "RoleBinding" && access.Verb != "" && b.object.Namespace != access.Namespace && access.Resource.Kind != "" {
+			continue
+		}
+		provider := reaching(b.object, Exists)
+		provider.Certainty = certainty
+		if len(b.roles) == 0 { // one of the cluster's own roles, whose rules cannot be seen
+			providers = append(providers, provider)
+		}
+		for _, role := range b.roles {
+			if provider.Via = role; access.Verb == "" || allows(role, access) {
+				providers = append(providers, provider)
+			}
+		}
+	}
+	return providers
+}
+
+func allows(role *model.Object, access Access) bool {
+	var rules []rbacv1.PolicyRule
+	switch api := role.API.(type) {
+	case *rbacv1.Role:
+		rules = api.Rules
+	case *rbacv1.ClusterRole:
+		if api.AggregationRule != nil {
+			return true
+		}
+		rules = api.Rules
+	}
+	covers := func(listed []string, wanted string) bool {
+		return wanted == "*" || slices.Contains(listed, "*") || slices.Contains(listed, wanted)
+	}
+	return slices.ContainsFunc(rules, func(rule rbacv1.PolicyRule) bool {
+		anyGroup := access.Resource.Kind == "" && access.Resource.Group == ""
+		return covers(rule.Verbs, access.Verb) && covers(rule.Resources, access.Resource.Plural) &&
+			(anyGroup || covers(rule.APIGroups, access.Resource.Group)) &&
+			(len(rule.ResourceNames) == 0 || !shell.Known(access.Name) || slices.Contains(rule.ResourceNames, access.Name))
+	})
+}
+
+func (r *Release) mayCreate(p *Plan, kind string) bool {
+	account := p.account()
+	return len(r.bindings[account]) > 0 && len(r.permissionProviders(&Need{Target: account, Access: Access{
+		Verb: "create", Resource: tools.ResourceNamed(kind), Namespace: account.Namespace, Name: shell.Unknown,
+	}})) > 0
+}
+
+// Roles returns the release's roles that are bound to an account.
+func (r *Release) Roles(account model.Ref) []*model.Object {
+	var roles []*model.Object
+	for _, b := range r.bindings[account] {
+		roles = append(roles, b.roles...)
+	}
+	return roles
+}
+
+// inferAPIUse assumes that a Job with an account and roles of its own uses them.
+func (r *Release) inferAPIUse() {
+	shared := map[model.Ref]bool{}
+	for _, plan := range r.pods {
+		shared[plan.account()] = shared[plan.account()] || plan.LongLived
+	}
+	for _, plan := range r.pods {
+		account := plan.account()
+		if shared[account] || len(r.bindings[account]) == 0 || r.Find(account) == nil {
+			continue
+		}
+		for _, c := range plan.containers {
+			if c.opaque && c.role == mainContainer {
+				c.steps = slices.Insert(c.steps, 0, Milestone{Need: &Need{
+					Kind: model.ForPermission, Target: account, Certainty: Likely, Incidental: true,
+					Who: c.who(), What: "likely uses the API, as " + account.String(), At: c.at("image"),
+				}})
+			}
+		}
+	}
+}

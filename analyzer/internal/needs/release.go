@@ -1,0 +1,165 @@
+package needs
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
+
+	"github.com/waitlint/waitlint/analyzer/internal/tools"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Names are those of the release and its chart, from which a chart builds its objects' names.
+type Names struct {
+	Release, Chart, Namespace string
+}
+
+// Release holds the plans of one render's objects. It is not safe for concurrent use.
+type Release struct {
+	Objects []*model.Object
+
+	names Names
+	table *tools.Table
+	plans map[*model.Object]*Plan
+	// byRef has several objects for a name that is rendered both as a hook and as a regular object.
+	byRef  map[model.Ref][]*model.Object
+	byKind map[string][]*model.Object
+	// byLabel finds workloads by a label of their pods, and mounting by a claim that they mount.
+	byLabel  map[[2]string][]*Plan
+	mounting map[model.Ref][]*Plan
+	pods     []*Plan
+
+	creations map[model.Ref][]*Provision
+	stores    []*Provision
+	bindings  map[model.Ref][]binding
+	webhooks  []*Webhook
+	// operated holds the custom resources from which an operator may make further objects.
+	operated []*model.Object
+
+	providers map[*Need][]Provider
+}
+
+// Read makes the plans. It fails only on a malformed waitlint annotation, with an *AnnotationError.
+func Read(objects []*model.Object, names Names) (*Release, error) {
+	r := &Release{
+		Objects: objects, names: names, table: tools.NewTable(),
+		plans: map[*model.Object]*Plan{}, byRef: map[model.Ref][]*model.Object{}, byKind: map[string][]*model.Object{},
+		byLabel: map[[2]string][]*Plan{}, mounting: map[model.Ref][]*Plan{}, creations: map[model.Ref][]*Provision{},
+		bindings: map[model.Ref][]binding{}, providers: map[*Need][]Provider{},
+	}
+	for _, object := range objects {
+		r.index(object)
+	}
+	r.indexBindings()
+	for _, plan := range r.pods {
+		r.readContainers(plan)
+	}
+	r.inferAcrossPods()
+	r.inferCreations()
+	r.inferAPIUse()
+	for _, object := range objects {
+		declared, err := readAnnotations(object)
+		if err != nil {
+			return nil, err
+		}
+		plan := r.plans[object]
+		if plan.HasPods() {
+			r.planPod(plan, declared)
+		} else {
+			r.planObject(plan, declared)
+		}
+		r.indexProvisions(plan)
+	}
+	return r, nil
+}
+
+func (r *Release) index(object *model.Object) {
+	plan := &Plan{Object: object, Replicas: 1}
+	r.plans[object] = plan
+	r.byRef[object.Ref] = append(r.byRef[object.Ref], object)
+	r.byKind[object.Kind] = append(r.byKind[object.Kind], object)
+	r.webhooks = append(r.webhooks, webhooksOf(object)...)
+	if isOperated(object) {
+		r.operated = append(r.operated, object)
+	}
+	template, _ := object.Pod()
+	if template == nil {
+		return
+	}
+	plan.describePods(template)
+	r.pods = append(r.pods, plan)
+	for key, value := range plan.pod {
+		r.byLabel[[2]string{key, value}] = append(r.byLabel[[2]string{key, value}], plan)
+	}
+	for _, volume := range template.Spec.Volumes {
+		if claim := volume.PersistentVolumeClaim; claim != nil {
+			ref := model.Ref{Kind: "PersistentVolumeClaim", Namespace: object.Namespace, Name: claim.ClaimName}
+			r.mounting[ref] = append(r.mounting[ref], plan)
+		}
+	}
+}
+
+func (r *Release) indexProvisions(plan *Plan) {
+	for _, milestone := range plan.Milestones {
+		switch provision := milestone.Gives; {
+		case provision == nil || provision.Deletes != nil:
+		case provision.Creates.Kind != "":
+			r.creations[provision.Creates] = append(r.creations[provision.Creates], provision)
+		default:
+			r.stores = append(r.stores, provision)
+		}
+	}
+}
+
+// Plan returns the plan of one of the release's objects.
+func (r *Release) Plan(object *model.Object) *Plan { return r.plans[object] }
+
+// Find returns the release's object of that name, or nil.
+func (r *Release) Find(ref model.Ref) *model.Object {
+	if found := r.byRef[ref]; len(found) > 0 {
+		return found[0]
+	}
+	return nil
+}
+
+// selectPods returns the workloads with pods that match, by way of the rarest label.
+func (r *Release) selectPods(namespace string, selector labels.Selector) []*Plan {
+	candidates := r.pods
+	requirements, _ := selector.Requirements()
+	for _, requirement := range requirements {
+		if op := requirement.Operator(); op == selection.Equals || op == selection.DoubleEquals {
+			if having := r.byLabel[[2]string{requirement.Key(), requirement.ValuesUnsorted()[0]}]; len(having) < len(candidates) {
+				candidates = having
+			}
+		}
+	}
+	var selected []*Plan
+	for _, plan := range candidates {
+		if plan.Object.Namespace == namespace && plan.Replicas > 0 && selector.Matches(plan.pod) {
+			selected = append(selected, plan)
+		}
+	}
+	return selected
+}
+
+// data returns the keys of a ConfigMap or a Secret, and whether the release has it.
+func (r *Release) data(ref model.Ref) (map[string]string, *model.Object) {
+	object := r.Find(ref)
+	if object == nil {
+		return nil, nil
+	}
+	switch api := object.API.(type) {
+	case *corev1.ConfigMap:
+		return api.Data, object
+	case *corev1.Secret:
+		data := map[string]string{}
+		for key, value := range api.Data {
+			data[key] = string(value)
+		}
+		for key, value := range api.StringData {
+			data[key] = value
+		}
+		return data, object
+	}
+	return nil, nil
+}

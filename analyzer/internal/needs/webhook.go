@@ -1,0 +1,114 @@
+package needs
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/utils/ptr"
+
+	"github.com/waitlint/waitlint/analyzer/internal/tools"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Webhook is a fail-closed admission webhook that a Service of the cluster serves.
+type Webhook struct {
+	// Configuration is the object that holds it.
+	Configuration *model.Object
+	// Need is met while something answers for it.
+	Need *Need
+
+	rules               []admissionv1.RuleWithOperations
+	namespaces, objects *metav1.LabelSelector
+}
+
+func webhooksOf(object *model.Object) []*Webhook {
+	var listed []admissionv1.ValidatingWebhook
+	switch api := object.API.(type) {
+	case *admissionv1.ValidatingWebhookConfiguration:
+		listed = api.Webhooks
+	case *admissionv1.MutatingWebhookConfiguration:
+		for _, w := range api.Webhooks {
+			listed = append(listed, admissionv1.ValidatingWebhook{
+				Name: w.Name, ClientConfig: w.ClientConfig, Rules: w.Rules, FailurePolicy: w.FailurePolicy,
+				NamespaceSelector: w.NamespaceSelector, ObjectSelector: w.ObjectSelector, MatchConditions: w.MatchConditions,
+			})
+		}
+	}
+	byDefault := admissionv1.Fail
+	if object.Version == "v1beta1" {
+		byDefault = admissionv1.Ignore
+	}
+	var webhooks []*Webhook
+	for i, w := range listed {
+		// Match conditions are CEL, which may exempt anything.
+		if ptr.Deref(w.FailurePolicy, byDefault) != admissionv1.Fail || w.ClientConfig.Service == nil || len(w.MatchConditions) > 0 {
+			continue
+		}
+		service := model.Ref{Kind: "Service", Namespace: w.ClientConfig.Service.Namespace, Name: w.ClientConfig.Service.Name}
+		webhook := &Webhook{Configuration: object, rules: w.Rules, namespaces: w.NamespaceSelector, objects: w.ObjectSelector}
+		webhook.Need = &Need{
+			Kind: model.ForAdmission, Target: service, Webhook: webhook, Certainty: Certain, Incidental: true,
+			What: fmt.Sprintf("has to be admitted by the fail-closed webhook %q, through %s", w.Name, service),
+			At:   object.At("webhooks", strconv.Itoa(i), "failurePolicy"),
+		}
+		webhooks = append(webhooks, webhook)
+	}
+	return webhooks
+}
+
+// Intercepting returns the webhooks that have to admit an object's creation.
+func (r *Release) Intercepting(object *model.Object) []*Webhook {
+	// The API server exempts webhook configurations, so that a broken one can be mended.
+	if len(r.webhooks) == 0 || object.Group == admissionv1.GroupName {
+		return nil
+	}
+	return r.matchWebhooks(object.Group, tools.Plural(object.Kind), object.Namespace, object.Labels)
+}
+
+func (r *Release) webhookNeeds(p *Plan) []Milestone {
+	var steps []Milestone
+	for _, webhook := range r.matchWebhooks("", "pods", p.Object.Namespace, p.pod) {
+		need := *webhook.Need
+		need.Who = "pod"
+		steps = append(steps, Milestone{Need: &need})
+	}
+	return steps
+}
+
+func (r *Release) matchWebhooks(group, resource, namespace string, objectLabels labels.Set) []*Webhook {
+	var matching []*Webhook
+	for _, webhook := range r.webhooks {
+		namespaceLabels := labels.Set{corev1.LabelMetadataName: namespace}
+		if rendered := r.Find(model.Ref{Kind: "Namespace", Name: namespace}); rendered != nil {
+			namespaceLabels = labels.Merge(rendered.Labels, namespaceLabels)
+		}
+		if selects(webhook.objects, objectLabels) && (namespace == "" || selects(webhook.namespaces, namespaceLabels)) &&
+			slices.ContainsFunc(webhook.rules, func(rule admissionv1.RuleWithOperations) bool { return coversCreate(rule, group, resource, namespace) }) {
+			matching = append(matching, webhook)
+		}
+	}
+	return matching
+}
+
+func selects(selector *metav1.LabelSelector, set labels.Set) bool {
+	parsed, err := metav1.LabelSelectorAsSelector(cmp.Or(selector, &metav1.LabelSelector{}))
+	return err == nil && parsed.Matches(set)
+}
+
+func coversCreate(rule admissionv1.RuleWithOperations, group, resource, namespace string) bool {
+	scope := ptr.Deref(rule.Scope, admissionv1.AllScopes)
+	return (slices.Contains(rule.Operations, admissionv1.Create) || slices.Contains(rule.Operations, admissionv1.OperationAll)) &&
+		(slices.Contains(rule.APIGroups, group) || slices.Contains(rule.APIGroups, "*")) &&
+		(scope == admissionv1.AllScopes || (scope == admissionv1.ClusterScope) == (namespace == "")) &&
+		slices.ContainsFunc(rule.Resources, func(listed string) bool {
+			listed = strings.TrimSuffix(listed, "/*")
+			return listed == "*" || listed == resource
+		})
+}
