@@ -4,12 +4,56 @@ package analyzer
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
+	"github.com/waitlint/waitlint/analyzer/model"
 )
 
 // Analyze renders and simulates a chart. An error means that it could not be checked.
 func Analyze(ctx context.Context, chart *Chart, options Options) (*Result, error) {
-	return nil, errors.ErrUnsupported
+	config, err := options.config()
+	if err != nil {
+		return nil, err
+	}
+	if chart.loaded.IsLibrary() {
+		return &Result{Status: Skipped, Reason: "a library chart cannot be installed"}, nil
+	}
+	analysis, err := pipeline.Run(ctx, chart.loaded, config)
+	if incomplete := (*pipeline.IncompleteError)(nil); errors.As(err, &incomplete) {
+		return &Result{Status: Skipped, Reason: "it does not render " + without(incomplete.Missing)}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	problems, ignored, unused, err := analysis.Ignoring(config.Rules)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{
+		Status: Checked, Notices: slices.Concat(chart.loaded.Notices(), analysis.Notices, unused),
+		Findings: findings(problems), Ignored: findings(ignored),
+	}
+	if len(analysis.Missing) > 0 {
+		result.Status, result.Reason = Partial, "it was checked "+without(analysis.Missing)
+	}
+	if options.Graph {
+		if result.Graph, err = analysis.Cases[0].Graph(config.Deployers[0], config.Actions[0]); err != nil {
+			return nil, err
+		}
+	}
+	return result, nil
 }
 
-// Deployers lists the names that Options.Deployers takes.
-func Deployers() []string { return []string{"helm3", "helm4", "flux", "terraform", "argocd"} }
+func without(dependencies []string) string {
+	return fmt.Sprintf("without the missing dependencies %s; run `helm dependency build`", strings.Join(dependencies, ", "))
+}
+
+func findings(problems []*pipeline.Problem) []model.Finding {
+	var all []model.Finding
+	for _, problem := range problems {
+		all = append(all, problem.Finding())
+	}
+	return all
+}

@@ -84,3 +84,6 @@ type Site struct {
 	// such as one command of a script.
 	Text string
 }
+
+// Key returns the site of a field below this one.
+func (s Site) Key(keys ...string) Site { return Site{Object: s.Object, Path: s.Path.Key(keys...)} }

@@ -26,8 +26,10 @@ type Fault struct {
 	Advice []string
 	// Secondary drops the fault if another rule reports its cause as severely.
 	Secondary bool
-	// Stall is the stall that the fault explains, if there is one.
-	Stall *Stall
+	// Stall, Wait or Misread is what the fault explains, if it is one of these.
+	Stall   *Stall
+	Wait    *Wait
+	Misread *Misread
 }
 
 // Link is a step of a fault's explanation.

@@ -5,9 +5,11 @@ type Run struct {
 	Action Action
 	// Deployer is the deployer's name in prose, such as "Helm".
 	Deployer string
-	// Command says what was run, such as "helm install --wait".
+	// Command says what was run, such as "helm install". It is empty for a restart.
 	Command string
-	Stalls  []Stall
+	// WaitFlag is what has to follow Command for it to wait, such as " --wait".
+	WaitFlag string
+	Stalls   []Stall
 	// Timeline holds what the deployer did, in order.
 	Timeline []Event
 	// Misreads holds the hook annotations that the deployer does not read as they were meant.
@@ -69,11 +71,22 @@ type Event struct {
 	Until Goal
 	// MustStay says that the wait fails if the Awaited object goes away.
 	MustStay bool
-	// Finite is set for a pod whose commands are known to end.
-	Finite bool
+	// Polled says that the wait looks only every few seconds, and can miss a state that is brief.
+	Polled   bool
+	Lifetime Lifetime
 	// Webhook is the wait for admission of an Intercepted object.
 	Webhook *Wait
 }
+
+// Lifetime says whether a pod's commands end.
+type Lifetime int
+
+// The lifetimes.
+const (
+	UnknownLifetime Lifetime = iota
+	Finite
+	Endless
+)
 
 // Goal is a state that a deployer waits for.
 type Goal int

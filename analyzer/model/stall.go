@@ -24,6 +24,8 @@ const (
 	ForConsumer
 	// ForExit needs a container to exit that never does.
 	ForExit
+	// ForOrder is a StatefulSet, which needs one pod to be ready before it starts the next.
+	ForOrder
 	// ForUnknown is a wait whose target could not be told.
 	ForUnknown
 )
@@ -72,6 +74,8 @@ type Stall struct {
 	// Awaited is what the deployer waits for. It is nil where the deployer has finished, and
 	// pods are left stuck.
 	Awaited *Placement
+	// AlsoAwaited counts the other blocked objects that it waits for.
+	AlsoAwaited int
 	// Waits leads from the awaited object to the wait at the root. For a Loop it is the loop.
 	Waits []Wait
 	// Blocked holds every object that hangs, directly or through others.

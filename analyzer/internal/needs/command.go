@@ -204,7 +204,7 @@ func (cmd *command) blindWait(call *shell.Call, reading tools.Reading) []Milesto
 		if !shell.Known(program) || c.secret(program) {
 			program = "a command"
 		}
-		c.plan.Unresolved = append(c.plan.Unresolved, &Need{
+		c.plan.unresolved = append(c.plan.unresolved, &Need{
 			Kind: model.ForUnknown, Explicit: true, Who: cmd.who, What: "waits until " + program + " succeeds", At: cmd.siteOf(call, ""),
 		})
 	}

@@ -59,6 +59,9 @@ type Need struct {
 	// Who and What make a sentence, as in model.Wait.
 	Who, What string
 	At        model.Site
+
+	// echo marks a less certain copy of another need.
+	echo bool
 }
 
 // Store is a tools.Store with the signs by which two pods are seen to mean the same one.
@@ -121,13 +124,14 @@ type Plan struct {
 	// Replicas counts the pods that have to be told apart: a StatefulSet's, and otherwise at most one.
 	Replicas int
 	// Ordered says that each pod is created only once the one before it is ready.
-	Ordered   bool
+	Ordered bool
+	// Order is a StatefulSet's wait between one pod and the next, then or in a rolling update.
+	Order     *Need
 	LongLived bool
-	// Finite says that all of the pod's commands are known to end.
-	Finite bool
-	// Unresolved holds the waits whose target could not be told.
-	Unresolved []*Need
+	Lifetime  model.Lifetime
 
+	// unresolved holds the waits whose target could not be told.
+	unresolved []*Need
 	stages     [stageCount]int
 	pod        labels.Set
 	containers []*container
@@ -135,6 +139,17 @@ type Plan struct {
 
 // Milestone returns the index of a stage's milestone.
 func (p *Plan) Milestone(stage Stage) int { return p.stages[stage] }
+
+// Needs returns every need of the plan once, the unresolved ones among them.
+func (p *Plan) Needs() []*Need {
+	var all []*Need
+	for _, milestone := range p.Milestones {
+		if need := milestone.Need; need != nil && !need.echo {
+			all = append(all, need)
+		}
+	}
+	return append(all, p.unresolved...)
+}
 
 // HasPods reports whether the object runs pods.
 func (p *Plan) HasPods() bool { return p.pod != nil }
@@ -174,6 +189,9 @@ type Provider struct {
 
 // AnyPod is the Ordinal of a provider whose pods are all as good.
 const AnyPod = -1
+
+// Plan returns the plan that makes a provision.
+func (p *Provision) Plan() *Plan { return p.plan }
 
 // Milestone returns the index of the milestone at which a provision is made.
 func (p *Provision) Milestone() int { return p.milestone }

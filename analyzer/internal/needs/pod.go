@@ -31,6 +31,10 @@ func (p *Plan) describePods(template *corev1.PodTemplateSpec) {
 	case *appsv1.StatefulSet:
 		p.Replicas = replicas(api.Spec.Replicas, maxOrdinals)
 		p.Ordered = api.Spec.PodManagementPolicy != appsv1.ParallelPodManagement
+		p.Order = &Need{
+			Kind: model.ForOrder, Target: p.Object.Ref, Certainty: Certain, At: p.Object.At("spec", "podManagementPolicy"),
+			What: "starts each pod only once the one before it is ready",
+		}
 	case *batchv1.Job:
 		p.LongLived = false
 		p.pod["job-name"], p.pod[batchv1.JobNameLabel] = p.Object.Name, p.Object.Name
@@ -53,14 +57,20 @@ func (r *Release) readContainers(plan *Plan) {
 			spec: &template.Spec.Containers[i], plan: plan, role: mainContainer, path: path.Key("spec", "containers").Index(i),
 		})
 	}
-	plan.Finite = true
+	plan.Lifetime = model.Finite
 	for _, c := range plan.containers {
 		r.readEnv(c)
 		r.readMounts(c, template.Spec.Volumes)
 		r.readCommand(c)
 		r.readProbes(c)
 		r.inferInContainer(c)
-		plan.Finite = plan.Finite && (c.role != mainContainer || !c.endless && (!c.opaque || len(c.steps) > 0))
+		switch {
+		case c.role != mainContainer || plan.Lifetime == model.Endless:
+		case c.endless:
+			plan.Lifetime = model.Endless
+		case c.opaque:
+			plan.Lifetime = model.UnknownLifetime
+		}
 	}
 }
 
@@ -123,7 +133,7 @@ func (c *container) probed(started, done int) int {
 	for _, step := range c.steps {
 		if step.Need != nil {
 			likely := *step.Need
-			likely.Certainty = Likely
+			likely.Certainty, likely.echo = Likely, true
 			started = c.plan.then(started, Milestone{Need: &likely})
 		}
 	}

@@ -57,7 +57,9 @@ func (n *Need) describe() string {
 func (r *Release) resolveHost(need *Need, host, namespace string) {
 	name, domain, qualified := strings.Cut(host+".", ".svc.")
 	parts := strings.Split(strings.TrimSuffix(name, "."), ".")
-	service := func(name, namespace string) model.Ref { return model.Ref{Kind: "Service", Namespace: namespace, Name: name} }
+	service := func(name, namespace string) model.Ref {
+		return model.Ref{Kind: "Service", Namespace: namespace, Name: name}
+	}
 	switch {
 	case len(parts) == 1:
 		need.Target = service(parts[0], namespace)

@@ -17,8 +17,8 @@ import (
 type Release struct {
 	// Objects are ordered by template name, then by document. Hooks are among them.
 	Objects []*model.Object
-	// AppVersion is the root chart's, as the templates saw it.
-	AppVersion string
+	// ChartName and AppVersion are the root chart's, as the templates saw them.
+	ChartName, AppVersion string
 
 	renderer *Renderer
 	revision Revision

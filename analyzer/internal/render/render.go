@@ -92,7 +92,8 @@ func (r *Renderer) Render(ctx context.Context, revision Revision) (*Release, err
 	if r.chart.IsRendered() {
 		return release.ofManifests()
 	}
-	release.AppVersion = r.metadata(revision).AppVersion
+	metadata := r.metadata(revision)
+	release.ChartName, release.AppVersion = metadata.Name, metadata.AppVersion
 	outputs, err := r.execute(ctx, revision)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,71 @@
+package analyzer
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/internal/deployer"
+	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
+	"github.com/waitlint/waitlint/analyzer/internal/render"
+	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/rules"
+)
+
+// Deployers lists the names that Options.Deployers takes.
+func Deployers() []string {
+	var names []string
+	for _, d := range deployer.All() {
+		names = append(names, d.Name)
+	}
+	return names
+}
+
+// config checks the options, and fills their defaults in.
+func (o *Options) config() (pipeline.Config, error) {
+	config := pipeline.Config{
+		Render:  render.Config{ReleaseName: o.ReleaseName, Namespace: o.Namespace, KubeVersion: o.KubeVersion, APIVersions: o.APIVersions},
+		Actions: orElse(o.Actions, model.Actions()...), Rules: rules.All(),
+		NoWait: o.NoWait, WaitForJobs: o.WaitForJobs, Existing: o.Existing,
+	}
+	for _, action := range config.Actions {
+		if !slices.Contains(model.Actions(), action) {
+			return config, fmt.Errorf("unknown action %q; the actions are %v", action, model.Actions())
+		}
+	}
+	all := deployer.All()
+	for _, name := range orElse(o.Deployers, "helm3", "helm4") {
+		i := slices.Index(Deployers(), name)
+		if i < 0 {
+			return config, fmt.Errorf("unknown deployer %q; the deployers are %s", name, strings.Join(Deployers(), ", "))
+		}
+		if !slices.Contains(config.Deployers, all[i]) {
+			config.Deployers = append(config.Deployers, all[i])
+		}
+	}
+	for _, values := range orElse(o.Values, Values{}) {
+		config.Values = append(config.Values, pipeline.Values{Values: values.flags(), Name: values.Name, Optional: values.Optional})
+	}
+	if o.From != nil {
+		config.From = o.From.loaded
+	}
+	if o.FromValues != nil {
+		config.FromValues = new(o.FromValues.flags())
+	}
+	return config, nil
+}
+
+func orElse[T any](given []T, defaults ...T) []T {
+	if len(given) == 0 {
+		return defaults
+	}
+	return given
+}
+
+func (v *Values) flags() render.Values {
+	flags := render.Values{Set: v.Set, SetString: v.SetString, SetFile: v.SetFile, SetJSON: v.SetJSON, SetLiteral: v.SetLiteral}
+	for _, file := range v.Files {
+		flags.Files = append(flags.Files, render.ValuesFile(file))
+	}
+	return flags
+}

@@ -1,0 +1,190 @@
+package deployer
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+const (
+	helmHook     = "helm.sh/hook"
+	helmWeight   = "helm.sh/hook-weight"
+	helmPolicy   = "helm.sh/hook-delete-policy"
+	helmResource = "helm.sh/resource-policy"
+	argoHook     = "argocd.argoproj.io/hook"
+	argoWave     = "argocd.argoproj.io/sync-wave"
+	argoPolicy   = "argocd.argoproj.io/hook-delete-policy"
+	argoOptions  = "argocd.argoproj.io/sync-options"
+)
+
+// role is what an object's annotations mean to a deployer.
+type role struct {
+	object *model.Object
+	// hook is false for a regular object. A hook with no events is never applied.
+	hook   bool
+	events []string
+	weight int
+	// replaced and deleted are the policies before-hook-creation and hook-succeeded.
+	replaced, deleted bool
+	// kept objects are never pruned or uninstalled.
+	kept bool
+	// eventKey, weightKey and policyKey are the annotations that were read.
+	eventKey, weightKey, policyKey string
+}
+
+type roleReader struct {
+	object   *model.Object
+	misreads []model.Misread
+}
+
+func (r *roleReader) list(key string) ([]string, bool) {
+	value, ok := r.object.Annotations[key]
+	items := strings.Split(value, ",")
+	for i, item := range items {
+		items[i] = strings.TrimSpace(item)
+	}
+	return items, ok
+}
+
+func (r *roleReader) misread(mistake model.Mistake, key, value string, valid []string) {
+	misread := model.Misread{Mistake: mistake, At: r.object.AtAnnotation(key), Value: value}
+	const closeEnough = 4
+	best := closeEnough
+	for _, word := range valid {
+		if distance := levenshtein.ComputeDistance(value, word); distance < best {
+			misread.Nearest, best = word, distance
+		}
+	}
+	r.misreads = append(r.misreads, misread)
+}
+
+func helmEvents() []string {
+	return []string{
+		"pre-install", "post-install", "pre-upgrade", "post-upgrade", "pre-rollback", "post-rollback",
+		"pre-delete", "post-delete", "test", "test-success",
+	}
+}
+
+// helmRole follows pkg/releaseutil/manifest_sorter.go and pkg/action/hooks.go.
+func helmRole(r *roleReader) role {
+	result := role{object: r.object, eventKey: helmHook, weightKey: helmWeight, policyKey: helmPolicy}
+	result.kept = strings.EqualFold(strings.TrimSpace(r.object.Annotations[helmResource]), "keep")
+	events, isHook := r.list(helmHook)
+	if result.hook = isHook; !isHook {
+		return result
+	}
+	for _, event := range events {
+		if event = strings.ToLower(event); !slices.Contains(helmEvents(), event) {
+			r.misread(model.UnknownEvent, helmHook, event, helmEvents())
+			return role{object: r.object, hook: true}
+		} else if !strings.HasPrefix(event, "test") {
+			result.events = append(result.events, event)
+		}
+	}
+	if len(result.events) == 0 {
+		return result // tests play no part in any action
+	}
+	if weight, ok := r.object.Annotations[helmWeight]; ok {
+		var err error
+		if result.weight, err = strconv.Atoi(weight); err != nil {
+			result.weight = 0
+			r.misread(model.UnreadableWeight, helmWeight, weight, nil)
+		}
+	}
+	for _, key := range r.object.Untyped {
+		if strings.HasPrefix(key, helmHook) {
+			r.misread(model.UnquotedValue, key, r.object.Annotations[key], nil)
+		}
+	}
+	r.readHelmPolicies(&result)
+	return result
+}
+
+func (r *roleReader) readHelmPolicies(result *role) {
+	valid := []string{"before-hook-creation", "hook-succeeded", "hook-failed"}
+	policies, stated := r.list(helmPolicy)
+	result.replaced = !stated
+	for _, policy := range policies {
+		policy = strings.ToLower(policy)
+		result.replaced, result.deleted = result.replaced || policy == valid[0], result.deleted || policy == valid[1]
+		// A trailing comma is harmless.
+		if stated && !slices.Contains(valid, policy) && (policy != "" || len(policies) == 1) {
+			r.misread(model.UnknownPolicy, helmPolicy, policy, valid)
+		}
+	}
+	if r.object.Kind == "CustomResourceDefinition" {
+		result.replaced, result.deleted = false, false
+	}
+	if r.object.GenerateName && (result.replaced || result.deleted) {
+		r.misreads = append(r.misreads, model.Misread{Mistake: model.Nameless, At: r.object.At("metadata", "generateName")})
+	}
+}
+
+// argoRole follows sync/hook and sync/syncwaves of Argo CD's gitops-engine.
+func argoRole(r *roleReader) role {
+	result := role{object: r.object, eventKey: argoHook, weightKey: argoWave, policyKey: argoPolicy}
+	options := r.object.Annotations[argoOptions]
+	result.kept = strings.Contains(options, "Prune=false") || strings.Contains(options, "Delete=false") ||
+		r.object.Annotations[helmResource] == "keep"
+	var err error
+	if result.weight, err = strconv.Atoi(r.object.Annotations[argoWave]); err != nil {
+		result.weight, _ = strconv.Atoi(r.object.Annotations[helmWeight])
+		result.weightKey = helmWeight
+	}
+	r.readArgoEvents(&result)
+	if !result.hook {
+		result.replaced = strings.Contains(options, "Replace=true") && strings.Contains(options, "Force=true")
+		return result
+	}
+	own, _ := r.list(argoPolicy)
+	helm, _ := r.list(helmPolicy)
+	has := func(argoName, helmName string) bool {
+		return slices.Contains(own, argoName) || slices.Contains(helm, helmName)
+	}
+	result.deleted = has("HookSucceeded", "hook-succeeded")
+	result.replaced = has("BeforeHookCreation", "before-hook-creation") || !result.deleted && !has("HookFailed", "hook-failed")
+	if !slices.Contains(own, "HookSucceeded") {
+		result.policyKey = helmPolicy
+	}
+	return result
+}
+
+func (r *roleReader) readArgoEvents(result *role) {
+	valid := []string{"PreSync", "Sync", "PostSync", "SyncFail", "PreDelete", "PostDelete", "Skip"}
+	own, stated := r.list(argoHook)
+	result.events = slices.DeleteFunc(slices.Clone(own), func(event string) bool { return !slices.Contains(valid, event) })
+	helm, isHelmHook := r.list(helmHook)
+	// Argo CD still applies Helm 2's crd-install objects, as regular ones.
+	isHelmHook = isHelmHook && r.object.Annotations[helmHook] != "crd-install"
+	result.hook = stated || isHelmHook
+	if len(result.events) > 0 {
+		return
+	}
+	if stated && !isHelmHook {
+		r.misread(model.UnknownEvent, argoHook, own[0], valid)
+	}
+	result.eventKey = helmHook
+	for _, event := range helm {
+		phase := map[string]string{
+			"pre-install": "PreSync", "pre-upgrade": "PreSync", "post-install": "PostSync", "post-upgrade": "PostSync",
+			"pre-delete": "PreDelete", "post-delete": "PostDelete",
+		}[event]
+		if phase != "" && !slices.Contains(result.events, phase) {
+			result.events = append(result.events, phase)
+		}
+	}
+}
+
+// describe says what a hook is in one of its events.
+func (r role) describe(event string) string {
+	text := "a " + event + " hook"
+	if r.eventKey == helmHook && !strings.Contains(event, "-") {
+		text = fmt.Sprintf("a %s hook, which is %s to Argo CD", strings.Join(strings.Fields(strings.ReplaceAll(r.object.Annotations[helmHook], ",", " ")), " and "), event)
+	}
+	return text
+}

@@ -1,0 +1,104 @@
+// Package pipeline takes a chart from its renders, through the simulation, to what the rules say.
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/waitlint/waitlint/analyzer/internal/deployer"
+	"github.com/waitlint/waitlint/analyzer/internal/load"
+	"github.com/waitlint/waitlint/analyzer/internal/render"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Config says what to check.
+type Config struct {
+	// Render holds the release's name and the like. Its values are those of each case.
+	Render    render.Config
+	Values    []Values
+	Deployers []*deployer.Deployer
+	Actions   []model.Action
+	Rules     []model.Rule
+	// NoWait turns what needs the deployer's wait option into notes.
+	NoWait      bool
+	WaitForJobs bool
+	// From and FromValues, where set, are the release that the upgrade starts from.
+	From       *load.Chart
+	FromValues *render.Values
+	Existing   []string
+}
+
+// Values is one named set of values.
+type Values struct {
+	render.Values
+	Name string
+	// Optional turns a failure to render into a notice, if another set renders.
+	Optional bool
+}
+
+// Analysis is the outcome for one chart. It has cost no search for template lines yet.
+type Analysis struct {
+	Cases []*Case
+	// Problems are sorted, the most severe first.
+	Problems []*Problem
+	Notices  []string
+	// Missing lists the dependencies without which the chart was rendered.
+	Missing []string
+}
+
+// Run checks a chart under every set of values.
+func Run(ctx context.Context, chart *load.Chart, config Config) (*Analysis, error) {
+	analysis := &Analysis{}
+	var sightings []Sighting
+	var excused error
+	for _, values := range config.Values {
+		c, err := newCase(ctx, chart, config, values)
+		if err == nil {
+			err = c.simulate(ctx)
+		}
+		switch {
+		case err == nil:
+			analysis.Cases, sightings = append(analysis.Cases, c), append(sightings, c.sightings...)
+			analysis.Notices, analysis.Missing = union(analysis.Notices, c.notices), union(analysis.Missing, c.renderer.Missing())
+		case values.Optional && ctx.Err() == nil:
+			excused = err
+			analysis.Notices = append(analysis.Notices, fmt.Sprintf("%s were not checked: %v", valuesLabel(values), err))
+		case len(config.Values) > 1 && values.Name != "":
+			return nil, fmt.Errorf("with %s: %w", values.Name, err)
+		default:
+			return nil, err
+		}
+	}
+	if len(analysis.Cases) == 0 {
+		return nil, errors.Join(excused)
+	}
+	analysis.Problems = gather(sightings)
+	return analysis, nil
+}
+
+func valuesLabel(values Values) string {
+	if values.Name == "" {
+		return "the default values"
+	}
+	return "the values " + values.Name
+}
+
+// union appends the items that are new.
+func union[T comparable](list, more []T) []T {
+	if len(more) < 8 {
+		for _, item := range more {
+			if !slices.Contains(list, item) {
+				list = append(list, item)
+			}
+		}
+		return list
+	}
+	seen := make(map[T]bool, len(list)+len(more))
+	return slices.DeleteFunc(append(list, more...), func(item T) bool {
+		repeated := seen[item]
+		seen[item] = true
+		return repeated
+	})
+}

@@ -1,0 +1,192 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/waitlint/waitlint/analyzer/internal/deployer"
+	"github.com/waitlint/waitlint/analyzer/internal/load"
+	"github.com/waitlint/waitlint/analyzer/internal/needs"
+	"github.com/waitlint/waitlint/analyzer/internal/render"
+	"github.com/waitlint/waitlint/analyzer/internal/simulate"
+	"github.com/waitlint/waitlint/analyzer/internal/source"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Case is a chart under one set of values.
+type Case struct {
+	Values Values
+	// Runs holds, for each deployer, the runs in which every need counted.
+	Runs map[*deployer.Deployer][]*model.Run
+
+	chart    *load.Chart
+	config   Config
+	renderer *render.Renderer
+	// renders holds every render, the install first.
+	renders         []*rendered
+	install, before *rendered
+	// histories is keyed by RendersAsInstall: one render serves every deployer that renders alike.
+	histories map[bool]simulate.History
+	// renamed is filled when lasting is first asked.
+	renamed   map[model.Ref]model.Ref
+	sightings []Sighting
+	notices   []string
+}
+
+type rendered struct {
+	*render.Release
+	needs   *needs.Release
+	sources *source.Map
+}
+
+func newCase(ctx context.Context, chart *load.Chart, config Config, values Values) (*Case, error) {
+	c := &Case{Values: values, chart: chart, config: config, histories: map[bool]simulate.History{}}
+	var err error
+	if c.renderer, err = c.newRenderer(chart, values.Values); err != nil {
+		return nil, err
+	}
+	c.notices = slices.Clone(c.renderer.Notices())
+	if c.install, err = c.render(ctx, c.renderer, render.Revision{Number: 1, Seed: 1}); err != nil {
+		return nil, c.explainFailure(err)
+	}
+	c.before = c.install
+	if c.statedUpgrade() {
+		earlier, err := c.newRenderer(cmp.Or(config.From, chart), *cmp.Or(config.FromValues, &values.Values))
+		if err == nil {
+			c.before, err = c.render(ctx, earlier, render.Revision{Number: 1, Seed: 1})
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the release to upgrade from: %w", err)
+		}
+	}
+	return c, nil
+}
+
+// IncompleteError says that a chart does not render without dependencies that are missing.
+type IncompleteError struct {
+	Missing []string
+	Err     error
+}
+
+func (e *IncompleteError) Error() string { return e.Err.Error() }
+func (e *IncompleteError) Unwrap() error { return e.Err }
+
+func (c *Case) explainFailure(err error) error {
+	if missing := c.renderer.Missing(); len(missing) > 0 {
+		return &IncompleteError{Missing: missing, Err: err}
+	}
+	return err
+}
+
+func (c *Case) statedUpgrade() bool { return c.config.From != nil || c.config.FromValues != nil }
+
+func (c *Case) newRenderer(chart *load.Chart, values render.Values) (*render.Renderer, error) {
+	config := c.config.Render
+	config.Values = values
+	return render.New(chart, config)
+}
+
+func (c *Case) render(ctx context.Context, renderer *render.Renderer, revision render.Revision) (*rendered, error) {
+	release, err := renderer.Render(ctx, revision)
+	if err != nil {
+		return nil, err
+	}
+	r := &rendered{Release: release, sources: source.New(release)}
+	names := needs.Names{Release: cmp.Or(c.config.Render.ReleaseName, render.DefaultReleaseName), Chart: release.ChartName, Namespace: renderer.Namespace()}
+	r.needs, err = needs.Read(release.Objects, names)
+	if malformed := (*needs.AnnotationError)(nil); errors.As(err, &malformed) {
+		at := r.sources.Locate(malformed.At)
+		return nil, fmt.Errorf("%s:%d: %w", at.File, at.Line, err)
+	}
+	c.renders = append(c.renders, r)
+	return r, err
+}
+
+// Install returns the objects of the install render.
+func (c *Case) Install() []*model.Object { return c.install.Objects }
+
+// Sources returns the source map of the render that an object is from.
+func (c *Case) Sources(object *model.Object) *source.Map {
+	for _, r := range c.renders {
+		if r.sources.Owns(object) {
+			return r.sources
+		}
+	}
+	return c.install.sources
+}
+
+func (c *Case) history(ctx context.Context, d *deployer.Deployer) (simulate.History, error) {
+	history, ok := c.histories[d.RendersAsInstall]
+	if ok {
+		return history, nil
+	}
+	history = simulate.History{Install: simulate.Revision{Needs: c.install.needs}, Before: simulate.Revision{Needs: c.before.needs}}
+	upgrades := slices.ContainsFunc(c.config.Actions, func(a model.Action) bool { return a != model.Install && a != model.Uninstall })
+	switch {
+	case !upgrades:
+	case c.chart.IsRendered():
+		c.notices = union(c.notices, []string{"rendered manifests show only one revision, so upgrade and rollback were not simulated, and retry only in part"})
+	default:
+		if err := c.addUpgrades(ctx, d, &history); err != nil {
+			if ctx.Err() != nil || c.statedUpgrade() || !slices.Contains(c.config.Actions, model.Install) {
+				return history, fmt.Errorf("the upgrade: %w", err)
+			}
+			c.notices = union(c.notices, []string{"the chart does not render as an upgrade, so upgrade and rollback were not simulated: " + err.Error()})
+		}
+	}
+	c.histories[d.RendersAsInstall] = history
+	return history, nil
+}
+
+func (c *Case) addUpgrades(ctx context.Context, d *deployer.Deployer, history *simulate.History) error {
+	bumps := 1
+	if c.statedUpgrade() {
+		bumps = 0
+	}
+	upgrade, revision, err := c.renderUpgrade(ctx, d, c.before, 2, bumps)
+	if err != nil {
+		return err
+	}
+	history.Upgrade, history.Next = revision, simulate.Revision{Needs: upgrade.needs}
+	// A third revision shows something new only if the second has a Job or a hook that the first has not.
+	if c.statedUpgrade() || slices.ContainsFunc(upgrade.Objects, c.isNewInUpgrade) {
+		if _, next, err := c.renderUpgrade(ctx, d, upgrade, 3, bumps+1); err == nil {
+			history.Next = next
+		} else {
+			history.Next = simulate.Revision{}
+		}
+	}
+	return ctx.Err()
+}
+
+func (c *Case) isNewInUpgrade(object *model.Object) bool {
+	_, isHook := object.Annotations["helm.sh/hook"]
+	return (isHook || object.Kind == "Job") && c.before.needs.Find(object.Ref) == nil
+}
+
+func (c *Case) renderUpgrade(ctx context.Context, d *deployer.Deployer, previous *rendered, number, bumps int) (*rendered, simulate.Revision, error) {
+	revision := render.Revision{Number: 1, Bump: bumps, Seed: uint64(number)} //nolint:gosec // 2 or 3
+	if !d.RendersAsInstall {
+		revision.Number, revision.IsUpgrade = number, true
+		revision.Cluster = append([]*model.Object{}, simulate.Leftovers(c.before.needs, d)...)
+		if previous != c.before {
+			revision.Cluster = append(revision.Cluster, simulate.Leftovers(previous.needs, d)...)
+		}
+	}
+	next, err := c.render(ctx, c.renderer, revision)
+	if err != nil && bumps > 0 {
+		revision.Bump = 0
+		next, err = c.render(ctx, c.renderer, revision)
+	}
+	if err != nil {
+		return nil, simulate.Revision{}, err
+	}
+	result := simulate.Revision{Needs: next.needs}
+	if bumps > 0 {
+		result.Bump = &model.Bump{From: previous.AppVersion, To: next.AppVersion}
+	}
+	return next, result, nil
+}

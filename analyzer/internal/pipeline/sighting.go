@@ -1,0 +1,103 @@
+package pipeline
+
+import (
+	"context"
+	"slices"
+
+	"github.com/waitlint/waitlint/analyzer/internal/deployer"
+	"github.com/waitlint/waitlint/analyzer/internal/simulate"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Sighting is a fault in one scenario. Its severity is final.
+type Sighting struct {
+	model.Fault
+	Rule     string
+	Scenario model.Scenario
+	Run      *model.Run
+	Case     *Case
+}
+
+func (c *Case) simulate(ctx context.Context) error {
+	c.Runs = map[*deployer.Deployer][]*model.Run{}
+	for _, d := range c.config.Deployers {
+		history, err := c.history(ctx, d)
+		if err != nil {
+			return err
+		}
+		config := simulate.Config{
+			Deployer: d, Flags: deployer.Flags{WaitForJobs: c.config.WaitForJobs}, Actions: c.config.Actions, Existing: c.config.Existing,
+		}
+		c.Runs[d] = simulate.Simulate(history, config)
+		c.sightings = append(c.sightings, c.judge(history, config, c.Runs[d])...)
+	}
+	return ctx.Err()
+}
+
+// judge reads the runs in which every need counted. Whatever would be an error there is
+// simulated again without the guesses, so that a guess neither makes nor hides one.
+func (c *Case) judge(history simulate.History, config simulate.Config, runs []*model.Run) []Sighting {
+	sightings := c.sight(history, config, runs)
+	if !slices.ContainsFunc(sightings, func(s Sighting) bool { return s.Stall != nil }) {
+		return sightings
+	}
+	for i, s := range sightings {
+		if s.Stall != nil && s.Severity == model.Error {
+			sightings[i].Severity = model.Warning
+		}
+	}
+	config.CertainOnly = true
+	sure := c.sight(history, config, simulate.Simulate(history, config))
+	return append(slices.DeleteFunc(sure, func(s Sighting) bool { return s.Stall == nil }), sightings...)
+}
+
+func (c *Case) sight(history simulate.History, config simulate.Config, runs []*model.Run) []Sighting {
+	sightings := c.applyRules(config.Deployer, runs)
+	if len(sightings) > 0 && config.Deployer.OptionalWait {
+		config.Flags.NoWait = true
+		anyway := map[symptom]bool{}
+		for _, s := range c.applyRules(config.Deployer, simulate.Simulate(history, config)) {
+			for _, cause := range s.Causes {
+				anyway[s.symptom(cause)] = true
+			}
+		}
+		for i, s := range sightings {
+			sightings[i].Scenario.NeedsWait = !anyway[s.symptom(s.Causes[0])]
+		}
+	}
+	for i, s := range sightings {
+		afterFailure := s.Scenario.Action == model.Rollback || s.Scenario.Action == model.Retry
+		if afterFailure || c.config.NoWait && s.Scenario.NeedsWait {
+			sightings[i].Severity = model.Note
+		}
+		sightings[i].Secondary = s.Secondary || afterFailure && s.Stall != nil
+	}
+	return sightings
+}
+
+// symptom identifies a fault across runs with and without the wait. A stall may get another rule's name there.
+type symptom struct {
+	action model.Action
+	rule   string
+	cause  model.Ref
+}
+
+func (s *Sighting) symptom(cause model.Ref) symptom {
+	if s.Stall != nil {
+		return symptom{action: s.Scenario.Action, cause: cause}
+	}
+	return symptom{s.Scenario.Action, s.Rule, cause}
+}
+
+func (c *Case) applyRules(d *deployer.Deployer, runs []*model.Run) []Sighting {
+	var sightings []Sighting
+	for _, run := range runs {
+		scenario := model.Scenario{Deployer: d.Name, Action: run.Action, Values: c.Values.Name}
+		for _, rule := range c.config.Rules {
+			for _, fault := range rule.Check(run) {
+				sightings = append(sightings, Sighting{Fault: fault, Rule: rule.Name, Scenario: scenario, Run: run, Case: c})
+			}
+		}
+	}
+	return sightings
+}

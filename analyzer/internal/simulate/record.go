@@ -1,0 +1,129 @@
+package simulate
+
+import (
+	"slices"
+
+	"github.com/waitlint/waitlint/analyzer/internal/needs"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+func (w *world) record(event model.Event) {
+	if w.run != nil {
+		w.run.Timeline = append(w.run.Timeline, event)
+	}
+}
+
+func (w *world) finishRecord(t turn) {
+	w.run.Find = w.releases[0].Find
+	if t.revision.Needs != nil {
+		w.run.Command, w.run.WaitFlag = w.Deployer.Command(t.operation), w.Deployer.WaitFlag()
+		w.run.Misreads = w.manifest.Misreads
+	}
+	// Later turns move the world on, so the view keeps what it needs of this one.
+	then := &world{releases: w.releases}
+	instances := slices.DeleteFunc(slices.Clone(w.instances), func(i *instance) bool { return i.turn != w.turn && w.live[i.Object.Ref] != i })
+	w.run.Waits = func() []model.Wait {
+		var waits []model.Wait
+		for _, instance := range instances {
+			p := &pod{owner: instance, plan: instance.plan}
+			for _, need := range instance.plan.Needs() {
+				waits = append(waits, then.view(p, need))
+			}
+		}
+		return waits
+	}
+}
+
+// view shows a need as rules see it.
+func (w *world) view(p *pod, need *needs.Need) model.Wait {
+	wait := model.Wait{
+		Kind: need.Kind, Waiter: p.owner.Placement, Who: need.Who, What: need.What, Target: need.Target, At: need.At,
+		Explicit: need.Explicit, Certain: need.Certainty == needs.Certain, Tolerant: need.Tolerant, LongLived: p.plan.LongLived,
+	}
+	if need.Webhook != nil {
+		wait.Target = need.Webhook.Configuration.Ref
+	}
+	if need == p.plan.Order {
+		wait.On = []*model.Object{p.owner.Object}
+		return wait
+	}
+	seen := map[model.Ref]bool{}
+	for provider := range w.providers(need) {
+		if provider.Certainty >= needs.Likely && !seen[provider.Object.Ref] {
+			seen[provider.Object.Ref], wait.On = true, append(wait.On, provider.Object)
+		}
+	}
+	return wait
+}
+
+// longestShown bounds the path that a stall shows, where a shorter one exists.
+const longestShown = 3
+
+func (g *blockage) stall(c cause) model.Stall {
+	w, back := g.world, walkBack(c.roots)
+	var stall model.Stall
+	var start *node
+	seen, awaited := map[*model.Object]bool{}, map[*model.Object]bool{}
+	for _, n := range back.order {
+		if object := n.pod.owner.Object; !seen[object] {
+			seen[object], stall.Blocked = true, append(stall.Blocked, object)
+		}
+		if len(n.targets) == 0 {
+			continue
+		}
+		awaited[n.pod.owner.Object] = true
+		// A longer path shows how the fault spreads.
+		if start == nil || back.depth[n] > back.depth[start] && back.depth[n] <= longestShown && !n.isOrder() && c.loop == nil {
+			start = n
+		}
+	}
+	if start != nil && start.targets[0].awaited {
+		stall.Awaited, stall.AlsoAwaited = &start.pod.owner.Placement, len(awaited)-1
+	}
+	path := c.loop
+	if c.loop == nil {
+		for n := start; n != nil; n = back.toward[n] {
+			path = append(path, n)
+		}
+	}
+	if len(path) == 0 {
+		path = c.roots[:1]
+	}
+	for _, n := range path {
+		stall.Waits = append(stall.Waits, w.view(n.pod, n.need))
+	}
+	if c.loop != nil {
+		stall.Cause = model.Loop
+	} else {
+		w.explain(&stall, path[len(path)-1])
+	}
+	return stall
+}
+
+func (n *node) isOrder() bool { return n.need == n.pod.plan.Order }
+
+// explain says why the provider of the root need is not there.
+func (w *world) explain(stall *model.Stall, root *node) {
+	stall.Cause = model.Missing
+	if root.absent == nil {
+		stall.Evidence, _, _ = root.pod.owner.release.Missing(root.need)
+		if root.need.Kind == model.ForPermission {
+			stall.Related = root.pod.owner.release.Roles(root.need.Target)
+		}
+		return
+	}
+	object := w.lacking(*root.absent)
+	if provision := root.absent.Gives; provision != nil {
+		stall.Provision = &model.Link{Message: provision.What, At: provision.At}
+	}
+	pending, removed := w.pending[object], w.removed[object.Ref]
+	switch {
+	case len(pending) > 0:
+		stall.Cause, stall.Provider = model.Later, &pending[0].Placement
+	case removed != nil && w.live[object.Ref] == nil && root.absent.Gives == nil:
+		stall.Cause, stall.Provider, stall.Removal = model.Removed, &removed.Placement, &removed.removal
+	default:
+		placement := w.manifest.Placement(object)
+		stall.Provider = &placement
+	}
+}

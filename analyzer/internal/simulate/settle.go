@@ -1,0 +1,234 @@
+package simulate
+
+import (
+	"slices"
+
+	"github.com/waitlint/waitlint/analyzer/internal/deployer"
+	"github.com/waitlint/waitlint/analyzer/internal/needs"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+func (w *world) enqueue(p *pod) {
+	if !p.queued {
+		p.queued, w.queue = true, append(w.queue, p)
+	}
+}
+
+// wake lets the pods that wait for an object look again.
+func (w *world) wake(ref model.Ref) {
+	for _, p := range w.watchers[ref] {
+		w.enqueue(p)
+	}
+	delete(w.watchers, ref)
+}
+
+func (w *world) exists(p *pod) bool {
+	owner := p.owner
+	return w.live[owner.Object.Ref] == owner && p.ordinal < len(owner.pods) && owner.pods[p.ordinal] == p
+}
+
+// settle lets everything happen that can. A pod is looked at again only when something that it
+// waits for has changed, so the time is linear in the graph.
+func (w *world) settle() {
+	for i := 0; i < len(w.queue); i++ { //nolint:intrange // the queue grows
+		p := w.queue[i]
+		p.queued = false
+		if w.exists(p) && w.advance(p) {
+			w.wake(p.owner.Object.Ref)
+		}
+	}
+	w.queue = w.queue[:0]
+}
+
+func (w *world) advance(p *pod) (moved bool) {
+	for i, milestone := range p.plan.Milestones {
+		if p.reached[i] || !p.due(i) {
+			continue
+		}
+		if need := p.needAt(i); need != nil && !w.met(p, need) {
+			w.watch(p, need)
+			continue
+		}
+		p.reached[i], moved = true, true
+		if provision := milestone.Gives; provision != nil {
+			w.give(p, provision)
+		}
+	}
+	return moved
+}
+
+// due reports whether all that comes before a milestone has happened.
+func (p *pod) due(milestone int) bool {
+	for _, before := range p.plan.Milestones[milestone].After {
+		if !p.reached[before] {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *pod) needAt(milestone int) *needs.Need {
+	if p.after != nil && milestone == p.plan.Milestone(needs.Exists) {
+		return p.plan.Order
+	}
+	return p.plan.Milestones[milestone].Need
+}
+
+func (w *world) watch(p *pod, need *needs.Need) {
+	watch := func(object *model.Object) {
+		if object != nil {
+			w.watchers[object.Ref] = append(w.watchers[object.Ref], p)
+		}
+	}
+	if need == p.plan.Order {
+		watch(p.owner.Object)
+		return
+	}
+	if need.Webhook != nil {
+		watch(need.Webhook.Configuration)
+	}
+	for provider := range w.providers(need) {
+		watch(provider.Object)
+		watch(provider.Via)
+	}
+}
+
+func (w *world) give(p *pod, provision *needs.Provision) {
+	w.given[provision] = w.turn
+	if provision.Deletes == nil {
+		return
+	}
+	for _, release := range w.releases {
+		for _, object := range release.Matching(provision.Deletes) {
+			if victim := w.live[object.Ref]; victim != nil && victim != p.owner && provision.Deletes.Accepts(victim.Object) && victim.turn < w.turn {
+				w.remove(object.Ref, model.Removal{By: model.ByCommand, At: provision.At})
+			}
+		}
+	}
+}
+
+// providers yields the ways to meet a need in every render so far, the current one first.
+func (w *world) providers(need *needs.Need) func(func(needs.Provider) bool) {
+	return func(yield func(needs.Provider) bool) {
+		for _, release := range w.releases {
+			for _, provider := range release.Providers(need) {
+				if !yield(provider) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// floor is the least certainty that a stall may rest on.
+func (w *world) floor() needs.Certainty {
+	if w.CertainOnly {
+		return needs.Certain
+	}
+	return needs.Likely
+}
+
+// trusts reports whether a provider is good enough to meet a need.
+func (w *world) trusts(provider needs.Provider, need *needs.Need) bool {
+	return w.CertainOnly || provider.Certainty >= needs.Likely || provider.Certainty >= needs.Possible && need.Certainty < needs.Certain
+}
+
+// met reports whether a pod may pass a need now.
+func (w *world) met(p *pod, need *needs.Need) bool {
+	switch {
+	case w.assumed[need]:
+		return true
+	case need == p.plan.Order:
+		return p.after.at(needs.Ready)
+	case need.Certainty < w.floor() || len(w.Existing) > 0 && slices.Contains(w.Existing, need.Target.String()):
+		return true
+	case need.Webhook != nil && !w.intercepts(need.Webhook, p):
+		return true
+	}
+	stale := w.needsThisRevision(need)
+	provided, expected, present := false, false, false
+	for provider := range w.providers(need) {
+		if w.trusts(provider, need) && w.satisfies(provider, p, need, stale) {
+			return true
+		}
+		provided, expected = true, expected || w.expects(provider, need)
+		present = present || w.live[provider.Object.Ref] != nil
+	}
+	if need.Tolerant && !present {
+		return true
+	}
+	if provided {
+		return !expected
+	}
+	_, certainty, missing := p.owner.release.Missing(need)
+	return !missing || certainty < w.floor()
+}
+
+// intercepts reports whether a webhook stands in a pod's way. One that is applied together
+// with the pod's workload races with the pod.
+func (w *world) intercepts(webhook *needs.Webhook, p *pod) bool {
+	configuration := w.live[webhook.Configuration.Ref]
+	return configuration != nil && (!w.CertainOnly || configuration.since < p.born)
+}
+
+// expects reports whether the chart plainly means this provider to meet the need. If none is
+// expected to, the need is met from outside.
+func (w *world) expects(provider needs.Provider, need *needs.Need) bool {
+	if provider.Certainty < w.floor() {
+		return false
+	}
+	ref := provider.Object.Ref
+	takesPart := w.live[ref] != nil || len(w.pending[provider.Object]) > 0
+	if provider.Gives == nil {
+		return takesPart || w.removed[ref] != nil || need.Certainty == needs.Certain || need.Explicit
+	}
+	// Where a migration runs on upgrades only, the application often sets itself up on install.
+	return takesPart || !w.CertainOnly && need.Certainty == needs.Certain
+}
+
+// needsThisRevision covers a check for pending migrations in an upgrade that brings a new image:
+// the last revision's run is not enough, if this one has a run to come.
+func (w *world) needsThisRevision(need *needs.Need) bool {
+	if !need.Store.Versioned || w.CertainOnly || w.operation != deployer.Upgrade {
+		return false
+	}
+	return slices.ContainsFunc(w.releases[0].Providers(need), func(provider needs.Provider) bool {
+		return provider.Certainty >= needs.Likely && len(w.pending[provider.Object]) > 0
+	})
+}
+
+func (w *world) satisfies(provider needs.Provider, waiter *pod, need *needs.Need, stale bool) bool {
+	if provider.Gives != nil {
+		turn, given := w.given[provider.Gives]
+		return given && (!stale || turn == w.turn)
+	}
+	owner := w.liveProvider(provider, need)
+	switch {
+	case owner == nil:
+		return false
+	case provider.Stage == needs.Exists && provider.Ordinal == needs.AnyPod || len(owner.pods) == 0:
+		return true
+	}
+	return slices.ContainsFunc(owner.pods, func(p *pod) bool {
+		return (provider.Ordinal == needs.AnyPod || provider.Ordinal == p.ordinal) && p.visiblyAt(stageFor(provider, p, waiter, need))
+	})
+}
+
+func (w *world) liveProvider(provider needs.Provider, need *needs.Need) *instance {
+	owner := w.live[provider.Object.Ref]
+	if owner == nil || provider.Via != nil && w.live[provider.Via.Ref] == nil || !need.Accepts(owner.Object) {
+		return nil
+	}
+	return owner
+}
+
+// stageFor knows that a pod finds its own full name in /etc/hosts, ready or not.
+func stageFor(provider needs.Provider, p, waiter *pod, need *needs.Need) needs.Stage {
+	switch {
+	case p != waiter || !need.InHostsFile:
+		return provider.Stage
+	case need.Kind == model.ForName:
+		return needs.Networked
+	}
+	return needs.Serving
+}

@@ -1,0 +1,117 @@
+// Package simulate plays a deployer's steps against the plans of a release's objects, and
+// follows each wait that cannot end back to its cause.
+package simulate
+
+import (
+	"slices"
+
+	"github.com/waitlint/waitlint/analyzer/internal/deployer"
+	"github.com/waitlint/waitlint/analyzer/internal/needs"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Revision is one render of a chart.
+type Revision struct {
+	Needs *needs.Release
+	// Bump is set if the render is of a made-up next version.
+	Bump *model.Bump
+}
+
+// History holds the revisions that a release goes through.
+type History struct {
+	Install Revision
+	// Before is the release that Upgrade starts from. It is Install, unless the user names another.
+	Before Revision
+	// Next follows Upgrade. Either has no Needs where it could not be rendered.
+	Upgrade, Next Revision
+}
+
+// Config says what to simulate, and how warily.
+type Config struct {
+	Deployer *deployer.Deployer
+	Flags    deployer.Flags
+	Actions  []model.Action
+	// CertainOnly drops the needs that are guesses and trusts every possible provider, so that
+	// each stall is sure. Otherwise all needs count, and only likely providers.
+	CertainOnly bool
+	// Existing holds the objects, as Kind/name, that the cluster has anyway.
+	Existing []string
+}
+
+// turn is one thing that happens to the release.
+type turn struct {
+	// action is what the turn is reported as. It is empty for one that only sets the scene.
+	action    model.Action
+	operation deployer.Operation
+	// revision has no Needs for a restart.
+	revision Revision
+	mishap   mishap
+}
+
+// mishap is how a turn goes wrong.
+type mishap int
+
+const (
+	none mishap = iota
+	// interrupted runs leave their hooks behind.
+	interrupted
+	// abandoned runs end once the regular objects are applied, and no Job has succeeded.
+	abandoned
+)
+
+// stories returns the sequences of turns that show every action. Each starts from an empty cluster.
+func (h History) stories() [][]turn {
+	install := func(action model.Action, m mishap) turn { return turn{action, deployer.Install, h.Install, m} }
+	uninstall := func(action model.Action, m mishap) turn { return turn{action, deployer.Uninstall, h.Install, m} }
+	restart := turn{action: model.Restart}
+	stories := [][]turn{
+		{install(model.Install, none), restart, uninstall(model.Uninstall, none)},
+		{install("", interrupted), uninstall("", interrupted), install(model.Retry, none), uninstall(model.Retry, none)},
+	}
+	if h.Upgrade.Needs == nil {
+		return stories
+	}
+	before := func(m mishap) turn { return turn{"", deployer.Install, h.Before, m} }
+	upgrade := func(action model.Action, to Revision, m mishap) turn { return turn{action, deployer.Upgrade, to, m} }
+	return append(stories,
+		[]turn{before(none), upgrade(model.Upgrade, h.Upgrade, none), restart, upgrade(model.Upgrade, h.Next, none)},
+		[]turn{before(none), upgrade("", h.Upgrade, none), {model.Rollback, deployer.Rollback, Revision{Needs: h.Before.Needs}, none}},
+		[]turn{before(none), upgrade("", h.Upgrade, interrupted), upgrade(model.Retry, h.Next, none)},
+		[]turn{before(abandoned), upgrade(model.Retry, h.Upgrade, none)},
+	)
+}
+
+// Simulate returns a run for each time that one of the actions happens.
+func Simulate(history History, config Config) []*model.Run {
+	manifests := map[*needs.Release]*deployer.Manifest{}
+	var runs []*model.Run
+	for _, story := range history.stories() {
+		wanted := func(t turn) bool {
+			playable := t.action == model.Restart || t.revision.Needs != nil
+			return playable && slices.Contains(config.Actions, t.action) && config.Deployer.Can(t.operation)
+		}
+		for len(story) > 0 && !wanted(story[len(story)-1]) {
+			story = story[:len(story)-1]
+		}
+		w := newWorld(config, history, manifests)
+		for _, t := range story {
+			if run := w.play(t, wanted(t)); run != nil {
+				runs = append(runs, run)
+			}
+		}
+	}
+	return runs
+}
+
+// Leftovers returns the objects that exist after an install, which is what an upgrade's lookup sees.
+func Leftovers(install *needs.Release, d *deployer.Deployer) []*model.Object {
+	revision := Revision{Needs: install}
+	w := newWorld(Config{Deployer: d, CertainOnly: true}, History{Install: revision}, map[*needs.Release]*deployer.Manifest{})
+	w.play(turn{operation: deployer.Install, revision: revision}, false)
+	w.expireJobs()
+	var objects []*model.Object
+	for _, instance := range w.alive() {
+		objects = append(objects, instance.Object)
+	}
+	return objects
+}

@@ -1,0 +1,28 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+func endlessJob() model.Rule {
+	return model.Rule{
+		Name:    "endless-job",
+		Summary: "an awaited Job cannot finish, as with a proxy that is an ordinary container",
+		Check:   onStalls(func(stall *model.Stall) bool { return stall.Root().Kind == model.ForExit }, explainEndlessJob),
+	}
+}
+
+func explainEndlessJob(run *model.Run, stall *model.Stall) model.Fault {
+	root := stall.Root()
+	job := root.Waiter.Object
+	fault := traced(run, stall)
+	fault.Message = fmt.Sprintf("%s: %s cannot complete", symptom(run, stall), job)
+	fault.Links = append(fault.Links, link(job.At("kind"), "%s completes only when all of its containers have exited", job))
+	fault.Advice = []string{
+		"make the proxy a native sidecar: an init container with restartPolicy: Always",
+		"have the main container stop it when the work is done",
+	}
+	return fault
+}

@@ -1,0 +1,158 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// onStalls makes a check that explains each stall which fits.
+func onStalls(fits func(*model.Stall) bool, explain func(*model.Run, *model.Stall) model.Fault) func(*model.Run) []model.Fault {
+	return func(run *model.Run) []model.Fault {
+		var faults []model.Fault
+		for i := range run.Stalls {
+			if stall := &run.Stalls[i]; fits(stall) {
+				faults = append(faults, explain(run, stall))
+			}
+		}
+		return faults
+	}
+}
+
+// onEvents makes a check that reads the timeline, one event at a time.
+func onEvents(read func(*model.Run, model.Event) []model.Fault) func(*model.Run) []model.Fault {
+	return func(run *model.Run) []model.Fault {
+		var faults []model.Fault
+		for _, event := range run.Timeline {
+			faults = append(faults, read(run, event)...)
+		}
+		return faults
+	}
+}
+
+// ordinary is false for the stalls that have a rule of their own, whatever their cause.
+func ordinary(stall *model.Stall) bool {
+	return stall.Root().Kind != model.ForConsumer && stall.Root().Kind != model.ForExit && !throughWebhook(stall)
+}
+
+// holdsUpHook reports whether the deployer is stuck on a hook.
+func holdsUpHook(stall *model.Stall) bool { return stall.Awaited != nil && stall.Awaited.Hook }
+
+// traced starts a fault with the path from the deployer's wait to the root of a stall.
+func traced(run *model.Run, stall *model.Stall) model.Fault {
+	root := stall.Root()
+	fault := model.Fault{Severity: model.Error, At: root.At, Stall: stall}
+	if stall.Provider != nil {
+		fault.Objects = append(fault.Objects, stall.Provider.Object.Ref)
+	}
+	if root.Target.Name != "" && (root.Kind != model.ForPermission || stall.Provider == nil) {
+		fault.Objects = append(fault.Objects, root.Target)
+	}
+	for _, object := range slices.Concat(stall.Related, stall.Blocked) {
+		fault.Objects = append(fault.Objects, object.Ref)
+	}
+	fault.Causes = slices.Clone(fault.Objects[:1])
+
+	var subject *model.Object
+	if awaited := stall.Awaited; awaited != nil && stall.Cause != model.Loop {
+		subject = awaited.Object
+		fault.Links = append(fault.Links, awaitLink(run, stall))
+	}
+	for _, wait := range shortened(stall.Waits) {
+		fault.Links = append(fault.Links, waitLink(wait, subject))
+		subject = nil
+	}
+	if provision := stall.Provision; provision != nil {
+		fault.Links = append(fault.Links, link(provision.At, "%s %s", stall.Provider.Object, provision.Message))
+	}
+	return fault
+}
+
+// shortened keeps both ends of a very long path.
+func shortened(waits []model.Wait) []model.Wait {
+	const kept = 10
+	if len(waits) <= 2*kept+1 {
+		return waits
+	}
+	gap := waits[kept]
+	gap.Who, gap.What = "", fmt.Sprintf("waits in turn, through %d more waits", len(waits)-2*kept-1)
+	return slices.Concat(waits[:kept], []model.Wait{gap}, waits[len(waits)-kept:])
+}
+
+func link(at model.Site, format string, args ...any) model.Link {
+	return model.Link{At: at, Message: fmt.Sprintf(format, args...)}
+}
+
+func awaitLink(run *model.Run, stall *model.Stall) model.Link {
+	awaited := stall.Awaited
+	name, goal := awaited.Object.String()+andMore(stall.AlsoAwaited), "be ready"
+	switch {
+	case awaited.Object.Kind == "Job" || awaited.Object.Kind == "Pod" && awaited.Hook:
+		goal = "complete"
+	case awaited.Object.Kind == "PersistentVolumeClaim":
+		goal = "be bound"
+	}
+	if awaited.Hook {
+		name += ", " + awaited.Role + ","
+	}
+	return link(awaited.At, "%s waits for %s to %s", run.Deployer, name, goal)
+}
+
+func andMore(n int) string {
+	if n <= 0 {
+		return ""
+	}
+	return fmt.Sprintf(" (and %d more)", n)
+}
+
+// waitLink words a wait. If the line before was about the same object, it says "its".
+func waitLink(wait model.Wait, subject *model.Object) model.Link {
+	who := wait.Waiter.Object.String()
+	switch {
+	case subject == wait.Waiter.Object && wait.Who == "":
+		who = "it"
+	case subject == wait.Waiter.Object:
+		who = "its " + wait.Who
+	case wait.Who != "":
+		who += "'s " + wait.Who
+	}
+	if !wait.Certain && wait.Explicit {
+		who += " likely"
+	}
+	return link(wait.At, "%s %s", who, wait.What)
+}
+
+func placementLink(placement *model.Placement) model.Link {
+	return link(placement.At, "%s is %s", placement.Object, placement.Role)
+}
+
+func removalLink(run *model.Run, stall *model.Stall) model.Link {
+	return link(stall.Removal.At, "%s %s", stall.Provider.Object, removedHow(run, stall.Removal))
+}
+
+func removedHow(run *model.Run, removal *model.Removal) string {
+	return map[model.Remover]string{
+		model.ByPolicy:    "is deleted by its delete policy, once the hooks have run",
+		model.ByTTL:       "is deleted by its TTL, once it has finished",
+		model.ByPruning:   "is not in this revision, so " + run.Deployer + " deletes it",
+		model.ByUninstall: "is a regular object, which " + run.Deployer + " has deleted by then",
+		model.ByCommand:   "is deleted by this command",
+	}[removal.By]
+}
+
+// symptom says what the user would see.
+func symptom(run *model.Run, stall *model.Stall) string {
+	switch {
+	case run.Action == model.Restart:
+		return "a restarted pod never starts"
+	case stall.Awaited == nil:
+		return "pods are stuck after " + run.Command
+	case stall.Awaited.Hook:
+		return run.Command + " never finishes"
+	}
+	return run.Command + run.WaitFlag + " never finishes"
+}
+
+// waiters names what stands at the root of a stall.
+func waiters(stall *model.Stall) string { return stall.Root().Waiter.Object.String() }

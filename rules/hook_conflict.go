@@ -1,0 +1,49 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+func hookConflict() model.Rule {
+	return model.Rule{
+		Name:    "hook-conflict",
+		Summary: "a hook collides with its leftover, or turns into a regular object that Helm will not adopt",
+		Check:   onEvents(checkHookConflict),
+	}
+}
+
+func checkHookConflict(run *model.Run, event model.Event) []model.Fault {
+	runsOnce := event.Object.Kind == "Job" || event.Object.Kind == "Pod"
+	if event.Kind != model.Collided && event.Kind != model.Disowned && (event.Kind != model.Overwritten || !runsOnce) {
+		return nil
+	}
+	object, previous := event.Object, event.Previous
+	fault := model.Fault{
+		Severity: model.Error, At: object.AtAnnotation("helm.sh/hook-delete-policy"), Causes: []model.Ref{object.Ref}, Objects: []model.Ref{object.Ref},
+		Message: fmt.Sprintf("%s fails: %s already exists", run.Command, object),
+		Links:   []model.Link{link(previous.At, "%s was created as %s, and is still there", object, previous.Role)},
+		Advice:  []string{"add before-hook-creation to its helm.sh/hook-delete-policy"},
+	}
+	if run.Action == model.Retry {
+		fault.Message = fmt.Sprintf("%s fails after a failed or interrupted run: %s is left over", run.Command, object)
+	}
+	switch {
+	case !event.Hook:
+		fault.At = previous.At
+		fault.Message = fmt.Sprintf("%s fails: %s exists as a hook, and cannot become a regular object", run.Command, object)
+		fault.Links = append(fault.Links, link(event.At, "it is now a regular object, and %s does not take over what a hook left", run.Deployer))
+		fault.Advice = []string{
+			"give the hook the label app.kubernetes.io/managed-by: Helm, and the annotations meta.helm.sh/release-name and meta.helm.sh/release-namespace",
+			"give the regular object another name, or upgrade once with --take-ownership",
+		}
+	case event.Kind == model.Overwritten && model.SamePods(previous.Object, object):
+		fault.Severity = model.Warning
+		fault.Message = fmt.Sprintf("%s does not run %s again: its old result counts", run.Command, object)
+		fault.Links = append(fault.Links, link(fault.At, "its delete policy lacks before-hook-creation, so %s applies the hook over the finished one", run.Deployer))
+	default:
+		fault.Links = append(fault.Links, link(fault.At, "its delete policy lacks before-hook-creation, so %s cannot create it again", run.Deployer))
+	}
+	return []model.Fault{fault}
+}

@@ -1,0 +1,99 @@
+package rules
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+func immutableJob() model.Rule {
+	return model.Rule{
+		Name:    "immutable-job",
+		Summary: "an upgrade changes the pod template of a plain Job that keeps its name",
+		Check:   onEvents(checkImmutableJob),
+	}
+}
+
+func checkImmutableJob(run *model.Run, event model.Event) []model.Fault {
+	job, isJob := event.Object.API.(*batchv1.Job)
+	if !isJob || event.Hook || event.Previous == nil || event.Kind != model.Updated && event.Kind != model.Created {
+		return nil
+	}
+	before, isJob := event.Previous.Object.API.(*batchv1.Job)
+	if !isJob {
+		return nil
+	}
+	changed := !model.SamePods(event.Previous.Object, event.Object)
+	template := event.Object.At("spec", "template")
+	fault := model.Fault{
+		Severity: model.Error, At: event.Object.At("metadata", "name"), Causes: []model.Ref{event.Object.Ref}, Objects: []model.Ref{event.Object.Ref},
+		Message: fmt.Sprintf("%s fails: %s keeps its name, and its pod template changes", run.Command, event.Object),
+		Advice: []string{
+			"put .Release.Revision in the Job's name, or under Argo CD a hash of its pod template",
+			"make it a hook, with the delete policy before-hook-creation",
+		},
+	}
+	change := link(changedField(event.Object, &before.Spec.Template), "its pod template differs between the revisions")
+	if !changed || run.Bump != nil && sameButForVersion(before, job, run.Bump) {
+		if run.Bump == nil || !changed && namedByContent(job) {
+			return nil
+		}
+		fault.Severity, change = model.Warning, link(template.Key("spec", "containers", "0", "image"), "a new image changes its pod template")
+		fault.Message = fmt.Sprintf("%s fails with a new image: %s keeps its name", run.Command, event.Object)
+	}
+	fault.Links = []model.Link{
+		link(fault.At, "%s is a regular Job, with the same name in both revisions", event.Object),
+		change,
+		link(template, "the API refuses that: a Job's pod template is immutable"),
+	}
+	if event.Kind == model.Created {
+		if ttl := before.Spec.TTLSecondsAfterFinished; ttl == nil || *ttl == 0 {
+			return nil
+		}
+		fault.Severity = model.Note
+		fault.Message = fmt.Sprintf("%s fails if it changes %s before its TTL has removed it", run.Command, event.Object)
+	}
+	return []model.Fault{fault}
+}
+
+// sameButForVersion reports whether only the application's version tells two Jobs apart.
+func sameButForVersion(before, after *batchv1.Job, bump *model.Bump) bool {
+	first, errFirst := json.Marshal(before.Spec.Template)
+	second, errSecond := json.Marshal(after.Spec.Template)
+	bare := func(version string) string { return strings.TrimPrefix(version, "v") }
+	return errFirst == nil && errSecond == nil && bump.To != "" && string(first) == strings.ReplaceAll(string(second), bare(bump.To), bare(bump.From))
+}
+
+// namedByContent reports whether a Job's name ends in a hash or its image's tag, and so follows its changes.
+func namedByContent(job *batchv1.Job) bool {
+	const shortestHash = 6
+	last := job.Name[strings.LastIndex(job.Name, "-")+1:]
+	if len(last) >= shortestHash && strings.Trim(last, "0123456789abcdef") == "" {
+		return true
+	}
+	dashed := strings.NewReplacer(".", "-", "_", "-")
+	return slices.ContainsFunc(job.Spec.Template.Spec.Containers, func(c corev1.Container) bool {
+		_, tag, tagged := strings.Cut(c.Image[strings.LastIndex(c.Image, "/")+1:], ":")
+		return tagged && len(tag) > 2 && strings.Contains(dashed.Replace(job.Name), strings.ToLower(dashed.Replace(tag)))
+	})
+}
+
+// changedField points at a label or an annotation that changed, and otherwise at the pod's spec.
+func changedField(object *model.Object, before *corev1.PodTemplateSpec) model.Site {
+	after, path := object.Pod()
+	site := model.Site{Object: object, Path: path}
+	if !equality.Semantic.DeepEqual(before.Labels, after.Labels) {
+		return site.Key("metadata", "labels")
+	}
+	if !equality.Semantic.DeepEqual(before.Annotations, after.Annotations) {
+		return site.Key("metadata", "annotations")
+	}
+	return site.Key("spec")
+}

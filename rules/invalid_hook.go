@@ -1,0 +1,55 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+func invalidHook() model.Rule {
+	return model.Rule{
+		Name:    "invalid-hook",
+		Summary: "a hook annotation is dropped or misread: an unknown event, a bad weight, a misspelt policy",
+		Check:   checkInvalidHook,
+	}
+}
+
+func checkInvalidHook(run *model.Run) []model.Fault {
+	if run.Action != model.Install && run.Action != model.Upgrade {
+		return nil
+	}
+	var faults []model.Fault
+	for _, misread := range run.Misreads {
+		object := misread.At.Object
+		severity, problem, advice := describeMisread(run, misread)
+		if misread.Nearest != "" && misread.Value != "" && severity != model.Note {
+			advice = fmt.Sprintf("write %s, if that is what was meant", misread.Nearest)
+		}
+		faults = append(faults, model.Fault{
+			Severity: severity, At: misread.At, Message: fmt.Sprintf("%s %s", object, problem), Misread: &misread,
+			Causes: []model.Ref{object.Ref}, Objects: []model.Ref{object.Ref},
+			Links: []model.Link{link(misread.At, "it %s", problem)}, Advice: []string{advice},
+		})
+	}
+	return faults
+}
+
+func describeMisread(run *model.Run, misread model.Misread) (severity model.Severity, problem, advice string) {
+	switch misread.Mistake {
+	case model.UnknownEvent:
+		problem = fmt.Sprintf("has the unknown hook event %.40q, so %s drops it", misread.Value, run.Deployer)
+		if misread.Value == "crd-install" || misread.Value == "test-failure" {
+			// Charts that also serve Helm 2 keep these on purpose.
+			return model.Note, problem, "remove what is there for Helm 2 only; CRDs belong in crds/"
+		}
+		return model.Error, problem, "list known events, such as pre-install, with commas between them"
+	case model.UnreadableWeight:
+		return model.Warning, fmt.Sprintf("has the hook weight %.40q, which %s reads as 0", misread.Value, run.Deployer), "write a whole number, in quotes"
+	case model.UnquotedValue:
+		return model.Error, "has a hook annotation that is no string, which the API refuses", "put the value in quotes"
+	case model.UnknownPolicy:
+		return model.Warning, fmt.Sprintf("has the unknown delete policy %.40q, which deletes nothing and switches the default off", misread.Value),
+			"use before-hook-creation, hook-succeeded or hook-failed"
+	}
+	return model.Error, fmt.Sprintf("has only a generateName, and %s deletes hooks by name", run.Deployer), "give the hook a name"
+}

@@ -1,0 +1,43 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+func jobGatedPod() model.Rule {
+	return model.Rule{
+		Name:    "job-gated-pod",
+		Summary: "a long-lived pod waits on a Job object, so deleting the Job would strand the pod",
+		Check:   checkJobGatedPod,
+	}
+}
+
+func checkJobGatedPod(run *model.Run) []model.Fault {
+	if run.Action != model.Restart {
+		return nil
+	}
+	var faults []model.Fault
+	for _, wait := range run.Waits() {
+		// An annotation states an order. It is no command that would fail.
+		if !wait.LongLived || wait.Target.Kind != "Job" || wait.Tolerant || wait.Who == "" || len(wait.On) == 0 || wait.On[0].Kind != "Job" {
+			continue
+		}
+		job, waiter := wait.On[0], wait.Waiter.Object
+		faults = append(faults, model.Fault{
+			Severity: model.Warning, At: wait.At, Secondary: true, Wait: &wait,
+			Message: fmt.Sprintf("no pod of %s can start once %s is deleted", waiter, job),
+			Causes:  []model.Ref{job.Ref}, Objects: []model.Ref{job.Ref, waiter.Ref},
+			Links: []model.Link{
+				waitLink(wait, nil),
+				link(job.At("kind"), "every new pod repeats that wait, long after %s has finished and someone may have tidied it away", job),
+			},
+			Advice: []string{
+				"skip the wait when the Job is gone: if kubectl get job NAME; then kubectl wait ...; fi",
+				"wait for the Job's result, such as a table, and not for the Job",
+			},
+		})
+	}
+	return faults
+}

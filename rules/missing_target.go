@@ -1,0 +1,35 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+func missingTarget() model.Rule {
+	return model.Rule{
+		Name:    "missing-target",
+		Summary: "a wait names a Job, Service or selector that this action never creates",
+		Check: onStalls(func(stall *model.Stall) bool {
+			return stall.Cause == model.Missing && stall.Root().Kind != model.ForPermission && !referencesOtherEvent(stall) && ordinary(stall)
+		}, explainMissingTarget),
+	}
+}
+
+func explainMissingTarget(run *model.Run, stall *model.Stall) model.Fault {
+	root := stall.Root()
+	fault := traced(run, stall)
+	if provider := stall.Provider; provider != nil {
+		fault.Message = fmt.Sprintf("%s: %s needs %s, which this action does not create", symptom(run, stall), waiters(stall), provider.Object)
+		fault.Links = append(fault.Links, link(provider.At, "%s is %s, and takes no part in this action", provider.Object, provider.Role))
+		fault.Advice = []string{fmt.Sprintf("create %s in this action too, or leave the wait out where it is absent", provider.Object)}
+		return fault
+	}
+	fault.Message = fmt.Sprintf("%s: %s %s, which never happens", symptom(run, stall), waiters(stall), root.What)
+	fault.Links = append(fault.Links, link(root.At, "%s", stall.Evidence))
+	fault.Advice = []string{
+		"build the name in the wait from the helper that names its target, or render the wait only where the target is rendered",
+		"if something else creates the target, list it among the objects known to exist in .waitlint.yaml",
+	}
+	return fault
+}

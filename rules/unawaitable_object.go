@@ -1,0 +1,84 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+func unawaitableObject() model.Rule {
+	return model.Rule{
+		Name:    "unawaitable-object",
+		Summary: "the wait can never pass on an object: a run-once bare Pod, a suspended Job, a Job that its TTL removes mid-wait",
+		Check:   onEvents(checkUnawaitableObject),
+	}
+}
+
+func checkUnawaitableObject(run *model.Run, event model.Event) []model.Fault {
+	if event.Kind != model.Awaited {
+		return nil
+	}
+	object := event.Object
+	fault := func(severity model.Severity, at model.Site, wanted, problem, advice string) []model.Fault {
+		return []model.Fault{{
+			Severity: severity, At: at, Causes: []model.Ref{object.Ref}, Objects: []model.Ref{object.Ref},
+			Message: fmt.Sprintf("%s%s cannot pass on %s: it %s", run.Command, run.WaitFlag, object, problem),
+			Links:   []model.Link{link(event.At, "%s waits for %s to %s", run.Deployer, object, wanted), link(at, "it %s", problem)},
+			Advice:  []string{advice},
+		}}
+	}
+	switch api := object.API.(type) {
+	case *corev1.Pod:
+		if severity, ends := podEnds(api, event); ends && event.Until == model.Ready {
+			return fault(severity, object.At("spec", "restartPolicy"), "be ready", "runs once, and a pod that has ended is never ready", "make it a Job, or a hook")
+		}
+	case *batchv1.Job:
+		if event.Until == model.Resumed && object.Labels["kueue.x-k8s.io/queue-name"] == "" {
+			return fault(model.Error, object.At("spec", "suspend"), "run", "is suspended", "make it a suspended CronJob, from which a Job can be created by hand")
+		}
+		if severity, races := ttlRaces(run, api, event); races {
+			return fault(severity, object.At("spec", "ttlSecondsAfterFinished"), "exist until everything is ready",
+				fmt.Sprintf("is deleted %d s after it finishes, which can be before the wait ends", *api.Spec.TTLSecondsAfterFinished),
+				"raise ttlSecondsAfterFinished above the timeout, or drop it")
+		}
+	default:
+		if event.Until == model.Resumed {
+			return fault(model.Error, object.At("spec", "paused"), "be healthy", "is paused", "do not pause it from the chart")
+		}
+		if event.Until == model.Replaced {
+			return fault(model.Error, object.At("spec", "updateStrategy"), "have only updated pods",
+				"updates a pod only when someone deletes it", "use the RollingUpdate strategy, or --wait=legacy")
+		}
+	}
+	return nil
+}
+
+// podEnds tells a run-once Pod from a server that merely has no restart policy.
+func podEnds(pod *corev1.Pod, event model.Event) (model.Severity, bool) {
+	restarts := pod.Spec.RestartPolicy == "" || pod.Spec.RestartPolicy == corev1.RestartPolicyAlways
+	serves := slices.ContainsFunc(pod.Spec.Containers, func(c corev1.Container) bool { return len(c.Ports) > 0 || c.ReadinessProbe != nil })
+	if event.Lifetime == model.Finite {
+		return model.Error, !restarts && !serves
+	}
+	return model.Warning, !restarts && !serves && event.Lifetime != model.Endless
+}
+
+// ttlRaces reports whether a Job can vanish while the wait still covers it.
+func ttlRaces(run *model.Run, job *batchv1.Job, event model.Event) (model.Severity, bool) {
+	const quickStart, defaultTimeout = 30, 300 // seconds
+	ttl := job.Spec.TTLSecondsAfterFinished
+	if !event.MustStay || ttl == nil || *ttl >= defaultTimeout {
+		return model.Note, false
+	}
+	others := slices.ContainsFunc(run.Timeline, func(other model.Event) bool {
+		return other.Kind == model.Awaited && other.Phase == event.Phase && other.Object != event.Object && other.Until != model.Present
+	})
+	if *ttl > quickStart {
+		return model.Note, others
+	}
+	return model.Warning, others || event.Polled && *ttl < 2
+}

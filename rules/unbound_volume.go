@@ -1,0 +1,36 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+func unboundVolume() model.Rule {
+	return model.Rule{
+		Name:    "unbound-volume",
+		Summary: "the wait covers a claim that no pod mounts until later",
+		Check: onStalls(func(stall *model.Stall) bool {
+			return stall.Root().Kind == model.ForConsumer && stall.Cause != model.Loop
+		}, explainUnboundVolume),
+	}
+}
+
+func explainUnboundVolume(run *model.Run, stall *model.Stall) model.Fault {
+	root := stall.Root()
+	fault := traced(run, stall)
+	fault.Causes, fault.Objects = []model.Ref{root.Target}, append([]model.Ref{root.Target}, fault.Objects...)
+	fault.Message = fmt.Sprintf("%s where storage binds on first use: no pod mounts %s in time", symptom(run, stall), root.Target)
+	if stall.Cause == model.Later {
+		fault.Cycle = true
+		fault.Links = append(fault.Links,
+			link(stall.Provider.At, "the first to mount it is %s, which is %s", stall.Provider.Object, stall.Provider.Role),
+			link(stall.Provider.At, "%s gets to %s only after the wait", run.Deployer, stall.Provider.Phase))
+		fault.Advice = []string{fmt.Sprintf("create the claim together with %s", stall.Provider.Object)}
+	} else {
+		fault.Links = append(fault.Links, link(root.At, "no pod that this action creates mounts it"))
+		fault.Advice = []string{"render the claim only where a workload that mounts it is rendered"}
+	}
+	fault.Advice = append(fault.Advice, "use a storage class with volumeBindingMode: Immediate")
+	return fault
+}

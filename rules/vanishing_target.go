@@ -1,0 +1,39 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+func vanishingTarget() model.Rule {
+	return model.Rule{
+		Name:    "vanishing-target",
+		Summary: "a long-lived pod needs something that a TTL, a delete policy or the upgrade removes",
+		Check: onStalls(func(stall *model.Stall) bool {
+			return stall.Cause == model.Removed && (!stall.Root().Waiter.Hook || stall.Root().LongLived) && ordinary(stall)
+		}, explainVanishingTarget),
+	}
+}
+
+func explainVanishingTarget(run *model.Run, stall *model.Stall) model.Fault {
+	gone := stall.Provider.Object
+	fault := traced(run, stall)
+	fault.At = stall.Removal.At
+	fault.Message = fmt.Sprintf("%s: %s needs %s, which is gone by then", symptom(run, stall), waiters(stall), gone)
+	fault.Links = append(fault.Links, removalLink(run, stall))
+	switch stall.Removal.By {
+	case model.ByTTL:
+		fault.Advice = []string{"drop ttlSecondsAfterFinished from " + gone.String()}
+	case model.ByPolicy:
+		fault.Advice = []string{fmt.Sprintf("make before-hook-creation the only delete policy of %s", gone)}
+	case model.ByCommand:
+		fault.Severity = model.Warning // the command may not always run
+	default:
+		fault.Advice = []string{fmt.Sprintf("render %s in every revision, or keep it with helm.sh/resource-policy: keep", gone)}
+	}
+	if gone.Kind == "Job" {
+		fault.Advice = append(fault.Advice, "wait for the Job's result, such as a table, and not for the Job")
+	}
+	return fault
+}

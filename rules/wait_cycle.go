@@ -1,0 +1,56 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+func waitCycle() model.Rule {
+	return model.Rule{
+		Name:    "wait-cycle",
+		Summary: "workloads wait for each other, or one waits for itself",
+		Check: onStalls(func(stall *model.Stall) bool {
+			return stall.Cause == model.Loop && !throughWebhook(stall)
+		}, explainWaitCycle),
+	}
+}
+
+func explainWaitCycle(run *model.Run, stall *model.Stall) model.Fault {
+	fault := traced(run, stall)
+	fault.Cycle, fault.Causes = true, nil
+	var members []string
+	first := stall.Waits[slices.IndexFunc(stall.Waits, func(wait model.Wait) bool { return wait.Kind != model.ForOrder })]
+	for _, wait := range stall.Waits {
+		if ref := wait.Waiter.Object.Ref; !slices.Contains(fault.Causes, ref) {
+			fault.Causes, members = append(fault.Causes, ref), append(members, ref.String())
+		}
+		if wait.Target.Name != "" {
+			fault.Objects = append(fault.Objects, wait.Target)
+		}
+	}
+	fault.At = first.At
+	if len(members) > 1 {
+		fault.Message = fmt.Sprintf("%s: %s and %s%s wait for each other", symptom(run, stall), members[0], members[1], andMore(len(members)-2))
+		fault.Advice = []string{"drop one of the waits, or let it give up and carry on"}
+		return fault
+	}
+	fault.Message = fmt.Sprintf("%s: %s waits for itself", symptom(run, stall), members[0])
+	if slices.ContainsFunc(stall.Waits, func(wait model.Wait) bool { return wait.Kind == model.ForOrder }) {
+		fault.Advice = []string{"set podManagementPolicy: Parallel, and publishNotReadyAddresses: true on the headless Service"}
+	} else if last := stall.Root(); last.Target.Kind == "Service" {
+		fault.Links = append(fault.Links, link(serviceSite(run, last), "%s leads to the pods of %s only once they are past that wait", last.Target, members[0]))
+		fault.Advice = []string{fmt.Sprintf("reach the pod itself at 127.0.0.1, or its peers through a Service with publishNotReadyAddresses: true, which %s can be", last.Target)}
+	} else {
+		fault.Advice = []string{"drop the wait, or move it after the work that it waits for"}
+	}
+	return fault
+}
+
+func serviceSite(run *model.Run, wait model.Wait) model.Site {
+	if service := run.Find(wait.Target); service != nil {
+		return service.At("spec", "selector")
+	}
+	return wait.At
+}

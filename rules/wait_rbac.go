@@ -1,0 +1,35 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+func waitRBAC() model.Rule {
+	return model.Rule{
+		Name:    "wait-rbac",
+		Summary: "the waiter's ServiceAccount may not read what it waits for",
+		Check: onStalls(func(stall *model.Stall) bool {
+			return stall.Cause == model.Missing && stall.Root().Kind == model.ForPermission && !referencesOtherEvent(stall)
+		}, explainWaitRBAC),
+	}
+}
+
+func explainWaitRBAC(run *model.Run, stall *model.Stall) model.Fault {
+	root := stall.Root()
+	fault := traced(run, stall)
+	fault.Message = fmt.Sprintf("%s: %s %s, and may not", symptom(run, stall), waiters(stall), root.What)
+	at := root.At
+	fault.Advice = []string{"give the pod a ServiceAccount of its own, with a Role that allows get, list and watch on what it waits for"}
+	if len(stall.Related) > 0 {
+		at = stall.Related[0].At("rules")
+		fault.Advice = []string{fmt.Sprintf("allow get, list and watch on what the pod waits for, in %s", stall.Related[0])}
+	}
+	if stall.Provider != nil {
+		at = stall.Provider.At
+	}
+	fault.Links = append(fault.Links, link(at, "%s", cmp.Or(stall.Evidence, "the rights for that are granted only in another action")))
+	return fault
+}
