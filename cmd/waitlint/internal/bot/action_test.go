@@ -1,0 +1,151 @@
+package bot
+
+import (
+	"cmp"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"sigs.k8s.io/yaml"
+)
+
+type action struct {
+	Inputs map[string]struct{ Default string }
+	Runs   struct {
+		Steps []struct {
+			ID, Run string
+			Env     map[string]string
+		}
+	}
+}
+
+// runner runs the script steps of action.yml as GitHub's runner would, in a pull request's checkout.
+type runner struct {
+	*job
+	action    action
+	workspace string
+}
+
+func newRunner(t *testing.T, temp string) *runner {
+	t.Helper()
+	root, err := filepath.Abs("../../../..")
+	must(t, err)
+	data, err := os.ReadFile(filepath.Join(root, "action.yml"))
+	must(t, err)
+	r := &runner{job: newJob(t), workspace: t.TempDir()}
+	must(t, yaml.Unmarshal(data, &r.action))
+	delete(r.env, "GITHUB_TOKEN")
+	r.env["GITHUB_ACTION_PATH"], r.env["RUNNER_TEMP"], r.env["GITHUB_EVENT_NAME"] = root, temp, "pull_request"
+	r.env["GITHUB_OUTPUT"] = filepath.Join(t.TempDir(), "output")
+
+	r.git("init", "--quiet")
+	for _, twin := range []string{"fixed", "failing"} {
+		chart := filepath.Join(r.workspace, "my charts", "shop")
+		must(t, os.RemoveAll(chart))
+		must(t, os.CopyFS(chart, os.DirFS(filepath.Join(root, "fixtures", "hook-after-wait", twin))))
+		r.git("add", "--all")
+		r.git("-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--quiet", "--message", twin)
+	}
+	return r
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (r *runner) git(args ...string) {
+	r.t.Helper()
+	git := exec.Command("git", args...)
+	git.Dir, git.Env = r.workspace, []string{"GIT_CONFIG_NOSYSTEM=1"}
+	if output, err := git.CombinedOutput(); err != nil {
+		r.t.Fatalf("git %s: %v\n%s", args, err, output)
+	}
+}
+
+// step runs one step, checks its exit code and returns its log.
+func (r *runner) step(id string, wantCode int, with map[string]string) string {
+	r.t.Helper()
+	contexts := strings.NewReplacer("${{ github.token }}", testToken, "${{ github.event.pull_request.base.sha }}", "HEAD~")
+	bash := exec.Command("bash", "--noprofile", "--norc", "-eo", "pipefail", "-c")
+	bash.Dir, bash.Env = r.workspace, os.Environ()
+	for name, value := range r.env {
+		bash.Env = append(bash.Env, name+"="+value)
+	}
+	for _, step := range r.action.Runs.Steps {
+		if step.ID != id {
+			continue
+		}
+		bash.Args = append(bash.Args, step.Run)
+		for name, expression := range step.Env {
+			input := strings.TrimSuffix(strings.TrimPrefix(expression, "${{ inputs."), " }}")
+			bash.Env = append(bash.Env, name+"="+cmp.Or(with[input], contexts.Replace(r.action.Inputs[input].Default)))
+		}
+	}
+	log, err := bash.CombinedOutput()
+	if bash.ProcessState.ExitCode() != wantCode || strings.Contains(string(log), testToken) {
+		r.t.Fatalf("step %s: %v, want exit code %d and no token in:\n%s", id, err, wantCode, log)
+	}
+	return string(log)
+}
+
+func (r *runner) output(name string) string {
+	r.t.Helper()
+	data, err := os.ReadFile(r.env["GITHUB_OUTPUT"])
+	must(r.t, err)
+	_, value, _ := strings.Cut(string(data), name+"=")
+	return strings.TrimSpace(value)
+}
+
+func TestAction(t *testing.T) {
+	for _, program := range []string{"bash", "git"} {
+		if _, err := exec.LookPath(program); err != nil {
+			t.Skip(err)
+		}
+	}
+	temp := t.TempDir()
+	builder := newRunner(t, temp)
+	builder.step("source", 0, nil)
+	if builder.output("hash") == "" {
+		t.Error("the cache has no key")
+	}
+	builder.step("build", 0, nil)
+
+	t.Run("a new fault fails the step, and gets a comment", func(t *testing.T) {
+		r := newRunner(t, temp)
+		log := r.step("waitlint", 1, map[string]string{"comment": "true", "paths": "my charts\n", "args": "--deployer=helm4\n--notes"})
+		wantText(t, log, "error[hook-after-wait]", "::error file=my charts/shop/templates/")
+		wantText(t, r.summary(), "Introduced by this change")
+		r.wantComments(1)
+		wantText(t, r.comments[0].GetBody(), "hook-after-wait", "helm4", "```mermaid")
+	})
+	t.Run("an old fault passes, and stays in SARIF", func(t *testing.T) {
+		r := newRunner(t, temp)
+		r.step("waitlint", 0, map[string]string{"base": "HEAD", "sarif-file": "out.sarif"})
+		sarif, err := os.ReadFile(filepath.Join(r.workspace, "out.sarif"))
+		must(t, err)
+		wantText(t, string(sarif), `"baselineState": "unchanged"`)
+		r.wantComments(0)
+	})
+	t.Run("a fork's report is posted by a second run", func(t *testing.T) {
+		fork := newRunner(t, temp)
+		fork.readOnly = true
+		log := fork.step("waitlint", 0, map[string]string{"comment": "true", "fail-on": "never"})
+		if strings.Count(log, "::error ") != 1 || strings.Count(fork.summary(), "## waitlint") != 1 {
+			t.Errorf("want one annotation and one summary:\n%s\n%s", log, fork.summary())
+		}
+		trusted := newRunner(t, temp)
+		trusted.env["GITHUB_EVENT_NAME"] = "workflow_run"
+		trusted.event(forkRun(testHead))
+		trusted.step("waitlint", 0, map[string]string{"report": fork.output("report")})
+		trusted.wantComments(1)
+		wantText(t, trusted.comments[0].GetBody(), "Introduced by this change", "hook-after-wait")
+	})
+	t.Run("bad usage fails the step", func(t *testing.T) {
+		wantText(t, newRunner(t, temp).step("waitlint", 2, map[string]string{"fail-on": "$(exit 0)"}), "$(exit 0)")
+	})
+}
