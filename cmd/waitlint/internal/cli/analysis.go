@@ -80,7 +80,7 @@ func (s *session) prepare(ctx context.Context, a *analysis, task check.Task) err
 }
 
 func (s *session) source(chart repo.Chart, name string) check.Source {
-	return check.Source{Path: chart.Path, Options: analyzer.LoadOptions{
+	return check.Source{Path: cmp.Or(chart.Real, chart.Path), Options: analyzer.LoadOptions{
 		Name:             name,
 		Root:             chart.Repo,
 		Siblings:         s.catalog.Siblings(chart),
