@@ -61,7 +61,7 @@ func checkUnawaitableObject(run *model.Run, event model.Event) []model.Fault {
 func podEnds(pod *corev1.Pod, event model.Event) (model.Severity, bool) {
 	restarts := pod.Spec.RestartPolicy == "" || pod.Spec.RestartPolicy == corev1.RestartPolicyAlways
 	serves := slices.ContainsFunc(pod.Spec.Containers, func(c corev1.Container) bool { return len(c.Ports) > 0 || c.ReadinessProbe != nil })
-	if event.Lifetime == model.Finite {
+	if event.Lifetime == model.Finite || pod.Spec.RestartPolicy == corev1.RestartPolicyOnFailure && event.Lifetime != model.Endless {
 		return model.Error, !restarts && !serves
 	}
 	return model.Warning, !restarts && !serves && event.Lifetime != model.Endless

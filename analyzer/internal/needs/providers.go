@@ -98,6 +98,21 @@ func (r *Release) objectProviders(need *Need) []Provider {
 	for _, provision := range slices.Concat(r.creations[need.Target], r.creations[anyName]) {
 		providers = append(providers, giving(provision, Certain))
 	}
+	if len(providers) == 0 && !need.Explicit {
+		return r.namesakes(need.Target)
+	}
+	return providers
+}
+
+// namesakes covers a chart that spells one namespace out on some objects only. It works only
+// in that namespace, where the object of the same name is the one that is meant.
+func (r *Release) namesakes(ref model.Ref) []Provider {
+	var providers []Provider
+	for _, object := range r.elsewhere[model.Ref{Kind: ref.Kind, Name: ref.Name}] {
+		provider := reaching(object, Exists)
+		provider.Certainty = Likely
+		providers = append(providers, provider)
+	}
 	return providers
 }
 

@@ -24,6 +24,8 @@ type Release struct {
 	// byRef has several objects for a name that is rendered both as a hook and as a regular object.
 	byRef  map[model.Ref][]*model.Object
 	byKind map[string][]*model.Object
+	// elsewhere holds the objects outside the release's namespace, by kind and name.
+	elsewhere map[model.Ref][]*model.Object
 	// byLabel finds workloads by a label of their pods, and mounting by a claim that they mount.
 	byLabel  map[[2]string][]*Plan
 	mounting map[model.Ref][]*Plan
@@ -45,7 +47,7 @@ func Read(objects []*model.Object, names Names) (*Release, error) {
 		Objects: objects, names: names, table: tools.NewTable(),
 		plans: map[*model.Object]*Plan{}, byRef: map[model.Ref][]*model.Object{}, byKind: map[string][]*model.Object{},
 		byLabel: map[[2]string][]*Plan{}, mounting: map[model.Ref][]*Plan{}, creations: map[model.Ref][]*Provision{},
-		bindings: map[model.Ref][]binding{}, providers: map[*Need][]Provider{},
+		elsewhere: map[model.Ref][]*model.Object{}, bindings: map[model.Ref][]binding{}, providers: map[*Need][]Provider{},
 	}
 	for _, object := range objects {
 		r.index(object)
@@ -78,6 +80,9 @@ func (r *Release) index(object *model.Object) {
 	r.plans[object] = plan
 	r.byRef[object.Ref] = append(r.byRef[object.Ref], object)
 	r.byKind[object.Kind] = append(r.byKind[object.Kind], object)
+	if name := (model.Ref{Kind: object.Kind, Name: object.Name}); object.Namespace != r.names.Namespace {
+		r.elsewhere[name] = append(r.elsewhere[name], object)
+	}
 	r.webhooks = append(r.webhooks, webhooksOf(object)...)
 	if isOperated(object) {
 		r.operated = append(r.operated, object)

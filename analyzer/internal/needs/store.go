@@ -17,7 +17,9 @@ func (r *Release) storeOf(c *container, store tools.Store, host string) Store {
 		resolved.Servers = r.servers(c, host)
 	} else if store.Kind == tools.Schema {
 		for _, connection := range r.connections(c) {
-			resolved.Servers = append(resolved.Servers, r.servers(c, connection.host)...)
+			if servers := r.servers(c, connection.host); !slices.Contains(servers, c.plan.Object.String()) {
+				resolved.Servers = append(resolved.Servers, servers...)
+			}
 		}
 	}
 	return resolved
@@ -103,7 +105,7 @@ func matchStores(needed, given Store) Certainty {
 		return unrelated
 	case needed.Kind == "table":
 		return Likely
-	case given.Name == "":
+	case given.Name == "" && sameServer:
 		return Conceivable // whatever works on that server unseen may create anything
 	}
 	return unrelated

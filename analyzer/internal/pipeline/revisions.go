@@ -52,6 +52,11 @@ func newCase(ctx context.Context, chart *load.Chart, config Config, values Value
 	if c.install, err = c.render(ctx, c.renderer, render.Revision{Number: 1, Seed: 1}); err != nil {
 		return nil, c.explainFailure(err)
 	}
+	for _, object := range c.install.Objects {
+		if object.Version == "" {
+			c.notices = append(c.notices, object.String()+" has no apiVersion, so the cluster will refuse it; it was simulated as if it had one")
+		}
+	}
 	c.before = c.install
 	if c.statedUpgrade() {
 		earlier, err := c.newRenderer(cmp.Or(config.From, chart), *cmp.Or(config.FromValues, &values.Values))

@@ -200,6 +200,9 @@ func newObject(document map[string]any, kindName string) *model.Object {
 	}
 	object.Labels, _ = stringMap(metadata["labels"])
 	object.Annotations, object.Untyped = stringMap(metadata["annotations"])
+	if kind.Version == "" {
+		kind.Group = usualGroup(kind.Kind)
+	}
 	object.API = typed(document, kind.GroupKind())
 	return object
 }

@@ -101,3 +101,13 @@ func clusterScoped(kind schema.GroupKind) bool {
 	}
 	return false
 }
+
+// usualGroup lets an object that has lost its apiVersion be read as it was meant.
+func usualGroup(kind string) string {
+	for _, group := range []string{"apps", "batch", rbacv1.GroupName} {
+		if newTyped(schema.GroupKind{Group: group, Kind: kind}) != nil {
+			return group
+		}
+	}
+	return ""
+}

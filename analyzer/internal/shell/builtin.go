@@ -80,8 +80,10 @@ func namesFile(args []string) bool {
 	return len(args) > 1 && strings.HasPrefix(args[len(args)-1], "/")
 }
 
+// idlesForEver takes an hour for ever, as no deployer waits that long by default.
 func idlesForEver(args []string) bool {
-	return slices.Equal(args, []string{"infinity"}) || slices.Equal(args, []string{"-f", "/dev/null"})
+	const hour = 3600
+	return len(args) == 1 && count(args) >= hour || slices.Equal(args, []string{"infinity"}) || slices.Equal(args, []string{"-f", "/dev/null"})
 }
 
 func count(args []string) int {

@@ -83,7 +83,7 @@ func (w *world) outcome(item *deployer.Item, existing *instance) model.EventKind
 		return model.Updated
 	case existing.turn == w.turn || w.operation == deployer.Rollback:
 		// Helm checks ownership before the hooks, and not at all in a rollback.
-		if w.Deployer.AppliesOver {
+		if w.Deployer.AppliesOver && (item.Object.Kind != "Job" || model.SamePods(existing.Object, item.Object)) {
 			return model.Updated
 		}
 		return model.Collided

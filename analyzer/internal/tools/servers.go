@@ -31,7 +31,7 @@ func servers() []server {
 		{settings: "vault, bao", probe: "vault status, bao status, /v1/sys/health", unless: "uninitcode=2, -dev, vault_dev", cluster: "Vault", likely: true},
 		{settings: "redis, valkey", probe: "cluster_state, cluster info", cluster: "Redis", likely: true},
 		{settings: "replset, replica_set", probe: "ismaster, iswritableprimary, rs.status", cluster: "MongoDB", likely: true},
-		{settings: "etcd_initial_cluster=, --initial-cluster", probe: "endpoint health, /health, /readyz", unless: "serializable, member add"},
+		{settings: "etcd_initial_cluster=, --initial-cluster", probe: "endpoint health, /health, /readyz", unless: "serializable"},
 		{settings: "initial_master_nodes, initial_cluster_manager_nodes, minimum_master_nodes", probe: "_cluster/health", unless: "local=true"},
 		{settings: "zoo_servers=", probe: "zkserver.sh status, mntr"},
 		{settings: "bootstrap-expect, bootstrap_expect", probe: "/v1/status/leader"},
