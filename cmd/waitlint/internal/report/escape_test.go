@@ -18,7 +18,7 @@ import (
 func hostileTexts() []string {
 	return []string{
 		"\x1b[2J\x1b]0;title\a \u009b31m \x7f \x00 \xff a\rb \u202eevil \u2028",
-		"::error::x", "x\n  ::stop-commands::x\r\n\u00a0::add-mask::x", "a ##[error]x ##vso[task.complete] %0A::warning::x",
+		"::error::x", strings.Repeat("::error::x ", 20), "x\n  ::stop-commands::x\r\n\u00a0::add-mask::x", "a ##[error]x ##vso[task.complete] %0A::warning::x",
 		"@octocat @org/team #12 GH-12 o/r#1 :smile: https://example.com www.example.com a@example.com",
 		"<img src=x> </details> <!-- waitlint --> &lt;b&gt; ]]> [a](b) ![a](b) [^1] $x$ *a* _b_ ~~c~~ \\",
 		"`", "``` x", "`a` ``b`` <b>", "x\n```\n<b>\n````\n~~~\n# title\n> quote\n| a |\n|---|", "1. x", "1) x", "- x", "---", "    x", "[ ] x", "",

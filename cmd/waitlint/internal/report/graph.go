@@ -1,8 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/model"
 )
@@ -50,8 +52,8 @@ type picture struct {
 }
 
 type picturePhase struct {
-	id, title string
-	stalled   bool
+	id, name, title string
+	stalled         bool
 	// unreached says that an earlier phase stalls.
 	unreached bool
 	nodes     []*pictureNode
@@ -81,7 +83,7 @@ func newPicture(graph *model.Graph, all bool) picture {
 			continue
 		}
 		index := len(p.phases)
-		drawn := picturePhase{id: fmt.Sprint("p", index), title: fmt.Sprintf("%d. %s", index+1, phase.Name), stalled: phase.Stalled, unreached: unreached}
+		drawn := picturePhase{id: fmt.Sprint("p", index), name: phase.Name, title: fmt.Sprintf("%d. %s", index+1, phase.Name), stalled: phase.Stalled, unreached: unreached}
 		for _, node := range phase.Nodes {
 			if !all && !node.Involved && !node.Stalled {
 				drawn.hidden++
@@ -95,7 +97,7 @@ func newPicture(graph *model.Graph, all bool) picture {
 	}
 	for _, edge := range graph.Edges {
 		if from, to := nodes[edge.From], nodes[edge.To]; from != nil && to != nil {
-			drawn := pictureEdge{from, to, edge.Label, edge.Stalled}
+			drawn := pictureEdge{from, to, cmp.Or(edge.Label, "waits"), edge.Stalled}
 			p.edges, from.waits = append(p.edges, drawn), append(from.waits, drawn)
 		}
 	}
@@ -129,6 +131,17 @@ func (p picturePhase) caption() string {
 }
 
 func (p picturePhase) hiddenNote() string { return count(p.hidden, "object") + " in no wait" }
+
+// shortLabel leaves out the name that the arrow points at.
+func (e pictureEdge) shortLabel() string {
+	words := strings.Fields(e.label)
+	for i, word := range words {
+		if word == e.to.object {
+			words[i] = "it"
+		}
+	}
+	return strings.Join(words, " ")
+}
 
 func lineColour(stalled bool) string {
 	if stalled {

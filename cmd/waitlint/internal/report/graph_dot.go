@@ -30,7 +30,7 @@ func (p picture) dot() string {
 		if head.phase < tail.phase {
 			tail, head, direction = head, tail, "back"
 		}
-		label := dotString(wordwrap.WrapString(oneLine(edge.label), dotLabelWidth))
+		label := dotString(wordwrap.WrapString(oneLine(edge.shortLabel()), dotLabelWidth))
 		t.linef(`  %s -> %s [label=%s, dir=%s, %s];`, tail.id, head.id, label, direction, dotPen(edge.stalled))
 	}
 	t.linef("}")

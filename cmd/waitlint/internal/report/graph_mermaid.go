@@ -49,7 +49,7 @@ func (p picture) mermaidLinks() string {
 		}
 	}
 	for _, edge := range p.edges {
-		link(edge.stalled, "%s -->|%s| %s", edge.from.id, mermaidLabel(cmp.Or(edge.label, "waits for")), edge.to.id)
+		link(edge.stalled, "%s -->|%s| %s", edge.from.id, mermaidLabel(edge.shortLabel()), edge.to.id)
 	}
 	return t.String()
 }

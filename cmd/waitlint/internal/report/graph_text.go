@@ -1,6 +1,9 @@
 package report
 
-import "fmt"
+import (
+	"slices"
+	"strings"
+)
 
 // timeline draws the phases from top to bottom, and under each object what it waits for.
 func (p picture) timeline(colours palette) string {
@@ -10,7 +13,7 @@ func (p picture) timeline(colours palette) string {
 	for _, phase := range p.phases {
 		t.linef("%s", t.stall(phase.stalled, t.bold(oneLine(phase.caption()))))
 		for _, node := range phase.nodes {
-			t.node(node)
+			t.node(p, node)
 			stalled = stalled || node.stalled
 		}
 		if phase.hidden > 0 {
@@ -23,7 +26,7 @@ func (p picture) timeline(colours palette) string {
 	if stalled {
 		t.linef("%s marks the stall.", t.bad("✗"))
 	} else {
-		t.linef("Nothing stalls.")
+		t.linef("Nothing stalls in this scenario.")
 	}
 	if hidden > 0 {
 		t.linef("%s hidden (shown with --all).", count(hidden, "object"))
@@ -31,15 +34,15 @@ func (p picture) timeline(colours palette) string {
 	return t.String()
 }
 
-func (t *terminal) node(node *pictureNode) {
+func (t *terminal) node(p picture, node *pictureNode) {
 	t.linef("│  %s", t.stall(node.stalled, stallMark(node.stalled)+oneLine(node.object)))
 	for _, edge := range node.waits {
-		wait := "waits for " + edge.to.object
-		if edge.to.phase != node.phase {
-			wait += fmt.Sprintf(" in phase %d", edge.to.phase+1)
+		wait := edge.label
+		if !slices.Contains(strings.Fields(wait), edge.to.object) {
+			wait += " → " + edge.to.object
 		}
-		if edge.label != "" {
-			wait += ": " + edge.label
+		if edge.to.phase != node.phase {
+			wait += " (" + p.phases[edge.to.phase].name + ")"
 		}
 		t.linef("│      %s", t.stall(edge.stalled, stallMark(edge.stalled)+oneLine(wait)))
 	}

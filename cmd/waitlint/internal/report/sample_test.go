@@ -60,7 +60,7 @@ func explored() Finding {
 		Scenarios: []model.Scenario{{Deployer: "argocd", Action: model.Upgrade, Values: "ci/pg-values.yaml"}},
 		Steps: []model.Step{
 			{Message: "Deployment/shop-web waits for Job/shop-seed", Location: at("charts/shop/templates/web.yaml", 44)},
-			{Message: "no template creates that Job"},
+			{Message: "no template creates that Job with these values, though the chart has one whose name is nearly the same"},
 		},
 		Explored: &model.Explored{Args: []string{"--set", "seed.wait=true", "--set", "tags={a,b}"}},
 	}}
@@ -95,9 +95,9 @@ func sampleGraph() *model.Graph {
 			{Name: "post-install hooks", Nodes: []model.Node{{ID: "e", Object: "Job/migrate", Involved: true, Stalled: true}}},
 		},
 		Edges: []model.Edge{
-			{From: "d", To: "b", Label: "volume"},
-			{From: "d", To: "e", Label: `init container "wait"`, Stalled: true},
-			{From: "e", To: "end", Label: "a ready endpoint"},
+			{From: "d", To: "b", Label: "mounts ConfigMap/settings"},
+			{From: "d", To: "e", Label: "waits for Job/migrate to complete", Stalled: true},
+			{From: "e", To: "end", Label: `waits for keyspace "shop"`},
 		},
 	}
 }

@@ -8,13 +8,15 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/mitchellh/go-wordwrap"
+
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
 const (
-	// maxStepWidth is the longest step that still moves the column of locations.
-	maxStepWidth = 84
-	maxExcerpt   = 200
+	// stepWidth is where steps wrap, to leave room for their locations.
+	stepWidth  = 78
+	maxExcerpt = 200
 )
 
 // terminal collects lines of text for a person to read.
@@ -82,34 +84,42 @@ func (t *terminal) finding(chart Chart, f Finding) {
 }
 
 func (t *terminal) steps(chart Chart, f Finding) {
+	wrapped := make([][]string, len(f.Steps))
 	width := 0
-	for _, step := range f.Steps {
-		if n := utf8.RuneCountInString(oneLine(step.Message)); n <= maxStepWidth && step.Location.File != "" {
-			width = max(width, n)
+	for i, step := range f.Steps {
+		wrapped[i] = strings.Split(wordwrap.WrapString(oneLine(step.Message), stepWidth), "\n")
+		if step.Location.File != "" {
+			width = min(max(width, utf8.RuneCountInString(wrapped[i][0])), stepWidth)
 		}
 	}
 	for i, step := range f.Steps {
-		line := oneLine(step.Message)
+		marker, below := stepMarkers(i, len(f.Steps), f.Cycle)
+		line := wrapped[i][0]
 		if where := oneLine(place(step.Location, chart.Path)); where != "" {
 			line = fmt.Sprintf("%-*s   %s", width, line, t.place(where))
 		}
-		t.linef("  %s %s", t.severity(f.Severity, stepMarker(i, len(f.Steps), f.Cycle)), line)
+		t.linef("  %s %s", t.severity(f.Severity, marker), line)
+		for _, rest := range wrapped[i][1:] {
+			// Wrapping can move a workflow command to the start of a line.
+			t.linef("  %s   %s", t.severity(f.Severity, below), oneLine(rest))
+		}
 	}
 }
 
-// stepMarker draws a bracket that leads back up for a cycle, and numbers for a chain.
-func stepMarker(i, steps int, cycle bool) string {
+// stepMarkers draws a bracket that leads back up for a cycle, and numbers for a chain.
+// The second marker is for the further lines of a step.
+func stepMarkers(i, steps int, cycle bool) (first, below string) {
 	switch {
 	case !cycle:
-		return fmt.Sprintf("%2d.", i+1)
+		return fmt.Sprintf("%2d.", i+1), "   "
 	case steps == 1:
-		return " ↺ "
+		return " ↺ ", "   "
 	case i == 0:
-		return "┌─>"
+		return "┌─>", "│  "
 	case i == steps-1:
-		return "└──"
+		return "└──", "   "
 	}
-	return "│  "
+	return "│  ", "│  "
 }
 
 // facts shows only the first diff: the other fixes are alternatives to it.
