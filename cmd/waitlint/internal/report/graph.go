@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -63,6 +64,8 @@ type picturePhase struct {
 type pictureNode struct {
 	id, object string
 	stalled    bool
+	// linked says that an edge starts or ends here.
+	linked bool
 	// phase indexes picture.phases.
 	phase int
 	waits []pictureEdge
@@ -72,6 +75,8 @@ type pictureEdge struct {
 	from, to *pictureNode
 	label    string
 	stalled  bool
+	// repeat says that an earlier edge to the same node has the same label.
+	repeat bool
 }
 
 func newPicture(graph *model.Graph, all bool) picture {
@@ -95,13 +100,22 @@ func newPicture(graph *model.Graph, all bool) picture {
 		p.phases = append(p.phases, drawn)
 		unreached = unreached || phase.Stalled
 	}
-	for _, edge := range graph.Edges {
-		if from, to := nodes[edge.From], nodes[edge.To]; from != nil && to != nil {
-			drawn := pictureEdge{from, to, cmp.Or(edge.Label, "waits"), edge.Stalled}
-			p.edges, from.waits = append(p.edges, drawn), append(from.waits, drawn)
-		}
-	}
+	p.connect(nodes, graph.Edges)
 	return p
+}
+
+func (p *picture) connect(nodes map[string]*pictureNode, edges []model.Edge) {
+	labelled := map[[2]string]bool{}
+	for _, edge := range edges {
+		from, to := nodes[edge.From], nodes[edge.To]
+		if from == nil || to == nil {
+			continue
+		}
+		key := [2]string{edge.To, edge.Label}
+		drawn := pictureEdge{from, to, cmp.Or(edge.Label, "waits"), edge.Stalled, labelled[key]}
+		p.edges, from.waits = append(p.edges, drawn), append(from.waits, drawn)
+		labelled[key], from.linked, to.linked = true, true, true
+	}
 }
 
 func scenarioTitle(s model.Scenario) string {
@@ -130,10 +144,25 @@ func (p picturePhase) caption() string {
 	return p.title
 }
 
+// stacked pairs each node that has no edge with the one to put below it.
+// Layout engines would set them all in one row.
+func (p picturePhase) stacked() [][2]string {
+	const columns = 4
+	loose := slices.DeleteFunc(slices.Clone(p.nodes), func(node *pictureNode) bool { return node.linked })
+	var pairs [][2]string
+	for i := columns; i < len(loose); i++ {
+		pairs = append(pairs, [2]string{loose[i-columns].id, loose[i].id})
+	}
+	return pairs
+}
+
 func (p picturePhase) hiddenNote() string { return count(p.hidden, "object") + " in no wait" }
 
-// shortLabel leaves out the name that the arrow points at.
-func (e pictureEdge) shortLabel() string {
+// caption is the label without what a picture shows already: a repeat, or the name at the arrow's end.
+func (e pictureEdge) caption() string {
+	if e.repeat {
+		return ""
+	}
 	words := strings.Fields(e.label)
 	for i, word := range words {
 		if word == e.to.object {

@@ -18,7 +18,8 @@ func (p picture) dot() string {
 	t.linef(`  node [shape=box, style="rounded,filled", fillcolor=white, fontname=Helvetica, fontsize=12];`)
 	t.linef(`  edge [fontname=Helvetica, fontsize=10];`)
 	for i, phase := range p.phases {
-		t.dotPhase(phase)
+		// The last phase has its title at the bottom, where no edge crosses it.
+		t.dotPhase(phase, i > 0 && i == len(p.phases)-1)
 		if i > 0 {
 			before := p.phases[i-1]
 			t.linef(`  %[1]sbottom -> %[2]stop [ltail=cluster_%[1]s, lhead=cluster_%[2]s, label=" starts after", dir=back, style=dashed, minlen=2, %[3]s];`,
@@ -30,17 +31,18 @@ func (p picture) dot() string {
 		if head.phase < tail.phase {
 			tail, head, direction = head, tail, "back"
 		}
-		label := dotString(wordwrap.WrapString(oneLine(edge.shortLabel()), dotLabelWidth))
+		// The space keeps the label off its line.
+		label := dotString(" " + strings.ReplaceAll(wordwrap.WrapString(oneLine(edge.caption()), dotLabelWidth), "\n", "\n "))
 		t.linef(`  %s -> %s [label=%s, dir=%s, %s];`, tail.id, head.id, label, direction, dotPen(edge.stalled))
 	}
 	t.linef("}")
 	return t.String()
 }
 
-func (t *terminal) dotPhase(phase picturePhase) {
+func (t *terminal) dotPhase(phase picturePhase, titleBelow bool) {
 	t.linef(`  subgraph cluster_%s {`, phase.id)
-	t.linef(`    graph [label=%s, labeljust=l, fontname="Helvetica-Bold", fontsize=12, style="rounded,filled", fillcolor="#f6f8fa", %s];`,
-		dotString(oneLine(phase.caption())), dotPen(phase.stalled))
+	t.linef(`    graph [label=%s, labeljust=l, fontname="Helvetica-Bold", fontsize=12, style="rounded,filled", fillcolor="#f6f8fa", %s%s];`,
+		dotString(oneLine(phase.caption())), dotPen(phase.stalled), when(titleBelow, ", labelloc=b"))
 	t.linef(`    %[1]stop, %[1]sbottom [shape=point, style=invis];`, phase.id)
 	between := func(id string) {
 		t.linef(`    %[1]stop -> %[2]s -> %[1]sbottom [style=invis, minlen=0, weight=0];`, phase.id, id)
@@ -48,6 +50,9 @@ func (t *terminal) dotPhase(phase picturePhase) {
 	for _, node := range phase.nodes {
 		t.linef(`    %s [label=%s, %s%s];`, node.id, dotString(oneLine(node.object)), dotPen(node.stalled), when(node.stalled, `, fillcolor="`+stallFill+`"`))
 		between(node.id)
+	}
+	for _, pair := range phase.stacked() {
+		t.linef(`    %s -> %s [style=invis];`, pair[0], pair[1])
 	}
 	if phase.hidden > 0 {
 		t.linef(`    %shidden [label=%s, shape=plaintext, style="", fontsize=10];`, phase.id, dotString(phase.hiddenNote()))

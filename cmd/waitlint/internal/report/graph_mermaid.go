@@ -21,7 +21,7 @@ func (p picture) mermaid() string {
 		for _, node := range phase.nodes {
 			t.linef("    %s[%s]%s", node.id, mermaidLabel(node.object), when(node.stalled, ":::stall"))
 		}
-		if phase.hidden > 0 {
+		if phase.hidden > 0 || len(phase.nodes) == 0 {
 			t.linef("    %shidden[%s]:::aside", phase.id, mermaidLabel(phase.hiddenNote()))
 		}
 		t.linef("  end")
@@ -31,27 +31,47 @@ func (p picture) mermaid() string {
 	return t.String()
 }
 
+// mermaidLinks makes every link run downwards, as Mermaid otherwise shuffles the phases.
+// It has no arrowhead for a link's start, so a wait on an earlier phase gets one in its label.
 func (p picture) mermaidLinks() string {
 	t := &terminal{}
-	links := 0
-	link := func(stalled bool, format string, args ...any) {
-		t.linef("  "+format, args...)
-		if stalled {
-			t.linef("  linkStyle %d stroke:%s,stroke-width:2px", links, stallLine)
+	for i, edge := range p.edges {
+		switch {
+		case edge.to.phase < edge.from.phase:
+			t.linef("  %s ---|%s| %s", edge.to.id, mermaidLabel("↑ "+edge.caption()), edge.from.id)
+		case edge.caption() == "":
+			t.linef("  %s --> %s", edge.from.id, edge.to.id)
+		default:
+			t.linef("  %s -->|%s| %s", edge.from.id, mermaidLabel(edge.caption()), edge.to.id)
 		}
-		links++
+		if edge.stalled {
+			t.linef("  linkStyle %d stroke:%s,stroke-width:2px", i, stallLine)
+		}
 	}
 	for i, phase := range p.phases {
-		if i == 0 {
-			link(false, "title ~~~ %s", phase.id)
-		} else {
-			link(p.phases[i-1].stalled, "%s -. then .-> %s", p.phases[i-1].id, phase.id)
+		for _, pair := range phase.stacked() {
+			t.linef("  %s ~~~ %s", pair[0], pair[1])
 		}
-	}
-	for _, edge := range p.edges {
-		link(edge.stalled, "%s -->|%s| %s", edge.from.id, mermaidLabel(edge.shortLabel()), edge.to.id)
+		if i == 0 {
+			t.linef("  title ~~~ %s", phase.mermaidAnchors())
+			continue
+		}
+		before := p.phases[i-1]
+		t.linef("  %s ~~~ %sthen([%s])%s ~~~ %s", before.mermaidAnchors(), phase.id, mermaidLabel("↓ then"), when(before.stalled, ":::stall"), phase.mermaidAnchors())
 	}
 	return t.String()
+}
+
+// mermaidAnchors names the nodes that hold a phase in its place. It spares those that
+// no link pulls away, since Mermaid draws at most 500 links.
+func (p picturePhase) mermaidAnchors() string {
+	var ids []string
+	for i, node := range p.nodes {
+		if i == 0 || i == len(p.nodes)-1 || node.linked {
+			ids = append(ids, node.id)
+		}
+	}
+	return cmp.Or(strings.Join(ids, " & "), p.id+"hidden")
 }
 
 // mermaidCycle draws a finding's steps as a ring.
