@@ -36,7 +36,7 @@ func Analyze(ctx context.Context, chart *Chart, options Options) (*Result, error
 		Findings: findings(problems), Ignored: findings(ignored),
 	}
 	if len(analysis.Missing) > 0 {
-		result.Status, result.Reason = Partial, "it was checked "+without(analysis.Missing)
+		result.Status, result.Reason = Partial, "it was rendered "+without(analysis.Missing)
 	}
 	if options.Graph {
 		if result.Graph, err = analysis.Cases[0].Graph(config.Deployers[0], config.Actions[0]); err != nil {

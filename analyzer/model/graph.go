@@ -13,6 +13,8 @@ type Phase struct {
 	Nodes []Node `json:"nodes"`
 	// Stalled says that the deployer never gets past this phase.
 	Stalled bool `json:"stalled"`
+	// Outside says that the phase is none of this run's, and holds objects that it does not apply.
+	Outside bool `json:"outside,omitempty"`
 }
 
 // Node is an object in a phase.

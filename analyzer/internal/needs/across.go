@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/waitlint/waitlint/analyzer/internal/tools"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
@@ -24,7 +26,7 @@ func (r *Release) inferAcrossPods() {
 	if len(setups) > 0 {
 		for _, plan := range r.pods {
 			for _, c := range plan.containers {
-				if c.role == mainContainer && plan.LongLived && (c.spec.ReadinessProbe != nil || c.spec.StartupProbe != nil) {
+				if c.role == mainContainer && plan.LongLived && len(c.probes()) > 0 {
 					byImage[c.image()] = append(byImage[c.image()], c)
 					for _, server := range r.storeOf(c, tools.Store{Kind: tools.Schema}, "").Servers {
 						byServer[server] = append(byServer[server], c)
@@ -56,12 +58,23 @@ type setup struct {
 // inferSchemaUsers finds one image on one store in opposite modes: a Job that migrates, and a server.
 func (r *Release) inferSchemaUsers(s setup, servers []*container) {
 	for _, c := range servers {
+		if tools.ConnectsLazily(s.Store.Name) && c.probesOnlyLife() {
+			continue
+		}
 		store := r.storeOf(c, tools.Store{Kind: tools.Schema}, "")
 		if shareServer(store, s.Store) || c.sharesEnvSource(s.container) {
 			store.Servers = nil // so that only this image's migrations count
-			r.addStoreNeed(c, s, store, "has the image and the database of a migration, so it likely cannot pass its probe without the schema")
+			r.addStoreNeed(c, s, store, "likely needs the schema: it shares its image and database with a migration")
 		}
 	}
+}
+
+// probesOnlyLife reports whether the probes ask no more than that the process is up.
+func (c *container) probesOnlyLife() bool {
+	return !slices.ContainsFunc(c.probes(), func(probe *corev1.Probe) bool {
+		return probe.TCPSocket == nil && (probe.HTTPGet == nil || strings.Contains(probe.HTTPGet.Path, "read") ||
+			!containsAny(probe.HTTPGet.Path, "health", "ping", "live"))
+	})
 }
 
 // inferNamedUsers finds servers whose configuration names the database or the user that a Job creates.
@@ -71,7 +84,7 @@ func (r *Release) inferNamedUsers(s setup, servers []*container) {
 	}
 	for _, c := range servers {
 		if c.configures(s.Store.Name, "USER", "DB", "DATABASE", "KEYSPACE", "URL", "URI", "DSN") {
-			r.addStoreNeed(c, s, s.Store, "is configured with "+c.describe(s.Store.Store)+", so it likely cannot pass its probe without it")
+			r.addStoreNeed(c, s, s.Store, "likely needs "+c.describe(s.Store.Store)+", which its configuration names")
 		}
 	}
 }
@@ -81,12 +94,8 @@ func (r *Release) addStoreNeed(c *container, s setup, store Store, what string) 
 	if has || r.waitsFor(s.container.plan, c.plan) {
 		return
 	}
-	site := c.at("readinessProbe")
-	if c.spec.ReadinessProbe == nil {
-		site = c.at("startupProbe")
-	}
 	c.readiness = append(c.readiness, Milestone{Need: &Need{
-		Kind: model.ForStore, Store: store, Certainty: Likely, Incidental: true, Who: c.who(), What: what, At: site,
+		Kind: model.ForStore, Store: store, Certainty: Likely, Incidental: true, Who: c.who(), What: what, At: c.probeSite(),
 	}})
 }
 

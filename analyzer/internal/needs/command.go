@@ -118,11 +118,7 @@ func (cmd *command) steps(server bool) []Milestone {
 	}
 	// "Until the check passes, migrate" and "get it, or create it" wait for nobody else.
 	all := slices.Clone(steps)
-	return slices.DeleteFunc(steps, func(step Milestone) bool {
-		return step.Need != nil && slices.ContainsFunc(all, func(other Milestone) bool {
-			return other.Gives != nil && other.Gives.meets(step.Need) >= Likely
-		})
-	})
+	return slices.DeleteFunc(steps, func(step Milestone) bool { return step.Need != nil && providedBy(all, step.Need) })
 }
 
 func (cmd *command) siteOf(call *shell.Call, target string) model.Site {
@@ -186,7 +182,7 @@ func (cmd *command) toleratesAbsence(want tools.Want) bool {
 func (cmd *command) blindWait(call *shell.Call, reading tools.Reading) []Milestone {
 	c, line := cmd.container, strings.Join(call.Argv, " ")
 	local := reading.Known && !reading.Waits && shell.Known(line) && !containsAny(line, "db", "manage")
-	if local || containsAny(line, "localhost", "127.0.0.1", "::1", "0.0.0.0") {
+	if local || !shell.Known(call.Argv[0]) || containsAny(line, "localhost", "127.0.0.1", "::1", "0.0.0.0") {
 		return nil
 	}
 	var steps []Milestone
@@ -201,7 +197,7 @@ func (cmd *command) blindWait(call *shell.Call, reading tools.Reading) []Milesto
 	}
 	if len(steps) == 0 {
 		program := path.Base(call.Argv[0])
-		if !shell.Known(program) || c.secret(program) {
+		if c.secret(program) {
 			program = "a command"
 		}
 		c.plan.unresolved = append(c.plan.unresolved, &Need{

@@ -71,6 +71,18 @@ func (c *container) serves() bool {
 	return c.role == nativeSidecar || c.role == mainContainer && c.plan.LongLived
 }
 
+// probes returns those that decide whether the container is ready.
+func (c *container) probes() []*corev1.Probe {
+	return slices.DeleteFunc([]*corev1.Probe{c.spec.StartupProbe, c.spec.ReadinessProbe}, func(p *corev1.Probe) bool { return p == nil })
+}
+
+func (c *container) probeSite() model.Site {
+	if c.spec.ReadinessProbe == nil {
+		return c.at("startupProbe")
+	}
+	return c.at("readinessProbe")
+}
+
 // secret reports whether a name may have come out of a Secret.
 func (c *container) secret(name string) bool {
 	return slices.ContainsFunc(c.secrets, func(value string) bool {

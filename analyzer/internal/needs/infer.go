@@ -84,13 +84,9 @@ func (r *Release) serverNeeds(c *container, probe string) []Milestone {
 	for _, variable := range c.variables() {
 		settings += variable + "=" + c.env[variable] + "\n"
 	}
-	site := c.at("readinessProbe")
-	if c.spec.ReadinessProbe == nil {
-		site = c.at("startupProbe")
-	}
 	gate, known := tools.GateOf(tools.Server{Settings: settings, Probe: probe})
 	set, isSet := c.plan.Object.API.(*appsv1.StatefulSet)
-	need := &Need{Certainty: certainUnless(gate.Want.Likely), Incidental: true, Who: c.who(), At: site}
+	need := &Need{Certainty: certainUnless(gate.Want.Likely), Incidental: true, Who: c.who(), At: c.probeSite()}
 	switch {
 	case known && !gate.Quorum:
 		need.Kind, need.Store = model.ForStore, Store{Store: gate.Want.Store, Servers: []string{c.plan.Object.String()}}

@@ -15,7 +15,7 @@ import (
 // Missing judges a need that has no provider. Absence alone proves nothing, so it returns
 // false, and the need counts as met from outside, unless the chart shows that it was meant to meet it.
 func (r *Release) Missing(need *Need) (evidence string, certainty Certainty, missing bool) {
-	if need.Incidental {
+	if need.Incidental || r.origin.Incomplete && need.Kind != model.ForExit {
 		return "", unrelated, false
 	}
 	switch need.Kind {
@@ -44,7 +44,7 @@ func (r *Release) missingPermission(need *Need) (string, Certainty, bool) {
 
 // suspicious reports whether a need is a wait inside the release's own namespace.
 func (r *Release) suspicious(need *Need) bool {
-	return !need.Incidental && need.Explicit && need.Target.Namespace == r.names.Namespace
+	return !need.Incidental && need.Explicit && need.Target.Namespace == r.origin.Namespace
 }
 
 func (r *Release) meantToExist(need *Need) string {
@@ -66,7 +66,7 @@ func (r *Release) meantToExist(need *Need) string {
 	}
 	words := nameWords(name)
 	switch {
-	case hasWords(words, nameWords(r.names.Release)) || len(words) > 1 && strings.HasPrefix(name, r.names.Chart+"-"):
+	case hasWords(words, nameWords(r.origin.Release)) || len(words) > 1 && strings.HasPrefix(name, r.origin.Chart+"-"):
 		return fmt.Sprintf("it is named like a part of this release, which has no such %s", kind)
 	case kind == "Job" && len(r.byKind["CronJob"]) == 0:
 		return "the release has no such Job"
@@ -78,7 +78,7 @@ func (r *Release) meantToExist(need *Need) string {
 // apart, or with the release's or the chart's name left out or put in.
 func (r *Release) nearest(ref model.Ref) *model.Object {
 	bare := func(name string) []string {
-		own := nameWords(r.names.Release + "-" + r.names.Chart)
+		own := nameWords(r.origin.Release + "-" + r.origin.Chart)
 		return slices.DeleteFunc(nameWords(name), func(word string) bool { return slices.Contains(own, word) })
 	}
 	wanted := bare(ref.Name)

@@ -72,6 +72,24 @@ func (r *Release) readContainers(plan *Plan) {
 			plan.Lifetime = model.UnknownLifetime
 		}
 	}
+	plan.dropGuessesAgainstItself()
+}
+
+// dropGuessesAgainstItself knows that a pod which sets a store up is not guessed to wait for that.
+func (p *Plan) dropGuessesAgainstItself() {
+	var own []Milestone
+	for _, c := range p.containers {
+		own = append(own, c.steps...)
+	}
+	for _, c := range p.containers {
+		c.steps = slices.DeleteFunc(c.steps, func(step Milestone) bool {
+			return step.Need != nil && step.Need.Certainty < Certain && providedBy(own, step.Need)
+		})
+	}
+}
+
+func providedBy(steps []Milestone, need *Need) bool {
+	return slices.ContainsFunc(steps, func(step Milestone) bool { return step.Gives != nil && step.Gives.meets(need) >= Likely })
 }
 
 // planPod lays the milestones of a pod's life out, from its admission to its end.
@@ -123,7 +141,7 @@ func (r *Release) planPod(p *Plan, declared annotations) {
 // is ready at once, even while its script waits. A command may probe anything, so then the
 // script's waits only likely hold it up.
 func (c *container) probed(started, done int) int {
-	probes := slices.DeleteFunc([]*corev1.Probe{c.spec.StartupProbe, c.spec.ReadinessProbe}, func(p *corev1.Probe) bool { return p == nil })
+	probes := c.probes()
 	if len(probes) == 0 {
 		return started
 	}

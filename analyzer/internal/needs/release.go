@@ -9,18 +9,21 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-// Names are those of the release and its chart, from which a chart builds its objects' names.
-type Names struct {
+// Origin says where objects come from.
+type Origin struct {
+	// Release and Chart are the names from which a chart builds those of its objects.
 	Release, Chart, Namespace string
+	// Incomplete says that subcharts are missing, so that an absent object is no evidence.
+	Incomplete bool
 }
 
 // Release holds the plans of one render's objects. It is not safe for concurrent use.
 type Release struct {
 	Objects []*model.Object
 
-	names Names
-	table *tools.Table
-	plans map[*model.Object]*Plan
+	origin Origin
+	table  *tools.Table
+	plans  map[*model.Object]*Plan
 	// byRef has several objects for a name that is rendered both as a hook and as a regular object.
 	byRef  map[model.Ref][]*model.Object
 	byKind map[string][]*model.Object
@@ -42,9 +45,9 @@ type Release struct {
 }
 
 // Read makes the plans. It fails only on a malformed waitlint annotation, with an *AnnotationError.
-func Read(objects []*model.Object, names Names) (*Release, error) {
+func Read(objects []*model.Object, origin Origin) (*Release, error) {
 	r := &Release{
-		Objects: objects, names: names, table: tools.NewTable(),
+		Objects: objects, origin: origin, table: tools.NewTable(),
 		plans: map[*model.Object]*Plan{}, byRef: map[model.Ref][]*model.Object{}, byKind: map[string][]*model.Object{},
 		byLabel: map[[2]string][]*Plan{}, mounting: map[model.Ref][]*Plan{}, creations: map[model.Ref][]*Provision{},
 		elsewhere: map[model.Ref][]*model.Object{}, bindings: map[model.Ref][]binding{}, providers: map[*Need][]Provider{},
@@ -80,7 +83,7 @@ func (r *Release) index(object *model.Object) {
 	r.plans[object] = plan
 	r.byRef[object.Ref] = append(r.byRef[object.Ref], object)
 	r.byKind[object.Kind] = append(r.byKind[object.Kind], object)
-	if name := (model.Ref{Kind: object.Kind, Name: object.Name}); object.Namespace != r.names.Namespace {
+	if name := (model.Ref{Kind: object.Kind, Name: object.Name}); object.Namespace != r.origin.Namespace {
 		r.elsewhere[name] = append(r.elsewhere[name], object)
 	}
 	r.webhooks = append(r.webhooks, webhooksOf(object)...)

@@ -24,7 +24,9 @@ func (c *Case) Graph(d *deployer.Deployer, action model.Action) (*model.Graph, e
 		// A reference that is met at once would only clutter the picture.
 		if wait.Kind != model.ForPermission && (wait.Explicit || wait.Kind != model.ForObject && wait.Kind != model.ForConsumer) {
 			for _, provider := range wait.On {
-				picture.connect(wait, provider, false)
+				if provider.Ref != wait.Waiter.Object.Ref {
+					picture.connect(wait, provider, false)
+				}
 			}
 		}
 	}
@@ -36,6 +38,12 @@ func (c *Case) Graph(d *deployer.Deployer, action model.Action) (*model.Graph, e
 	}
 	return &picture.Graph, nil
 }
+
+// The phases of objects that the run does not apply.
+const (
+	alreadyThere = "already in the cluster"
+	notApplied   = "not applied in this run"
+)
 
 type drawing struct {
 	model.Graph
@@ -52,7 +60,7 @@ func (d *drawing) placeObjects(run *model.Run, waits []model.Wait) {
 	}
 	for _, wait := range waits {
 		if !applied[wait.Waiter.Object.Ref] {
-			d.place(wait.Waiter.Object.Ref, "already in the cluster")
+			d.place(wait.Waiter.Object.Ref, alreadyThere)
 		}
 	}
 	for _, event := range applies {
@@ -64,7 +72,7 @@ func (d *drawing) place(ref model.Ref, phase string) *model.Node {
 	if _, placed := d.at[ref]; !placed {
 		i := slices.IndexFunc(d.Phases, func(p model.Phase) bool { return p.Name == phase })
 		if i < 0 {
-			i, d.Phases = len(d.Phases), append(d.Phases, model.Phase{Name: phase})
+			i, d.Phases = len(d.Phases), append(d.Phases, model.Phase{Name: phase, Outside: phase == alreadyThere || phase == notApplied})
 		}
 		d.at[ref] = [2]int{i, len(d.Phases[i].Nodes)}
 		d.Phases[i].Nodes = append(d.Phases[i].Nodes, model.Node{ID: "n" + strconv.Itoa(len(d.at)), Object: ref.String()})
@@ -74,7 +82,7 @@ func (d *drawing) place(ref model.Ref, phase string) *model.Node {
 
 // involve returns the ID of an object's node, which then takes part in a wait.
 func (d *drawing) involve(ref model.Ref, stalled bool) string {
-	node := d.place(ref, "not applied in this run")
+	node := d.place(ref, notApplied)
 	node.Involved, node.Stalled = true, node.Stalled || stalled
 	return node.ID
 }
@@ -101,6 +109,10 @@ func (d *drawing) markStall(stall model.Stall) {
 		hung[d.involve(object.Ref, true)] = true
 	}
 	switch root := stall.Root(); {
+	case stall.Cause == model.Loop:
+		for i, wait := range stall.Waits {
+			d.addEdge(wait, stall.Waits[(i+1)%len(stall.Waits)].Waiter.Object.Ref, true)
+		}
 	case stall.Provider != nil:
 		d.connect(root, stall.Provider.Object, true)
 		hung[d.involve(stall.Provider.Object.Ref, true)] = true

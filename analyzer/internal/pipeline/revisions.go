@@ -100,8 +100,10 @@ func (c *Case) render(ctx context.Context, renderer *render.Renderer, revision r
 		return nil, err
 	}
 	r := &rendered{Release: release, sources: source.New(release)}
-	names := needs.Names{Release: cmp.Or(c.config.Render.ReleaseName, render.DefaultReleaseName), Chart: release.ChartName, Namespace: renderer.Namespace()}
-	r.needs, err = needs.Read(release.Objects, names)
+	r.needs, err = needs.Read(release.Objects, needs.Origin{
+		Release: cmp.Or(c.config.Render.ReleaseName, render.DefaultReleaseName), Chart: release.ChartName,
+		Namespace: renderer.Namespace(), Incomplete: len(renderer.Missing()) > 0,
+	})
 	if malformed := (*needs.AnnotationError)(nil); errors.As(err, &malformed) {
 		at := r.sources.Locate(malformed.At)
 		return nil, fmt.Errorf("%s:%d: %w", at.File, at.Line, err)

@@ -39,6 +39,9 @@ func migrators() []entry {
 	}
 }
 
+// ConnectsLazily reports whether a framework's applications usually start without reading their schema.
+func ConnectsLazily(framework string) bool { return oneOf(framework, "Django Alembic") }
+
 // migrator describes a migration tool. Each field is a comma-separated list of phrases. A
 // phrase matches if each of its words is an argument; * stands for any text.
 type migrator struct {
