@@ -42,6 +42,17 @@ func TestFormats(t *testing.T) {
 	}
 }
 
+func TestTheManualShowsTheRealText(t *testing.T) {
+	page, err := os.ReadFile("../../../../docs/output.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := written(t, "text", Report{Charts: []Chart{{Path: "charts/shop", Status: Checked, Findings: []Finding{deadlock()}}}}, Options{})
+	if !strings.Contains(string(page), "```text\n"+got+"```") {
+		t.Errorf("the example should be:\n%s", got)
+	}
+}
+
 func TestEveryFormatTellsTheWholeTruth(t *testing.T) {
 	for _, format := range Formats() {
 		t.Run(format, func(t *testing.T) {

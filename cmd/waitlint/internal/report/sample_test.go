@@ -17,7 +17,7 @@ func sample() Report {
 		Notices: []string{"the ignore for wait-rbac matches nothing"},
 		Charts: []Chart{
 			{
-				Path: "charts/shop", Status: Checked, Ignored: 1,
+				Path: "charts/shop", Status: Checked, Ignored: 1, Notices: []string{"a remote schema was skipped"},
 				Findings: []Finding{deadlock(), explored(), note()},
 				Fixed:    []Finding{{Finding: model.Finding{Rule: "hook-order", Severity: model.Error, Message: "Job/seed runs before Secret/db exists", Location: at("charts/shop/templates/seed.yaml", 7)}}},
 				Coverage: &analyzer.Coverage{Renders: 200, Tried: 97, Left: 12, Refused: 3},

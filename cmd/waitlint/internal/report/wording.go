@@ -148,13 +148,25 @@ func count(n int, noun string) string {
 	return strconv.Itoa(n) + " " + noun
 }
 
-// remarks lists those of every chart, and then the run's notices.
+// remarks lists those of every chart, and then the run's notices. One that
+// several charts share stands once.
 func (r Report) remarks() []string {
 	var remarks []string
+	charts := map[string][]string{}
 	for _, chart := range r.Charts {
 		for _, remark := range chart.remarks() {
-			remarks = append(remarks, chart.Path+": "+remark)
+			if charts[remark] == nil {
+				remarks = append(remarks, remark)
+			}
+			charts[remark] = append(charts[remark], chart.Path)
 		}
+	}
+	for i, remark := range remarks {
+		who := charts[remark][0]
+		if others := len(charts[remark]) - 1; others > 0 {
+			who += " (and " + count(others, "more chart") + ")"
+		}
+		remarks[i] = who + ": " + remark
 	}
 	return append(remarks, r.Notices...)
 }
