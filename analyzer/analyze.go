@@ -25,7 +25,7 @@ func Analyze(ctx context.Context, chart *Chart, options Options) (*Result, error
 	if incomplete := (*pipeline.IncompleteError)(nil); errors.As(err, &incomplete) {
 		return &Result{Status: Skipped, Reason: "it does not render " + without(incomplete.Missing)}, nil
 	} else if err != nil {
-		return nil, err
+		return exploreRefused(ctx, chart, config, options, err)
 	}
 	problems, ignored, unused, err := analysis.Ignoring(config.Rules)
 	if err != nil {
@@ -37,6 +37,9 @@ func Analyze(ctx context.Context, chart *Chart, options Options) (*Result, error
 	}
 	if len(analysis.Missing) > 0 {
 		result.Status, result.Reason = Partial, "it was rendered "+without(analysis.Missing)
+	}
+	if err := result.addExplored(ctx, chart, config, analysis, options); err != nil {
+		return nil, err
 	}
 	if options.Graph {
 		if result.Graph, err = analysis.Cases[0].Graph(config.Deployers[0], config.Actions[0]); err != nil {

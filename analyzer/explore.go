@@ -1,0 +1,66 @@
+package analyzer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/internal/explore"
+	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
+	"github.com/waitlint/waitlint/analyzer/internal/render"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+func (o *Options) explores(chart *Chart) bool {
+	return o.ExploreBudget > 0 && !chart.loaded.IsRendered()
+}
+
+func (o *Options) search() explore.Options {
+	return explore.Options{Budget: o.ExploreBudget, Progress: o.Progress}
+}
+
+// addExplored searches other values, if the options ask for that.
+func (r *Result) addExplored(ctx context.Context, chart *Chart, config pipeline.Config, analysis *pipeline.Analysis, options Options) error {
+	if !options.explores(chart) {
+		return nil
+	}
+	outcome, err := explore.Run(ctx, chart.loaded, config, analysis, options.search())
+	if err == nil {
+		r.addOutcome(outcome)
+	}
+	return err
+}
+
+// exploreRefused returns the failure of the user's values, unless exploring finds what the chart lacks.
+func exploreRefused(ctx context.Context, chart *Chart, config pipeline.Config, options Options, failure error) (*Result, error) {
+	if _, refused := errors.AsType[*render.RefusedError](failure); !refused || !options.explores(chart) {
+		return nil, failure
+	}
+	outcome, err := explore.Run(ctx, chart.loaded, config, nil, options.search())
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	// With nothing to fill, the failure was that of another set of values, which the user has to mend.
+	if err != nil || len(outcome.Filled) == 0 {
+		return nil, failure
+	}
+	result := &Result{
+		Status:  Partial,
+		Reason:  "it refuses the values as they are, so it was only explored, with " + strings.Join(outcome.Filled, " "),
+		Notices: slices.Concat(chart.loaded.Notices(), []string{fmt.Sprint(failure)}),
+	}
+	result.addOutcome(outcome)
+	return result, nil
+}
+
+func (r *Result) addOutcome(outcome *explore.Outcome) {
+	notes := slices.IndexFunc(r.Findings, func(f model.Finding) bool { return f.Severity == model.Note })
+	if notes < 0 {
+		notes = len(r.Findings)
+	}
+	r.Findings = slices.Insert(r.Findings, notes, outcome.Findings...)
+	r.Ignored, r.Notices = append(r.Ignored, outcome.Ignored...), append(r.Notices, outcome.Notices...)
+	r.Coverage = &Coverage{Renders: outcome.Renders, Tried: outcome.Tried, Left: outcome.Left, Refused: outcome.Refused}
+}

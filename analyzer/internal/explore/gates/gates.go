@@ -1,0 +1,169 @@
+// Package gates reads a chart's templates, without running them, for the values that decide
+// whether the parts that take part in waits are rendered.
+//
+// It only proposes values. Whatever it gets wrong costs a render, and never makes a finding.
+package gates
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"text/template/parse"
+
+	"github.com/waitlint/waitlint/analyzer/internal/render"
+)
+
+// Chart holds the conditions of a chart and of all its subcharts.
+type Chart struct {
+	*logic
+	values   values
+	sites    []site
+	refusals []refusal
+	// printed holds the values that a template prints, and parents those whose fields it reads.
+	printed, parents map[Path]bool
+	enums            map[Path][]Value
+	// scopes holds the path of each subchart's values.
+	scopes []Path
+}
+
+// refusal is a call of fail or required.
+type refusal struct {
+	when    cond
+	message string
+}
+
+// Read walks every template of a chart. It stops early when ctx ends.
+func Read(ctx context.Context, outline *render.Outline) *Chart {
+	c := &Chart{
+		logic: newLogic(), values: values{at: map[Path]Value{}, keys: map[Path][]string{}},
+		printed: map[Path]bool{}, parents: map[Path]bool{}, enums: map[Path][]Value{},
+	}
+	c.values.add("", outline.Values)
+	r := &reader{Chart: c, named: map[string]*parse.Tree{}, parsed: map[string]*parse.Tree{}, marks: newMarks()}
+	r.prepare(outline.Root, "", outline.Values)
+	r.readPart(ctx, outline.Root, "")
+	r.rankSites()
+	return c
+}
+
+// prepare reads what holds across files. Parents go first, as their named templates and globals win.
+func (r *reader) prepare(part *render.Part, scope Path, own map[string]any) {
+	r.values.add("global", own["global"])
+	var root schema
+	// A keyword of an unexpected type costs only itself.
+	_ = json.Unmarshal(part.Schema, &root)
+	r.readEnums(root, scope)
+	for _, file := range part.Templates {
+		r.parse(string(file.Data))
+	}
+	for _, child := range part.Parts {
+		values, _ := own[child.Name].(map[string]any)
+		r.scopes = append(r.scopes, scope.key(child.Name))
+		r.prepare(child, scope.key(child.Name), values)
+	}
+}
+
+type schema struct {
+	Properties map[string]schema `json:"properties"`
+	Enum       []any             `json:"enum"`
+}
+
+func (r *reader) readEnums(s schema, at Path) {
+	for _, listed := range s.Enum {
+		if value := valueOf(listed); value.kind != null && value.kind < mapping {
+			r.enums[at] = append(r.enums[at], value)
+			r.addLiteral(at, value)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
+		r.readEnums(s.Properties[name], r.child(at, name))
+	}
+}
+
+// parse returns nil for a text that is no valid template.
+func (r *reader) parse(text string) *parse.Tree {
+	if tree, done := r.parsed[text]; done {
+		return tree
+	}
+	tree, defined := parse.New(""), map[string]*parse.Tree{}
+	tree.Mode = parse.SkipFuncCheck
+	if _, err := tree.Parse(text, "", "", defined); err != nil {
+		tree = nil
+	}
+	for name, definition := range defined {
+		if r.named[name] == nil {
+			r.named[name] = definition
+		}
+	}
+	r.parsed[text] = tree
+	return tree
+}
+
+func (r *reader) readPart(ctx context.Context, part *render.Part, scope Path) {
+	for _, file := range part.Templates {
+		if ctx.Err() == nil && !strings.HasPrefix(path.Base(file.Name), "_") {
+			r.file, r.steps = r.file+1, 0
+			r.document = &document{ignored: strings.HasSuffix(file.Name, "NOTES.txt")}
+			r.call(r.parse(string(file.Data)), r.context(part, scope))
+		}
+	}
+	for _, child := range part.Parts {
+		r.under(r.enabled(child, scope), func() {
+			r.file, r.document = r.file+1, &document{kinds: weighty}
+			r.addSite(always, Direct, true)
+			r.readPart(ctx, child, scope.key(child.Name))
+		})
+	}
+}
+
+// enabled follows Helm's pkg/chartutil/dependencies.go: the first condition that is set decides, and else the tags.
+func (r *reader) enabled(part *render.Part, parent Path) cond {
+	set := func(flag Path) cond {
+		if r.values.at[flag].kind == boolean {
+			return always
+		}
+		return r.present(flag)
+	}
+	on, off := never, never
+	for _, tag := range part.Tags {
+		flag := Path("tags").key(tag)
+		on, off = r.or(on, r.truth(flag)), r.or(off, r.compare(isEqual, flag, boolValue(false)))
+	}
+	result := r.or(on, r.not(off))
+	for _, condition := range slices.Backward(part.Conditions) {
+		flag := parent.keys(condition)
+		if strings.HasPrefix(condition, "global.") {
+			flag = Path("").keys(condition)
+		}
+		result = r.or(r.and(r.not(set(flag)), result), r.truth(flag))
+		if r.values.at[flag].kind == null {
+			result = r.and(result, r.not(r.compare(isEqual, flag, boolValue(false))))
+		}
+	}
+	return result
+}
+
+// context is the dot of a template file.
+func (r *reader) context(part *render.Part, scope Path) *dict {
+	subcharts := map[string]term{}
+	for _, child := range part.Parts {
+		subcharts[child.Name] = r.context(child, scope.key(child.Name))
+	}
+	return r.newDict(map[string]term{
+		"Values": scope, "Subcharts": r.newDict(subcharts), "Chart": nil, "Capabilities": nil, "Files": nil, "Template": nil,
+		"Release": r.newDict(map[string]term{
+			"IsInstall": later, "IsUpgrade": later, "Revision": nil, "Name": someText{}, "Namespace": someText{}, "Service": textValue("Helm"),
+		}),
+	})
+}
+
+// child knows that every subchart sees the root's globals.
+func (c *Chart) child(parent Path, name string) Path {
+	if name == "global" && slices.Contains(c.scopes, parent) {
+		return "global"
+	}
+	return parent.key(name)
+}

@@ -1,0 +1,115 @@
+package gates
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Goal is a combination of values that should render, or leave out, some part of the chart.
+type Goal struct {
+	Changes Changes
+	Rank    Rank
+	// Upgrades says that its effect may not show in an install.
+	Upgrades bool
+
+	// adds and removes hold the files in which it makes sites appear and disappear.
+	adds, removes []int
+}
+
+// Disturbs reports whether g takes something out of a template that other changes, and so could hide what other shows.
+func (g Goal) Disturbs(other Goal) bool {
+	return overlap(g.removes, other.adds) || overlap(g.removes, other.removes)
+}
+
+// Meets reports whether both goals change one template.
+func (g Goal) Meets(other Goal) bool {
+	return overlap(g.adds, other.adds) || g.Disturbs(other) || other.Disturbs(g)
+}
+
+func overlap(a, b []int) bool {
+	return slices.ContainsFunc(a, func(file int) bool {
+		_, found := slices.BinarySearch(b, file)
+		return found
+	})
+}
+
+// maxGoals bounds the work of planning. No budget in practice reaches further.
+const maxGoals = 2000
+
+// Goals returns what is worth trying on top of base, with which the chart is known to render.
+// The most direct come first, and among those the ones that change the fewest values.
+func (c *Chart) Goals(base Changes) []Goal {
+	from := c.stateOf(base)
+	// The chart renders, so a refusal that seems to apply was misread.
+	c.refusals = slices.DeleteFunc(c.refusals, func(r refusal) bool { return from.verdicts[r.when] == yes })
+	sites := slices.Clone(c.sites)
+	slices.SortStableFunc(sites, func(a, b site) int { return cmp.Compare(b.rank, a.rank) })
+	var goals []Goal
+	tried, planned := map[string]bool{"": true}, map[string]bool{"": true}
+	for _, s := range sites {
+		for _, way := range from.waysTo(s) {
+			if len(goals) == maxGoals || tried[way.changes.String()] {
+				continue
+			}
+			goal, ok := from.goal(way, s.rank)
+			tried[way.changes.String()] = ok
+			if ok && !planned[goal.Changes.String()] {
+				planned[goal.Changes.String()], goals = true, append(goals, goal)
+			}
+		}
+	}
+	slices.SortStableFunc(goals, func(a, b Goal) int {
+		return cmp.Or(cmp.Compare(b.Rank, a.Rank), cmp.Compare(len(a.Changes), len(b.Changes)))
+	})
+	return goals
+}
+
+type way struct {
+	aim
+	changes Changes
+}
+
+func (s *state) waysTo(target site) []way {
+	var ways []way
+	for _, want := range []bool{true, false} {
+		a := aim{target.when, want}
+		if !want && (!target.removable || s.verdicts[a.when] == no) {
+			continue
+		}
+		for _, changes := range s.solve(a) {
+			// A made-up string is worth a render only where it brings in something that waits.
+			if len(changes) == 0 || slices.ContainsFunc(changes, isPlaceholder) && (target.rank < Direct || !want) {
+				continue
+			}
+			if ways = append(ways, way{a, changes}); target.rank < Direct {
+				break
+			}
+		}
+	}
+	return ways
+}
+
+func isPlaceholder(change Change) bool { return change.Value.text == Placeholder }
+
+// goal completes a way with what the chart then asks for, and works out its effect.
+func (s *state) goal(w way, rank Rank) (Goal, bool) {
+	after := s.stateOf(s.changes.Overlay(w.changes))
+	if !after.allows(w.aim) {
+		return Goal{}, false
+	}
+	goal := Goal{Rank: rank}
+	goal.Changes, after = after.repair(w.changes, w.aim)
+	for _, each := range s.sites {
+		switch was, is := s.verdicts[each.when], after.verdicts[each.when]; {
+		case is > was:
+			goal.adds = append(goal.adds, each.file)
+		case is < was:
+			goal.removes = append(goal.removes, each.file)
+		default:
+			continue
+		}
+		goal.Upgrades = goal.Upgrades || s.upgrades[each.when] && each.rank == Direct
+	}
+	goal.adds, goal.removes = slices.Compact(goal.adds), slices.Compact(goal.removes)
+	return goal, true
+}

@@ -1,0 +1,208 @@
+package gates
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"text/template/parse"
+)
+
+// Rank says how directly a part of a template bears on waits.
+type Rank int
+
+const (
+	unranked Rank = iota
+	// Remote is any other line of a hook, a Job, a role or a Service, and a value from a schema's enum.
+	Remote
+	// Indirect is a workload, a probe, a reference, or an object that can be referred to.
+	Indirect
+	// Direct is a hook, a Job, an init container, a wait, a webhook or a subchart.
+	Direct
+)
+
+// site is a part of a template that is rendered on a condition.
+type site struct {
+	when cond
+	rank Rank
+	// removable says that the chart is also worth trying without it.
+	removable bool
+	file      int
+	document  *document
+}
+
+// class says what the kinds of a document have to do with waits.
+type class int
+
+const (
+	// unstated is a document whose kind is computed, as a workload's often is.
+	unstated class = iota
+	passive
+	referable
+	// weighty is a document of which any line may matter.
+	weighty
+	// awaited is a hook or a Job.
+	awaited
+)
+
+// document is a YAML document of a template. What it is shows only after some of its sites.
+type document struct {
+	kinds class
+	// ignored is a test hook, or NOTES.txt.
+	ignored bool
+}
+
+// mark is what a stretch of literal text shows.
+type mark struct {
+	rank                 Rank
+	kinds                class
+	removable            bool
+	separates, test, ref bool
+	lastKey              string
+}
+
+type marks struct {
+	seen                                           map[*parse.TextNode]mark
+	kind, hook, test, wait, indirect, lastKey, ref *regexp.Regexp
+}
+
+func newMarks() *marks {
+	return &marks{
+		seen:     map[*parse.TextNode]mark{},
+		kind:     regexp.MustCompile(`(?m)^kind: *"?(\w+)`),
+		hook:     regexp.MustCompile(`helm\.sh/hook|argoproj\.io/(hook|sync-wave)`),
+		test:     regexp.MustCompile(`helm\.sh/hook["']?: *["']?test`),
+		wait:     regexp.MustCompile(`initContainers:|\buntil |\bwhile |[wW]ait[-_ ]?[fF]or|name: *"?(wait|check)|kubectl |ttlSecondsAfterFinished`),
+		indirect: regexp.MustCompile(`(readiness|startup)Probe:|hostPort:|hostNetwork:|publishNotReadyAddresses|podManagementPolicy|[sS]trategy:|failurePolicy|(?m)^ *(command|image):`),
+		ref:      regexp.MustCompile(`(secret|configMap)(Key)?Ref:|secretName:|configMap:|claimName:|serviceAccountName:`),
+		lastKey:  regexp.MustCompile(`(\w+): *"?$`),
+	}
+}
+
+func (m *marks) of(n *parse.TextNode) mark {
+	found, ok := m.seen[n]
+	if !ok {
+		found = m.read(string(n.Text))
+		m.seen[n] = found
+	}
+	return found
+}
+
+func (m *marks) read(text string) mark {
+	found := mark{rank: Remote, separates: strings.HasPrefix(text, "---") || strings.Contains(text, "\n---")}
+	if key := m.lastKey.FindStringSubmatch(text[strings.LastIndex(text, "\n")+1:]); key != nil {
+		found.lastKey = key[1]
+	}
+	for _, match := range m.kind.FindAllStringSubmatch(text, -1) {
+		kinds, rank, removable := describeKind(match[1])
+		found.kinds, found.rank, found.removable = max(found.kinds, kinds), max(found.rank, rank), found.removable || removable
+	}
+	// Nothing else in a CRD or a dashboard matters, and they are long.
+	const longest = 32 << 10
+	if found.kinds == passive || len(text) > longest {
+		return found
+	}
+	found.ref = m.ref.MatchString(text)
+	switch {
+	case m.hook.MatchString(text):
+		found.rank, found.kinds, found.removable, found.test = Direct, awaited, true, m.test.MatchString(text)
+	case m.wait.MatchString(text):
+		found.rank, found.removable = Direct, true
+	case found.ref || m.indirect.MatchString(text):
+		found.rank = max(found.rank, Indirect)
+	}
+	return found
+}
+
+func describeKind(kind string) (kinds class, rank Rank, removable bool) {
+	switch kind {
+	case "Job", "Pod":
+		return awaited, Direct, true
+	case "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration":
+		return weighty, Direct, false
+	case "Deployment", "StatefulSet", "DaemonSet":
+		return referable, Indirect, true
+	case "Service", "Role", "ClusterRole", "RoleBinding", "ClusterRoleBinding":
+		return weighty, Indirect, false
+	case "Secret", "ConfigMap", "ServiceAccount", "PersistentVolumeClaim", "Certificate", "Issuer":
+		return referable, Indirect, false
+	}
+	return passive, unranked, false
+}
+
+func (r *reader) seeText(n *parse.TextNode) {
+	found := r.marks.of(n)
+	if found.separates {
+		r.document = &document{}
+	}
+	r.document.kinds = max(r.document.kinds, found.kinds)
+	r.document.ignored = r.document.ignored || found.test
+	// What a hook refers to has to exist before it.
+	if found.ref && r.document.kinds == awaited {
+		found.rank = Direct
+	}
+	r.lastKey = found.lastKey
+	r.addSite(always, found.rank, found.removable)
+}
+
+// seeValue notes a value that is printed, as that of a key or otherwise.
+func (r *reader) seeValue(key string, printed term) {
+	r.lastKey = ""
+	if literal, rank := riskiest(key); rank != unranked {
+		r.addSite(r.equal(printed, literal), rank, false)
+	}
+	options, ok := printed.(choice)
+	if !ok {
+		options = choice{{always, printed}}
+	}
+	for _, o := range options {
+		if path, ok := o.term.(Path); ok {
+			r.printed[path] = true
+			for _, listed := range r.enums[path] {
+				r.addSite(r.and(o.when, r.equal(path, listed)), Indirect, false)
+			}
+		}
+	}
+}
+
+// riskiest returns the setting of a Kubernetes field that brings a wait with it.
+func riskiest(key string) (Value, Rank) {
+	switch key {
+	case "failurePolicy":
+		return textValue("Fail"), Direct
+	case "hostNetwork":
+		return boolValue(true), Indirect
+	case "podManagementPolicy":
+		return textValue("OrderedReady"), Indirect
+	case "replicas":
+		return intValue(3), Indirect
+	}
+	return Value{}, unranked
+}
+
+func (r *reader) addSite(when cond, rank Rank, removable bool) {
+	s := site{when: r.and(r.here(), when), rank: rank, removable: removable, file: r.file, document: r.document}
+	if s.when > later && (len(r.sites) == 0 || r.sites[len(r.sites)-1] != s) {
+		r.sites = append(r.sites, s)
+	}
+}
+
+// rankSites drops the sites of documents that turned out not to matter, and joins those of one file and condition.
+func (r *reader) rankSites() {
+	type key struct {
+		file int
+		when cond
+	}
+	first := map[key]int{}
+	var kept []site
+	for _, s := range r.sites {
+		if d := s.document; d.ignored || d.kinds == passive || s.rank == Remote && d.kinds < weighty {
+			continue
+		}
+		if i, seen := first[key{s.file, s.when}]; seen {
+			kept[i].rank, kept[i].removable = max(kept[i].rank, s.rank), kept[i].removable || s.removable
+		} else {
+			first[key{s.file, s.when}], kept = len(kept), append(kept, s)
+		}
+	}
+	r.sites = slices.Clip(kept)
+}

@@ -1,0 +1,126 @@
+package explore
+
+import (
+	"context"
+	"errors"
+
+	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
+	"github.com/waitlint/waitlint/analyzer/internal/render"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+var (
+	errBudget     = errors.New("the budget is spent")
+	errIncomplete = errors.New("the values enable a dependency that is missing")
+)
+
+// result is what an input showed.
+type result struct {
+	err error
+	// causes holds those of its warnings and errors.
+	causes map[cause]bool
+	// analysis is kept only while it may have something to report, and is nil if another input's waits were the same.
+	analysis *pipeline.Analysis
+	// novel says that no earlier input had the same waits.
+	novel bool
+}
+
+func (r *result) refused() bool {
+	_, refused := errors.AsType[*render.RefusedError](r.err)
+	return refused
+}
+
+func (s *search) spend(renders int) {
+	s.Renders += renders
+	if s.options.Progress != nil {
+		s.options.Progress(s.Renders, s.options.Budget)
+	}
+}
+
+func (s *search) affords(renders int) bool { return s.Renders+renders <= s.options.Budget }
+
+// installCost is the renders of pipeline.Begin.
+func (s *search) installCost() int {
+	if s.config.From != nil || s.config.FromValues != nil {
+		return 2
+	}
+	return 1
+}
+
+// worstCost is the most renders that one input can take: for each way to render an upgrade,
+// two revisions, each again without the version bump.
+func (s *search) worstCost() int {
+	ways := map[bool]bool{}
+	for _, d := range s.config.Deployers {
+		ways[d.RendersAsInstall] = true
+	}
+	return s.installCost() + 4*len(ways)
+}
+
+// try renders an input's install, and goes on to the upgrade and the simulation if its waits are new.
+func (s *search) try(ctx context.Context, in input) *result {
+	r, ok := s.results[in.String()]
+	if !ok {
+		r = s.evaluate(ctx, in, !in.upgrades)
+		s.results[in.String()] = r
+	}
+	return r
+}
+
+func (s *search) evaluate(ctx context.Context, in input, skipFamiliar bool) *result {
+	if !s.affords(s.worstCost()) || ctx.Err() != nil {
+		return &result{err: errBudget}
+	}
+	config, values := s.configure(in)
+	c, err := pipeline.Begin(ctx, s.chart, config, values)
+	s.spend(s.installCost())
+	if err != nil {
+		return &result{err: err}
+	}
+	if s.start != nil && len(c.Missing()) > len(s.start.Missing()) {
+		return &result{err: errIncomplete}
+	}
+	waits := waitsOf(c)
+	earlier, familiar := s.byWaits[waits]
+	if familiar && skipFamiliar {
+		return &result{causes: earlier.causes}
+	}
+	r := &result{causes: map[cause]bool{}, novel: !familiar}
+	r.analysis, r.err = c.Finish(ctx)
+	s.spend(c.Renders() - s.installCost())
+	if r.err != nil {
+		return r
+	}
+	s.note(r, in)
+	if !familiar {
+		s.byWaits[waits] = r
+	}
+	return r
+}
+
+func (s *search) note(r *result, in input) {
+	for _, problem := range r.analysis.Problems {
+		if problem.Severity != model.Note {
+			for _, c := range s.causesOf(problem, in) {
+				r.causes[c] = true
+			}
+		}
+	}
+	if s.start != nil && len(s.unreported(r, in)) == 0 {
+		r.analysis = nil
+	}
+}
+
+// tryRepairing gives the chart what it asks for, up to some times.
+func (s *search) tryRepairing(ctx context.Context, in input, repairs int) (input, *result) {
+	r := s.try(ctx, in)
+	for ; r.refused() && repairs > 0; repairs-- {
+		repaired, ok := s.gates.Repair(s.base, in.changes, r.err.Error())
+		if !ok {
+			break
+		}
+		in = in.with(repaired)
+		r = s.try(ctx, in)
+	}
+	return in, r
+}

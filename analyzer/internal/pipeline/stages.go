@@ -1,0 +1,37 @@
+package pipeline
+
+import (
+	"context"
+
+	"github.com/waitlint/waitlint/analyzer/internal/load"
+	"github.com/waitlint/waitlint/analyzer/internal/needs"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Begin renders only the install, for a caller that may not want to pay for the rest.
+func Begin(ctx context.Context, chart *load.Chart, config Config, values Values) (*Case, error) {
+	return newCase(ctx, chart, config, values)
+}
+
+// Finish renders the upgrades of a case from Begin, and simulates it.
+func (c *Case) Finish(ctx context.Context) (*Analysis, error) {
+	if err := c.simulate(ctx); err != nil {
+		return nil, err
+	}
+	return &Analysis{Cases: []*Case{c}, Problems: gather(c.sightings), Notices: c.notices, Missing: c.Missing()}, nil
+}
+
+// Renders counts the renders so far.
+func (c *Case) Renders() int { return len(c.renders) }
+
+// Missing lists the enabled dependencies that are absent.
+func (c *Case) Missing() []string { return c.renderer.Missing() }
+
+// InstallNeeds returns the plans of the install render.
+func (c *Case) InstallNeeds() *needs.Release { return c.install.needs }
+
+// Lasting returns an object's identity across revisions.
+func (c *Case) Lasting(ref model.Ref) model.Ref { return c.lasting(ref) }
+
+// RenderNotes costs one render, and fails where the chart's NOTES.txt refuses the values.
+func (c *Case) RenderNotes(ctx context.Context) error { return c.renderer.RenderNotes(ctx) }

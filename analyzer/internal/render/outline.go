@@ -1,0 +1,81 @@
+package render
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"helm.sh/helm/v3/pkg/chart"
+
+	"github.com/waitlint/waitlint/analyzer/internal/load"
+	"github.com/waitlint/waitlint/analyzer/internal/render/rewrite"
+)
+
+// Outline is a chart as it would be with every subchart enabled.
+type Outline struct {
+	// Values are merged as for a render, with the defaults of the disabled subcharts too.
+	Values map[string]any
+	Root   *Part
+}
+
+// Part is the chart itself, or one use of a subchart.
+type Part struct {
+	// Name is the alias, where there is one.
+	Name string
+	// Conditions and Tags are those of its dependency entry.
+	Conditions, Tags []string
+	Templates        []*chart.File
+	Schema           []byte
+	Parts            []*Part
+}
+
+// NewOutline merges the values without rendering or validating anything.
+func NewOutline(loaded *load.Chart, values Values) (*Outline, error) {
+	r := &Renderer{chart: loaded, config: Config{Values: values}, tree: loaded.Tree()}
+	switches := map[*chart.Dependency]chart.Dependency{}
+	for _, c := range charts(r.tree.Root) {
+		for _, entry := range c.Metadata.Dependencies {
+			switches[entry] = *entry
+			entry.Condition, entry.Tags = "", nil
+		}
+	}
+	if err := r.prepareValues(); err != nil {
+		return nil, err
+	}
+	return &Outline{Values: r.values, Root: newPart(r.tree.Root, switches)}, nil
+}
+
+func newPart(c *chart.Chart, switches map[*chart.Dependency]chart.Dependency) *Part {
+	part := &Part{Name: c.Name(), Templates: c.Templates, Schema: c.Schema}
+	if strings.EqualFold(c.Metadata.Type, "library") {
+		part.Templates = slices.DeleteFunc(slices.Clone(c.Templates), func(f *chart.File) bool { return !strings.HasPrefix(path.Base(f.Name), "_") })
+	}
+	for _, subchart := range c.Dependencies() {
+		child := newPart(subchart, switches)
+		for _, entry := range c.Metadata.Dependencies {
+			if entry.Name == child.Name {
+				child.Conditions = strings.FieldsFunc(switches[entry].Condition, func(r rune) bool { return r == ',' || r == ' ' })
+				child.Tags = switches[entry].Tags
+			}
+		}
+		part.Parts = append(part.Parts, child)
+	}
+	slices.SortStableFunc(part.Parts, func(a, b *Part) int { return strings.Compare(a.Name, b.Name) })
+	return part
+}
+
+// RenderNotes runs the NOTES.txt files of an install, which Render leaves out. Many charts refuse values there.
+func (r *Renderer) RenderNotes(ctx context.Context) error {
+	root := r.templates.chart(r.tree.Root, func(t *Template) string {
+		if t.isNotes() {
+			return rewrite.Scan(string(t.File.Text()), r.templates.replaced).Text(func(string) bool { return true })
+		}
+		return t.scanned.Text(func(string) bool { return !t.shadowed })
+	})
+	revision := Revision{Number: 1, Seed: 1}
+	if _, err := r.run(root, revision, newHost(ctx, revision, r.templates.replaced)); err != nil {
+		return r.explain(ctx, err)
+	}
+	return nil
+}
