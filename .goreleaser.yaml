@@ -27,6 +27,7 @@ archives:
       - README*
       - docs/*.md
       - docs/*.svg
+      - docs/*.json
       - docs/rules/*.md
       - src: bin/plugin.yaml
         strip_parent: true

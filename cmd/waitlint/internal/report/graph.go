@@ -53,8 +53,10 @@ type picture struct {
 }
 
 type picturePhase struct {
-	id, name, title string
-	stalled         bool
+	id, name string
+	// number counts the deployer's own phases from 1. It is 0 for objects that the run does not apply.
+	number  int
+	stalled bool
 	// unreached says that an earlier phase stalls.
 	unreached bool
 	nodes     []*pictureNode
@@ -82,13 +84,17 @@ type pictureEdge struct {
 func newPicture(graph *model.Graph, all bool) picture {
 	p := picture{title: scenarioTitle(graph.Scenario)}
 	nodes := map[string]*pictureNode{}
-	unreached := false
+	numbered, unreached := 0, false
 	for _, phase := range graph.Phases {
 		if len(phase.Nodes) == 0 && !phase.Stalled {
 			continue
 		}
 		index := len(p.phases)
-		drawn := picturePhase{id: fmt.Sprint("p", index), name: phase.Name, title: fmt.Sprintf("%d. %s", index+1, phase.Name), stalled: phase.Stalled, unreached: unreached}
+		drawn := picturePhase{id: fmt.Sprint("p", index), name: phase.Name, stalled: phase.Stalled, unreached: unreached}
+		if !phase.Outside {
+			numbered++
+			drawn.number = numbered
+		}
 		for _, node := range phase.Nodes {
 			if !all && !node.Involved && !node.Stalled {
 				drawn.hidden++
@@ -126,23 +132,21 @@ func scenarioTitle(s model.Scenario) string {
 	return title
 }
 
-// fate says what becomes of a phase. It is empty for one that finishes.
-func (p picturePhase) fate() string {
+func (p picturePhase) caption() string {
+	numbered := fmt.Sprintf("%d. %s", p.number, p.name)
 	switch {
+	case p.number == 0:
+		return p.name
 	case p.unreached:
-		return "never starts"
+		return numbered + ": never starts"
 	case p.stalled:
-		return "never finishes"
+		return numbered + ": never finishes"
 	}
-	return ""
+	return numbered
 }
 
-func (p picturePhase) caption() string {
-	if fate := p.fate(); fate != "" {
-		return p.title + ": " + fate
-	}
-	return p.title
-}
+// follows says that the deployer goes from before to this phase.
+func (p picturePhase) follows(before picturePhase) bool { return p.number > 0 && before.number > 0 }
 
 // stacked pairs each node that has no edge with the one to put below it.
 // Layout engines would set them all in one row.

@@ -22,8 +22,11 @@ func (p picture) dot() string {
 		t.dotPhase(phase, i > 0 && i == len(p.phases)-1)
 		if i > 0 {
 			before := p.phases[i-1]
-			t.linef(`  %[1]sbottom -> %[2]stop [ltail=cluster_%[1]s, lhead=cluster_%[2]s, label=" starts after", dir=back, style=dashed, minlen=2, %[3]s];`,
-				before.id, phase.id, dotPen(before.stalled))
+			style := "style=invis"
+			if phase.follows(before) {
+				style = `label=" starts after", dir=back, style=dashed, ` + dotPen(before.stalled)
+			}
+			t.linef(`  %[1]sbottom -> %[2]stop [ltail=cluster_%[1]s, lhead=cluster_%[2]s, minlen=2, %[3]s];`, before.id, phase.id, style)
 		}
 	}
 	for _, edge := range p.edges {

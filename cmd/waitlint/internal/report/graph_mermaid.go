@@ -27,8 +27,7 @@ func (p picture) mermaid() string {
 		t.linef("  end")
 		t.linef("  style %s fill:none,stroke:%s", phase.id, lineColour(phase.stalled))
 	}
-	t.WriteString(p.mermaidLinks())
-	return t.String()
+	return t.String() + p.mermaidLinks() + p.mermaidLayout()
 }
 
 // mermaidLinks makes every link run downwards, as Mermaid otherwise shuffles the phases.
@@ -48,6 +47,12 @@ func (p picture) mermaidLinks() string {
 			t.linef("  linkStyle %d stroke:%s,stroke-width:2px", i, stallLine)
 		}
 	}
+	return t.String()
+}
+
+// mermaidLayout adds the unseen links that keep the phases in order. It comes last, as linkStyle counts links.
+func (p picture) mermaidLayout() string {
+	t := &terminal{}
 	for i, phase := range p.phases {
 		for _, pair := range phase.stacked() {
 			t.linef("  %s ~~~ %s", pair[0], pair[1])
@@ -57,7 +62,11 @@ func (p picture) mermaidLinks() string {
 			continue
 		}
 		before := p.phases[i-1]
-		t.linef("  %s ~~~ %sthen([%s])%s ~~~ %s", before.mermaidAnchors(), phase.id, mermaidLabel("↓ then"), when(before.stalled, ":::stall"), phase.mermaidAnchors())
+		joint := `[" "]:::aside`
+		if phase.follows(before) {
+			joint = "([" + mermaidLabel("↓ then") + "])" + when(before.stalled, ":::stall")
+		}
+		t.linef("  %s ~~~ %sthen%s ~~~ %s", before.mermaidAnchors(), phase.id, joint, phase.mermaidAnchors())
 	}
 	return t.String()
 }

@@ -93,10 +93,12 @@ func sampleGraph() *model.Graph {
 				{ID: "d", Object: "Deployment/web", Involved: true, Stalled: true},
 			}},
 			{Name: "post-install hooks", Nodes: []model.Node{{ID: "e", Object: "Job/migrate", Involved: true, Stalled: true}}},
+			{Name: "not applied in this run", Outside: true, Nodes: []model.Node{{ID: "f", Object: "Service/cache", Involved: true, Stalled: true}}},
 		},
 		Edges: []model.Edge{
 			{From: "d", To: "b", Label: "mounts ConfigMap/settings"},
 			{From: "d", To: "e", Label: "waits for Job/migrate to complete", Stalled: true},
+			{From: "d", To: "f", Label: "waits for Service/cache to answer", Stalled: true},
 			{From: "e", To: "end", Label: `waits for keyspace "shop"`},
 		},
 	}
