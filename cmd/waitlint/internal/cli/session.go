@@ -111,4 +111,4 @@ func (s *session) readStdin() ([]byte, error) {
 }
 
 // shown spells a real path for the user.
-func (s *session) shown(real string) string { return repo.Relative(s.cwd, real) }
+func (s *session) shown(path string) string { return repo.Relative(s.cwd, path) }

@@ -21,8 +21,8 @@ func fromWorkingFolder(target) spelling { return func(path string) string { retu
 // fromRepository serves code hosts, which know a file by its real path from the repository's top.
 func fromRepository(t target) spelling {
 	return func(path string) string {
-		if real := repo.Real(path); path != "" && t.Repo != "" && repo.Inside(t.Repo, real) {
-			return repo.Relative(t.Repo, real)
+		if place := repo.Real(path); path != "" && t.Repo != "" && repo.Inside(t.Repo, place) {
+			return repo.Relative(t.Repo, place)
 		}
 		return filepath.ToSlash(path)
 	}

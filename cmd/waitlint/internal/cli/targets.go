@@ -104,7 +104,8 @@ func (s *session) search(dir string) []target {
 	var found []target
 	for _, folder := range folders {
 		paths, err := repo.Find(folder)
-		if err != nil {
+		// ct.yaml may list a folder that has no chart yet, and so is not in git.
+		if err != nil && repo.IsDir(folder) {
 			found = append(found, target{Chart: repo.At(folder), err: fmt.Errorf("the search is incomplete: %w", err)})
 		}
 		for _, path := range paths {

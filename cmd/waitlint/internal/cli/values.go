@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,6 +27,9 @@ func (s *session) readValues() error {
 		SetFile:    s.flags.StringSlice("set-file"),
 		SetJSON:    s.flags.StringSlice("set-json"),
 		SetLiteral: s.flags.StringSlice("set-literal"),
+	}
+	if slices.ContainsFunc(values.SetFile, regexp.MustCompile(`=(-|/dev/stdin|/dev/fd/0)(,|$)`).MatchString) {
+		return errors.New("--set-file cannot read standard input, since each render reads the file anew; save it first")
 	}
 	sources := commaList[string](s.flags, "values")
 	if len(slices.Concat(values.Set, values.SetString, values.SetFile, values.SetJSON, values.SetLiteral)) > 0 {

@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // Snapshot is a commit's files in a scratch folder. They are copied out as charts need them.
@@ -57,8 +58,8 @@ func (s *Snapshot) File(ctx context.Context, file string) ([]byte, bool) {
 	return data, err == nil
 }
 
-func (s *Snapshot) place(real string) string {
-	return filepath.Join(s.dir, Relative(s.git.Root, real))
+func (s *Snapshot) place(file string) string {
+	return filepath.Join(s.dir, Relative(s.git.Root, file))
 }
 
 // movedFrom returns the folder of a chart of the same name that the working tree has lost, or "".
@@ -72,7 +73,9 @@ func (s *Snapshot) movedFrom(now Chart) string {
 }
 
 func (s *Snapshot) extractBelow(ctx context.Context, top string) error {
-	return s.extract(ctx, func(file blob) bool { return Inside(top, filepath.Join(s.dir, file.path)) })
+	name := Relative(s.dir, top)
+	folder := name + "/"
+	return s.extract(ctx, func(file blob) bool { return name == "." || file.path == name || strings.HasPrefix(file.path, folder) })
 }
 
 func (s *Snapshot) extract(ctx context.Context, wanted func(blob) bool) error {

@@ -56,7 +56,7 @@ func (p *process) end() error {
 	p.kill()
 	_ = p.input.Close()
 	line := <-p.lastWords
-	status := p.command.Wait()
+	_ = p.command.Wait()
 	switch {
 	case strings.Contains(line, "stack overflow"):
 		return ErrStack
@@ -65,7 +65,7 @@ func (p *process) end() error {
 	case line != "":
 		return fmt.Errorf("the worker process crashed (%s)", line)
 	}
-	return fmt.Errorf("the worker process ended early (%v)", status)
+	return fmt.Errorf("the worker process ended early (%s)", p.command.ProcessState)
 }
 
 // crashLine reads a worker's standard error to its end. All else there is dropped: it holds

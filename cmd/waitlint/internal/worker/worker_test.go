@@ -43,7 +43,7 @@ func obey(_ context.Context, order string, progress Progress) answer {
 	case "gulp":
 		order = strings.Repeat("x", 1<<30)[:1]
 	case "recurse":
-		recurse(0)
+		order = fmt.Sprint(recurse(0))
 	case "panic":
 		panic(strings.Repeat("long ", 10_000))
 	case "chatter":
