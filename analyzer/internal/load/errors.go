@@ -44,6 +44,8 @@ func YAMLProblem(err error) (line int, problem string) {
 		problem = "an alias has no anchor; quote values that start with *"
 	case strings.Contains(problem, "into Go value of type"):
 		problem = "the top level must be a map"
+	case strings.Contains(problem, "cannot start any token"):
+		problem += "; look for a tab, or for a value that needs quotes"
 	case strings.Contains(problem, "control characters"), strings.Contains(problem, "UTF-8"):
 		problem += "; save the file as UTF-8"
 	}

@@ -36,7 +36,7 @@ func (r *Renderer) explain(ctx context.Context, err error) error {
 
 // explainExecution keeps the outermost and the innermost of the calls that an error went through.
 func (r *Renderer) explainExecution(text string) string {
-	text = regexp.MustCompile(`(function execution for|cannot parse template) "(?:[^"\\]|\\.)*"`).ReplaceAllString(text, "$1 a value")
+	text = regexp.MustCompile(`(function execution for|cannot parse template) "(?:[^"\\]|\\.)*"`).ReplaceAllString(text, "$1 text")
 	var places []string
 	for _, match := range regexp.MustCompile(`template: ([^:]+):(\d+):\d+: executing`).FindAllStringSubmatch(text, -1) {
 		if r.templates.byName[match[1]] != nil {

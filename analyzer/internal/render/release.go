@@ -24,6 +24,7 @@ type Release struct {
 	revision Revision
 	// ctx is that of the render. It bounds the trace, which is a second render made on demand.
 	ctx     context.Context
+	outputs []*Output
 	sources map[*model.Object]Source
 
 	crdsOnce   sync.Once

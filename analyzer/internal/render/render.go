@@ -94,11 +94,11 @@ func (r *Renderer) Render(ctx context.Context, revision Revision) (*Release, err
 	}
 	metadata := r.metadata(revision)
 	release.ChartName, release.AppVersion = metadata.Name, metadata.AppVersion
-	outputs, err := r.execute(ctx, revision)
-	if err != nil {
+	var err error
+	if release.outputs, err = r.execute(ctx, revision); err != nil {
 		return nil, err
 	}
-	for _, output := range outputs {
+	for _, output := range release.outputs {
 		if err := release.add(output); err != nil {
 			return nil, err
 		}

@@ -10,7 +10,10 @@ import (
 )
 
 // Trace says which part of which template printed each byte of a release.
-type Trace struct{ files map[*Template]*Frame }
+type Trace struct {
+	files   map[*Template]*Frame
+	trusted map[*Output]*Frame
+}
 
 // Frame is one run of a template file or of a named template.
 type Frame struct {
@@ -34,7 +37,7 @@ type Piece struct {
 
 // Trace renders the release again, with templates that report what they print. That costs more than the render did.
 func (r *Release) Trace() *Trace {
-	trace := &Trace{files: map[*Template]*Frame{}}
+	trace := &Trace{files: map[*Template]*Frame{}, trusted: map[*Output]*Frame{}}
 	all := r.renderer.templates
 	if all == nil {
 		return trace
@@ -52,16 +55,16 @@ func (r *Release) Trace() *Trace {
 	if _, err := r.renderer.run(root, r.revision, h); err != nil {
 		return &Trace{}
 	}
+	for _, output := range r.outputs {
+		if frame := trace.files[output.Template]; frame != nil && frame.Text == output.Text {
+			trace.trusted[output] = frame
+		}
+	}
 	return trace
 }
 
 // Of returns the frame that printed an output, or nil if the second render did not print the same bytes.
-func (t *Trace) Of(output *Output) *Frame {
-	if frame := t.files[output.Template]; frame != nil && frame.Text == output.Text {
-		return frame
-	}
-	return nil
-}
+func (t *Trace) Of(output *Output) *Frame { return t.trusted[output] }
 
 // Files returns the frame of every template file.
 func (t *Trace) Files() map[*Template]*Frame { return t.files }

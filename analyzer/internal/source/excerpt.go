@@ -28,7 +28,7 @@ func (m *Map) excerpt(site model.Site, position Position) string {
 		return ""
 	}
 	line := strings.TrimRight(string(position.File.Text()[starts[position.Line-1]:starts[position.Line]]), " \t\r\n")
-	if m.private().suspects(line, m.secrets()) || !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
+	if m.private().suspects(line, m.secrets()) || !utf8.ValidString(line) || strings.ContainsAny(line, "\x00\r") {
 		return ""
 	}
 	if len(line) > maxExcerpt {

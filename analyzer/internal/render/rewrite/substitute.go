@@ -1,9 +1,6 @@
 package rewrite
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // A template reaches the program through lookup, the one function whose answer the engine lets
 // us give: the object of this API version must hold the host under the key HostKey.
@@ -19,18 +16,18 @@ const (
 // and a . or $ that dict would take for a key goes through DictKey.
 func substitute(code string, replace map[string]bool) string {
 	var out strings.Builder
-	var keys []int
+	keys := map[int]bool{}
 	done := 0
 	for at := 0; at < len(code); {
 		next := skip(code, at)
 		word := code[at:next]
 		switch {
-		case slices.Contains(keys, at):
+		case keys[at]:
 			out.WriteString(code[done:at] + "(" + host + "DictKey " + word + ")")
 			done = next
 		case word[0] < 'a' || word[0] > 'z':
 		case word == "dict" && strings.HasSuffix(strings.TrimSpace(code[:at]), "("):
-			keys = append(keys, contextKeys(code, next)...)
+			markContextKeys(code, next, keys)
 		case word == "tpl":
 			from := skipSpace(code, next)
 			if to := operandEnd(code, from); next < from && from < to {
@@ -49,17 +46,16 @@ func substitute(code string, replace map[string]bool) string {
 	return out.String() + code[done:]
 }
 
-// contextKeys returns the offset of each . and $ among the first, third and so on of a call's arguments.
-func contextKeys(code string, at int) []int {
-	var keys []int
+// markContextKeys marks the offset of each . and $ among the first, third and so on of a call's arguments.
+func markContextKeys(code string, at int, keys map[int]bool) {
 	for isKey := true; ; isKey = !isKey {
 		from := skipSpace(code, at)
 		at = operandEnd(code, from)
 		switch operand := code[from:at]; {
 		case operand == "":
-			return keys
+			return
 		case isKey && (operand == "." || operand == "$"):
-			keys = append(keys, from)
+			keys[from] = true
 		}
 	}
 }
