@@ -70,7 +70,7 @@ spec:
 func TestObjects(t *testing.T) {
 	t.Parallel()
 	rendered := install(t, files{
-		"templates/b.yaml": "# a comment\n---\n\n---apiVersion: example.com/v1\nkind: Job\nmetadata: {name: custom}",
+		"templates/b.yaml": "---\n\n---\n# a comment\n---apiVersion: example.com/v1\nkind: Job\nmetadata: {name: custom}",
 		"templates/a.yaml": `apiVersion: v1
 kind: List
 items:
@@ -98,6 +98,12 @@ spec:
 	if crd, ok := rendered.CRDs()[0].API.(*unstructured.Unstructured); !ok || !strings.Contains(fmt.Sprint(crd.Object), "group:example.com") {
 		t.Errorf("got %v", crd)
 	}
+}
+
+func TestObjectWithoutAPIVersionIsReadAsMeant(t *testing.T) {
+	t.Parallel()
+	object := install(t, files{"templates/a.yaml": "# a comment that swallowed apiVersion: batch/v1\nkind: Job"}).Objects[0]
+	equal(t, fmt.Sprintf("%T", object.API), "*v1.Job")
 }
 
 func TestManifests(t *testing.T) {
