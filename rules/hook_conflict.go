@@ -26,9 +26,6 @@ func checkHookConflict(run *model.Run, event model.Event) []model.Fault {
 		Links:   []model.Link{link(previous.At, "%s was created as %s, and is still there", object, previous.Role)},
 		Advice:  []string{"add before-hook-creation to its helm.sh/hook-delete-policy"},
 	}
-	if run.Action == model.Retry {
-		fault.Message = fmt.Sprintf("%s fails after a failed or interrupted run: %s is left over", run.Command, object)
-	}
 	switch {
 	case !event.Hook:
 		fault.At = previous.At
@@ -44,6 +41,9 @@ func checkHookConflict(run *model.Run, event model.Event) []model.Fault {
 		fault.Links = append(fault.Links, link(fault.At, "its delete policy lacks before-hook-creation, so %s applies the hook over the finished one", run.Deployer))
 	default:
 		fault.Links = append(fault.Links, link(fault.At, "its delete policy lacks before-hook-creation, so %s cannot create it again", run.Deployer))
+	}
+	if run.Action == model.Retry {
+		fault.Message = "after a failed or interrupted run, " + fault.Message
 	}
 	return []model.Fault{fault}
 }

@@ -3,12 +3,12 @@ package rules
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 
 	"github.com/waitlint/waitlint/analyzer/model"
 )
@@ -40,7 +40,7 @@ func checkImmutableJob(run *model.Run, event model.Event) []model.Fault {
 			"make it a hook, with the delete policy before-hook-creation",
 		},
 	}
-	change := link(changedField(event.Object, &before.Spec.Template), "its pod template differs between the revisions")
+	change := whatChanged(event.Object, &before.Spec.Template)
 	if !changed || run.Bump != nil && sameButForVersion(before, job, run.Bump) {
 		if run.Bump == nil || !changed && namedByContent(job) {
 			return nil
@@ -85,15 +85,19 @@ func namedByContent(job *batchv1.Job) bool {
 	})
 }
 
-// changedField points at a label or an annotation that changed, and otherwise at the pod's spec.
-func changedField(object *model.Object, before *corev1.PodTemplateSpec) model.Site {
+// whatChanged points at a label or an annotation that changed, and otherwise at the pod's spec.
+func whatChanged(object *model.Object, before *corev1.PodTemplateSpec) model.Link {
 	after, path := object.Pod()
 	site := model.Site{Object: object, Path: path}
-	if !equality.Semantic.DeepEqual(before.Labels, after.Labels) {
-		return site.Key("metadata", "labels")
+	for _, field := range []struct {
+		noun          string
+		before, after map[string]string
+	}{{"label", before.Labels, after.Labels}, {"annotation", before.Annotations, after.Annotations}} {
+		for _, key := range slices.Sorted(maps.Keys(field.after)) {
+			if field.before[key] != field.after[key] {
+				return link(site.Key("metadata", field.noun+"s", key), "its pod %s %s differs between them", field.noun, key)
+			}
+		}
 	}
-	if !equality.Semantic.DeepEqual(before.Annotations, after.Annotations) {
-		return site.Key("metadata", "annotations")
-	}
-	return site.Key("spec")
+	return link(site.Key("spec"), "its pod template differs between them")
 }

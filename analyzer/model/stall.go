@@ -41,7 +41,7 @@ type Wait struct {
 	// Target is the object that is named: a Service, a Job, the ServiceAccount that lacks a
 	// permission, or the webhook configuration. It is zero for a store.
 	Target Ref
-	// On holds the release's objects that could meet the wait.
+	// On holds the release's objects that could meet the wait, those that exist first.
 	On []*Object
 	// Explicit tells a wait in a command from a reference in the pod's spec.
 	Explicit bool

@@ -136,7 +136,7 @@ func (cmd *command) needsOf(call *shell.Call, reading tools.Reading) []Milestone
 		return nil
 	}
 	gate := cmd.script.Gate(call)
-	if gate == shell.Optional {
+	if gate == shell.Optional && (!reading.Reports || !call.Retried) {
 		return nil
 	}
 	var steps []Milestone

@@ -83,11 +83,31 @@ func (c *container) probeSite() model.Site {
 	return c.at("readinessProbe")
 }
 
-// secret reports whether a name may have come out of a Secret.
-func (c *container) secret(name string) bool {
-	return slices.ContainsFunc(c.secrets, func(value string) bool {
-		return strings.Contains(strings.ToLower(value), strings.ToLower(name))
+// secret reports whether any of the names may have come out of a Secret, in whole or in part.
+func (c *container) secret(names ...string) bool {
+	const shortest = 4 // shorter values, such as "1", are in too many names by chance
+	return slices.ContainsFunc(names, func(name string) bool {
+		name = strings.ToLower(name)
+		overlaps := slices.ContainsFunc(c.secrets, func(value string) bool {
+			value = strings.ToLower(strings.TrimSpace(value))
+			return strings.Contains(value, name) || len(value) >= shortest && strings.Contains(name, value)
+		})
+		return name != "" && overlaps && !c.spells(name)
 	})
+}
+
+// spells reports whether a lower-case name stands in the container's own text, which is no secret.
+func (c *container) spells(name string) bool {
+	texts := slices.Concat(c.spec.Command, c.spec.Args)
+	for _, variable := range c.spec.Env {
+		texts = append(texts, variable.Value)
+	}
+	for _, mounted := range c.files {
+		if !mounted.secret {
+			texts = append(texts, mounted.content)
+		}
+	}
+	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(strings.ToLower(text), name) })
 }
 
 func (c *container) readFile(name string) (string, bool) {

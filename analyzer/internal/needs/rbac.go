@@ -58,7 +58,7 @@ func (r *Release) indexBindings() {
 
 // permissionNeed completes a need for a request under the pod's account.
 func (r *Release) permissionNeed(c *container, need *Need, want tools.Want) *Need {
-	if !shell.Known(want.Object.Resource) {
+	if !shell.Known(want.Object.Resource) || c.secret(want.Object.Resource) {
 		return nil
 	}
 	need.Target = c.plan.account()

@@ -31,19 +31,20 @@ func (cmd *command) need(want tools.Want) *Need {
 	case !r.resolveObject(need, want.Object, c.plan.Object.Namespace):
 		return nil
 	}
-	need.What = need.describe()
-	if r.Find(need.Target) == nil && need.Target.Name != "" && c.secret(need.Target.Name) {
-		need.Incidental, need.What = true, "waits for something that a Secret names"
+	// No finding may repeat a name that only a Secret holds.
+	if r.Find(need.Target) == nil && c.secret(need.Target.Name, want.Object.Resource, want.Object.Selector) {
+		return nil
 	}
+	need.What = need.describe(!c.secret(need.Pod))
 	return need
 }
 
-func (n *Need) describe() string {
+func (n *Need) describe(withPod bool) string {
 	target := n.Target.String()
 	if n.Selector != nil {
 		target = fmt.Sprintf("%ss labelled %q", n.Target.Kind, n.Selector)
 	}
-	if n.Pod != "" {
+	if n.Pod != "" && withPod {
 		target = fmt.Sprintf("pod %s of %s", n.Pod, target)
 	}
 	return "waits for " + target + map[model.WaitKind]string{
@@ -123,6 +124,9 @@ func (cmd *command) provision(gift tools.Gift, at model.Site) *Provision {
 			return nil
 		}
 		provision.Creates, provision.What = target.Target, "creates "+target.Target.String()
+		if c.secret(gift.Creates.Resource, gift.Creates.Name) {
+			provision.What = "creates it"
+		}
 	default:
 		provision.Store = r.storeOf(c, gift.Store, gift.Host)
 		provision.What = "sets up " + c.describe(gift.Store)

@@ -31,7 +31,9 @@ type Case struct {
 	// histories is keyed by RendersAsInstall: one render serves every deployer that renders alike.
 	histories map[bool]simulate.History
 	// renamed is filled when lasting is first asked.
-	renamed   map[model.Ref]model.Ref
+	renamed map[model.Ref]model.Ref
+	// attempts counts the renders, failed ones too.
+	attempts  int
 	sightings []Sighting
 	notices   []string
 }
@@ -95,6 +97,7 @@ func (c *Case) newRenderer(chart *load.Chart, values render.Values) (*render.Ren
 }
 
 func (c *Case) render(ctx context.Context, renderer *render.Renderer, revision render.Revision) (*rendered, error) {
+	c.attempts++
 	release, err := renderer.Render(ctx, revision)
 	if err != nil {
 		return nil, err

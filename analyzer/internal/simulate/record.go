@@ -1,6 +1,7 @@
 package simulate
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/waitlint/waitlint/analyzer/internal/needs"
@@ -20,7 +21,7 @@ func (w *world) finishRecord(t turn) {
 		w.run.Misreads = w.manifest.Misreads
 	}
 	// Later turns move the world on, so the view keeps what it needs of this one.
-	then := &world{releases: w.releases}
+	then := &world{releases: w.releases, live: maps.Clone(w.live)}
 	instances := slices.DeleteFunc(slices.Clone(w.instances), func(i *instance) bool { return i.turn != w.turn && w.live[i.Object.Ref] != i })
 	w.run.Waits = func() []model.Wait {
 		var waits []model.Wait
@@ -47,12 +48,19 @@ func (w *world) view(p *pod, need *needs.Need) model.Wait {
 		wait.On = []*model.Object{p.owner.Object}
 		return wait
 	}
+	var absent []*model.Object
 	seen := map[model.Ref]bool{}
 	for provider := range w.providers(need) {
 		if provider.Certainty >= needs.Likely && !seen[provider.Object.Ref] {
-			seen[provider.Object.Ref], wait.On = true, append(wait.On, provider.Object)
+			seen[provider.Object.Ref] = true
+			if w.live[provider.Object.Ref] != nil {
+				wait.On = append(wait.On, provider.Object)
+			} else {
+				absent = append(absent, provider.Object)
+			}
 		}
 	}
+	wait.On = append(wait.On, absent...)
 	return wait
 }
 

@@ -94,7 +94,7 @@ func (w *world) deploy(t turn) {
 	for _, step := range steps {
 		w.clock++
 		w.take(step, t.mishap)
-		if t.mishap == abandoned && step.Kind == deployer.Apply && !step.Items[0].Hook {
+		if t.mishap == abandoned && step.Kind == deployer.Apply && slices.ContainsFunc(step.Items, func(item deployer.Item) bool { return !item.Hook }) {
 			w.forgetJobs()
 			return
 		}

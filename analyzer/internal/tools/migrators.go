@@ -66,7 +66,8 @@ func (m migrator) read(call Call, args []string) Reading {
 	case says(args, m.needsAny):
 		reading.want(schema)
 	case says(args, m.reports):
-		if schema.Likely = true; call.inspected() {
+		if call.inspected() {
+			schema.Likely, reading.Reports = true, true
 			reading.want(schema)
 		}
 	case says(args, m.applies):

@@ -79,6 +79,8 @@ type Reading struct {
 	Known bool
 	// Waits says that the program exists in order to wait.
 	Waits bool
+	// Reports says that it prints what is pending, so that a loop may go on while it succeeds.
+	Reports bool
 	// Endless says that it is a server, and never exits by itself.
 	Endless bool
 }

@@ -15,7 +15,7 @@ func waiters() []entry {
 	return []entry{
 		{"wait-for-it wait-for-it.sh", readWaitForIt},
 		{"wait-for wait-for.sh", waitsFor(func(args []string) []string { return parse(args, "-t --timeout").operands })},
-		{"wait-for-port", waitsFor(waitForPortHosts)},
+		{"wait-for-port", readWaitForPort},
 		{"dockerize", waitsFor(func(args []string) []string {
 			return connectionStrings(parse(args, "-wait --wait").all("-wait --wait"))
 		})},
@@ -31,12 +31,12 @@ func waitsFor(hosts func(args []string) []string) reader {
 	}
 }
 
-func waitForPortHosts(args []string) []string {
+func readWaitForPort(_ Call, args []string) Reading {
 	o := parse(args, "-h --host -s --state -t --timeout")
-	if o.value("-s --state") == "free" {
-		return nil
+	if o.value("-s --state") == "free" || !o.has("-h --host") {
+		return Reading{}
 	}
-	return o.all("-h --host")
+	return Reading{Wants: reach(model.ForAnswer, o.value("-h --host")), Waits: true}
 }
 
 // readWaitForIt knows that, given a command and no --strict, wait-for-it runs it after the timeout.
