@@ -88,6 +88,9 @@ func TestAnUnrelatedObjectChangesNothing(t *testing.T) {
 		parts, d := append(drawParts(t), part{kind: "Secret", name: "regular"}), drawDeployer(t)
 		unrelated := drawParts(t)[0]
 		unrelated.name, unrelated.needs = "aloof", nil
+		if d.Name == "argocd" {
+			unrelated.event = "" // any PostSync hook makes it wait for the last wave
+		}
 		if before, after := stalls(t, objectsOf(parts), d), stalls(t, objectsOf(append(parts, unrelated)), d); !slices.Equal(before, after) {
 			t.Fatalf("%q became %q", before, after)
 		}
