@@ -113,6 +113,9 @@ func sameNodeConflicts(object *model.Object) []exclusion {
 			break
 		}
 	}
+	if len(found) == 0 && template.Spec.HostNetwork {
+		found = append(found, exclusion{link: link(spec.Key("hostNetwork"), "on the host's network, the new pod may need ports that the old one holds")})
+	}
 	affinity := ptr.Deref(ptr.Deref(template.Spec.Affinity, corev1.Affinity{}).PodAntiAffinity, corev1.PodAntiAffinity{})
 	if slices.ContainsFunc(affinity.RequiredDuringSchedulingIgnoredDuringExecution, func(term corev1.PodAffinityTerm) bool {
 		selector, err := metav1.LabelSelectorAsSelector(term.LabelSelector)

@@ -20,7 +20,11 @@ func explainUnboundVolume(run *model.Run, stall *model.Stall) model.Fault {
 	root := stall.Root()
 	fault := traced(run, stall)
 	fault.Causes, fault.Objects = []model.Ref{root.Target}, append([]model.Ref{root.Target}, fault.Objects...)
-	fault.Message = fmt.Sprintf("%s where storage binds on first use: no pod mounts %s in time", symptom(run, stall), root.Target)
+	outcome := symptom(run, stall)
+	if stall.Awaited == nil {
+		outcome = "the release stays unhealthy after " + run.Command
+	}
+	fault.Message = fmt.Sprintf("%s where storage binds on first use: no pod mounts %s in time", outcome, root.Target)
 	if stall.Cause == model.Later {
 		fault.Cycle = true
 		fault.Links = append(fault.Links,

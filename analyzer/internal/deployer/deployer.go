@@ -75,7 +75,7 @@ func All() []*Deployer {
 	terraform.commands = [4]string{"the first terraform apply", "the next terraform apply", "", "terraform destroy"}
 	terraform.operations[Rollback] = nil
 
-	sync := []stage{waves("PreSync"), waves("Sync"), waves("PostSync"), deleteSucceeded}
+	sync := []stage{waves("PreSync"), waves("Sync"), waves("PostSync"), deleteSucceeded, watchRegular}
 	argocd := Deployer{
 		Name: "argocd", Title: "Argo CD", RendersAsInstall: true, AppliesOver: true, TakesOwnership: true,
 		commands:   [4]string{"Argo CD's first sync", "Argo CD's next sync", "Argo CD's rollback", "deleting the Argo CD application"},

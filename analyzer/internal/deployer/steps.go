@@ -17,6 +17,8 @@ const (
 	Delete
 	// Await lets the cluster work, and waits until every item has reached its goal.
 	Await
+	// Watch is an Await after the work is done, which only decides whether the release counts as healthy.
+	Watch
 )
 
 // Step is one thing that a deployer does.
@@ -178,6 +180,8 @@ func awaitRegular(s *script) {
 		s.add(Await, s.regularItems()...)
 	}
 }
+
+func watchRegular(s *script) { s.add(Watch, s.regularItems()...) }
 
 func (s *script) regularItems() []Item {
 	items := make([]Item, len(s.target.regular))

@@ -80,11 +80,7 @@ func (r *Release) storeConnections(c *container) []Milestone {
 
 // serverNeeds returns what known server software needs before it passes its probe.
 func (r *Release) serverNeeds(c *container, probe string) []Milestone {
-	settings := c.spec.Image + "\n" + c.commands
-	for _, variable := range c.variables() {
-		settings += variable + "=" + c.env[variable] + "\n"
-	}
-	gate, known := tools.GateOf(tools.Server{Settings: settings, Probe: probe})
+	gate, known := tools.GateOf(tools.Server{Settings: c.settings(), Probe: probe})
 	set, isSet := c.plan.Object.API.(*appsv1.StatefulSet)
 	need := &Need{Certainty: certainUnless(gate.Want.Likely), Incidental: true, Who: c.who(), At: c.probeSite()}
 	switch {
@@ -99,6 +95,20 @@ func (r *Release) serverNeeds(c *container, probe string) []Milestone {
 		return r.joinNeeds(c)
 	}
 	return []Milestone{{Need: need}}
+}
+
+// settings joins the image, the commands, the variables and the configuration files.
+func (c *container) settings() string {
+	lines := []string{c.spec.Image, c.commands}
+	for name, value := range c.env {
+		lines = append(lines, name+"="+value)
+	}
+	for name, mounted := range c.files {
+		if slices.Contains([]string{".conf", ".cfg", ".yml", ".hcl"}, path.Ext(name)) {
+			lines = append(lines, mounted.content)
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 // joinNeeds covers a peer that joins by its own headless Service, a name that may not resolve yet.

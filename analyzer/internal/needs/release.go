@@ -99,11 +99,9 @@ func (r *Release) index(object *model.Object) {
 	for key, value := range plan.pod {
 		r.byLabel[[2]string{key, value}] = append(r.byLabel[[2]string{key, value}], plan)
 	}
-	for _, volume := range template.Spec.Volumes {
-		if claim := volume.PersistentVolumeClaim; claim != nil {
-			ref := model.Ref{Kind: "PersistentVolumeClaim", Namespace: object.Namespace, Name: claim.ClaimName}
-			r.mounting[ref] = append(r.mounting[ref], plan)
-		}
+	for _, claim := range plan.claimNames() {
+		ref := model.Ref{Kind: "PersistentVolumeClaim", Namespace: object.Namespace, Name: claim}
+		r.mounting[ref] = append(r.mounting[ref], plan)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/internal/deployer"
 	"github.com/waitlint/waitlint/analyzer/internal/load"
@@ -161,8 +162,7 @@ func (c *Case) addUpgrades(ctx context.Context, d *deployer.Deployer, history *s
 		return err
 	}
 	history.Upgrade, history.Next = revision, simulate.Revision{Needs: upgrade.needs}
-	// A third revision shows something new only if the second has a Job or a hook that the first has not.
-	if c.statedUpgrade() || slices.ContainsFunc(upgrade.Objects, c.isNewInUpgrade) {
+	if c.statedUpgrade() || slices.ContainsFunc(upgrade.Objects, c.meetsItselfNextTime) {
 		if _, next, err := c.renderUpgrade(ctx, d, upgrade, 3, bumps+1); err == nil {
 			history.Next = next
 		} else {
@@ -172,9 +172,13 @@ func (c *Case) addUpgrades(ctx context.Context, d *deployer.Deployer, history *s
 	return ctx.Err()
 }
 
-func (c *Case) isNewInUpgrade(object *model.Object) bool {
+// meetsItselfNextTime reports whether only a third render can show how an object collides
+// with its leftover: it is new in the upgrade, or it is a hook that no policy clears away.
+func (c *Case) meetsItselfNextTime(object *model.Object) bool {
 	_, isHook := object.Annotations["helm.sh/hook"]
-	return (isHook || object.Kind == "Job") && c.before.needs.Find(object.Ref) == nil
+	policy, stated := object.Annotations["helm.sh/hook-delete-policy"]
+	stays := stated && !strings.Contains(policy, "before-hook-creation") && !strings.Contains(policy, "hook-succeeded")
+	return isHook && stays || (isHook || object.Kind == "Job") && c.before.needs.Find(object.Ref) == nil
 }
 
 func (c *Case) renderUpgrade(ctx context.Context, d *deployer.Deployer, previous *rendered, number, bumps int) (*rendered, simulate.Revision, error) {

@@ -55,14 +55,18 @@ func (c *Case) sight(history simulate.History, config simulate.Config, runs []*m
 	sightings := c.applyRules(config.Deployer, runs)
 	if len(sightings) > 0 && config.Deployer.OptionalWait {
 		config.Flags.NoWait = true
-		anyway := map[symptom]bool{}
+		anyway := map[symptom][]model.Ref{}
 		for _, s := range c.applyRules(config.Deployer, simulate.Simulate(history, config)) {
 			for _, cause := range s.Causes {
-				anyway[s.symptom(cause)] = true
+				anyway[s.symptom(cause)] = append(anyway[s.symptom(cause)], s.Objects...)
 			}
 		}
 		for i, s := range sightings {
-			sightings[i].Scenario.NeedsWait = !anyway[s.symptom(s.Causes[0])]
+			objects, happens := anyway[s.symptom(s.Causes[0])]
+			sightings[i].Scenario.NeedsWait = !happens
+			if c.config.NoWait { // the deployer gets further, to hooks that hang as well
+				sightings[i].Objects = slices.Concat(s.Objects, objects)
+			}
 		}
 	}
 	for i, s := range sightings {

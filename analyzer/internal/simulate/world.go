@@ -114,10 +114,14 @@ func (w *world) take(step deployer.Step, m mishap) {
 			}
 		case deployer.Await:
 			targets = append(targets, w.targetsOf(item)...)
+		case deployer.Watch:
+			if owner := w.live[item.Object.Ref]; owner != nil && item.Until == model.Bound {
+				targets = append(targets, owner.targets(needs.Ready, false)...) // pods are looked at in any case
+			}
 		}
 	}
 	// Pods take longer than any apply or delete, so the cluster moves only while the deployer waits.
-	if step.Kind == deployer.Await {
+	if step.Kind == deployer.Await || step.Kind == deployer.Watch {
 		w.await(targets)
 	}
 }

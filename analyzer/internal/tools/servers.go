@@ -8,7 +8,7 @@ import (
 
 // Server is a long-lived container, as far as its readiness is concerned.
 type Server struct {
-	// Settings holds its image, command lines, and variables as NAME=value, one to a line.
+	// Settings holds its image, command lines, variables as NAME=value, and configuration files.
 	Settings string
 	// Probe holds the path or the command of its readiness and startup probes, with their scripts.
 	Probe string
@@ -34,6 +34,7 @@ func servers() []server {
 		{settings: "etcd_initial_cluster=, --initial-cluster", probe: "endpoint health, /health, /readyz", unless: "serializable"},
 		{settings: "initial_master_nodes, initial_cluster_manager_nodes, minimum_master_nodes", probe: "_cluster/health", unless: "local=true"},
 		{settings: "zoo_servers=", probe: "zkserver.sh status, mntr"},
+		{settings: "jetstream", probe: "/healthz", unless: "js-server-only, js-enabled"},
 		{settings: "bootstrap-expect, bootstrap_expect", probe: "/v1/status/leader"},
 	}
 }
