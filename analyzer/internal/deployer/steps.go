@@ -67,7 +67,7 @@ func (d *Deployer) byKind(a, b role) int {
 	if a.object.Kind == b.object.Kind {
 		return cmp.Compare(a.object.Name, b.object.Name)
 	}
-	rank := func(r role) uint { return uint(slices.Index(d.kindOrder, r.object.Kind)) } //nolint:gosec // -1 is meant to sort last
+	rank := func(r role) uint { return uint(slices.Index(d.kindOrder, r.object.Kind)) } // -1 wraps round to the end
 	return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.object.Kind, b.object.Kind))
 }
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"k8s.io/apimachinery/pkg/api/validation/path"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 
 	"github.com/waitlint/waitlint/analyzer/internal/tools"
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -92,5 +92,5 @@ func parseEntry(entry, namespace string) (*Need, bool) {
 	}
 	need.Explicit, need.What = true, "is declared to need "+need.Target.String()
 	validKind := kind != "" && unicode.IsUpper(rune(need.Target.Kind[0])) && !strings.ContainsFunc(kind, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	return need, validKind && name != "" && len(path.IsValidPathSegmentName(name)) == 0 && !strings.ContainsFunc(name, unicode.IsSpace)
+	return need, validKind && name != "" && len(content.IsPathSegmentName(name)) == 0 && !strings.ContainsFunc(name, unicode.IsSpace)
 }

@@ -1,6 +1,8 @@
 package needs
 
 import (
+	"maps"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
@@ -162,9 +164,7 @@ func (r *Release) data(ref model.Ref) (map[string]string, *model.Object) {
 		for key, value := range api.Data {
 			data[key] = string(value)
 		}
-		for key, value := range api.StringData {
-			data[key] = value
-		}
+		maps.Copy(data, api.StringData)
 		return data, object
 	}
 	return nil, nil

@@ -182,7 +182,7 @@ func (c *Case) meetsItselfNextTime(object *model.Object) bool {
 }
 
 func (c *Case) renderUpgrade(ctx context.Context, d *deployer.Deployer, previous *rendered, number, bumps int) (*rendered, simulate.Revision, error) {
-	revision := render.Revision{Number: 1, Bump: bumps, Seed: uint64(number)} //nolint:gosec // 2 or 3
+	revision := render.Revision{Number: 1, Bump: bumps, Seed: uint64(number)}
 	if !d.RendersAsInstall {
 		revision.Number, revision.IsUpgrade = number, true
 		revision.Cluster = append([]*model.Object{}, simulate.Leftovers(c.before.needs, d)...)

@@ -92,7 +92,7 @@ func walkBack(from []*node) walk {
 	for _, n := range from {
 		w.depth[n] = 1
 	}
-	for i := 0; i < len(w.order); i++ { //nolint:intrange // the list grows
+	for i := 0; i < len(w.order); i++ { // the list grows
 		n := w.order[i]
 		for _, previous := range n.previous {
 			if w.depth[previous] == 0 {

@@ -69,7 +69,7 @@ func hostsGiven(args []string, retried bool) []Want {
 			option = args[i-1]
 		}
 		found := Addresses(value)
-		if len(found) == 0 || mentions(option, "advertis listen bind public external callback redirect") {
+		if len(found) == 0 || mentions(option, "advertise listen bind public external callback redirect") {
 			continue
 		}
 		_, err := strconv.Atoi(at(args, i+1))

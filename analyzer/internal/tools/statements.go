@@ -25,7 +25,7 @@ func isIdentifier(word string) bool {
 func readStatements(reading *Reading, call Call, host string, args []string) {
 	texts := []string{call.Stdin}
 	for _, arg := range args {
-		for _, path := range strings.Fields(arg) {
+		for path := range strings.FieldsSeq(arg) {
 			if content, ok := call.file(strings.TrimSuffix(path, ";")); ok {
 				texts = append(texts, content)
 			}
