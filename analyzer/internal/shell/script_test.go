@@ -120,7 +120,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		script := read(text)
 		for _, call := range script.Calls[:min(3, len(script.Calls))] {
-			if len(call.Argv) == 0 || script.Gate(call) != script.Gate(call) {
+			if first, again := script.Gate(call), script.Gate(call); len(call.Argv) == 0 || first != again {
 				t.Errorf("the call %q is empty, or its gate is unstable", call.Argv)
 			}
 		}
