@@ -38,6 +38,9 @@ func Analyze(ctx context.Context, chart *Chart, options Options) (*Result, error
 	if len(analysis.Missing) > 0 {
 		result.Status, result.Reason = Partial, "it was rendered "+without(analysis.Missing)
 	}
+	if err := result.addFixes(ctx, chart, &options, config, analysis, problems); err != nil {
+		return nil, err
+	}
 	if err := result.addExplored(ctx, chart, config, analysis, options); err != nil {
 		return nil, err
 	}

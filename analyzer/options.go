@@ -31,6 +31,8 @@ type Options struct {
 	VerifyFixes bool
 	// Patch fills Result.Patch, and implies VerifyFixes.
 	Patch bool
+	// FixNotes has remedies tried for notes too. Without it, only errors and warnings get verified fixes.
+	FixNotes bool
 	// Skip, if set, names findings that need no fix, such as those that the user ignores.
 	Skip func(model.Finding) bool
 	// Graph fills Result.Graph for the first values, deployer and action.

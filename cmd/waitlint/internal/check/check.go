@@ -26,8 +26,8 @@ type Source struct {
 
 // Task says what to work out besides the findings.
 type Task struct {
-	VerifyFixes, Patch, Graph bool
-	ExploreBudget             int
+	VerifyFixes, FixNotes, Patch, Graph bool
+	ExploreBudget                       int
 }
 
 // Request asks for one chart's analysis.
@@ -86,6 +86,7 @@ func (r Request) options() analyzer.Options {
 		Values:        r.Values,
 		FromValues:    r.FromValues,
 		VerifyFixes:   r.Task.VerifyFixes,
+		FixNotes:      r.Task.FixNotes,
 		Patch:         r.Task.Patch,
 		Graph:         r.Task.Graph,
 		ExploreBudget: r.Task.ExploreBudget,

@@ -26,6 +26,7 @@ func fixCommand() *cli.Command {
 		ArgsUsage: "[PATH...]",
 		Flags: slices.Concat(analysisFlags(), selectionFlags(), []cli.Flag{
 			toggle(aboutOutput, "write", "change the chart's files, and print no patch"),
+			toggle(aboutOutput, "notes", "fix notes too"),
 		}),
 		Action: inSession(fix),
 	}
@@ -40,7 +41,7 @@ func fix(ctx context.Context, s *session) error {
 		return err
 	}
 	started := time.Now()
-	analyses, err := s.analyze(ctx, targets, check.Task{Patch: true})
+	analyses, err := s.analyze(ctx, targets, check.Task{Patch: true, FixNotes: s.flags.Bool("notes")})
 	if err != nil {
 		return err
 	}

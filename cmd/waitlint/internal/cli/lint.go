@@ -38,7 +38,7 @@ func (s *session) lintTargets(ctx context.Context, targets []target, outputs out
 type view func(speller) report.Report
 
 func (s *session) examine(ctx context.Context, targets []target) (view, error) {
-	analyses, err := s.analyze(ctx, targets, check.Task{VerifyFixes: true, ExploreBudget: s.limits.budget})
+	analyses, err := s.analyze(ctx, targets, check.Task{VerifyFixes: true, FixNotes: s.flags.Bool("notes"), ExploreBudget: s.limits.budget})
 	if err != nil {
 		return nil, err
 	}

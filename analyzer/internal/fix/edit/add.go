@@ -1,0 +1,219 @@
+package edit
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Root stands, in the lines given to a draft, for whatever has to precede ".Release" where they go.
+const Root = "\x01"
+
+func (l line) rooted(column int, lines []string) []string {
+	all := Indented(column, lines...)
+	for i := range all {
+		all[i] = strings.ReplaceAll(all[i], Root, l.root())
+	}
+	return all
+}
+
+// Add puts lines of YAML into a map or a list, and makes the keys that lead to it if they are absent.
+func (d *Draft) Add(parent model.Site, lines ...string) {
+	if !d.Has(parent) {
+		d.addAbsent(parent, lines)
+		return
+	}
+	at, ok := d.container(parent)
+	if !ok {
+		return
+	}
+	if key, _, isKey := strings.Cut(lines[0], ":"); isKey && len(at.children(key)) > 0 {
+		d.Refuse("%s has a %s for other values", at.children(key)[0], key)
+	}
+	column := at.childIndent()
+	e, _ := at.entry()
+	switch {
+	case at.isItem() || e.value == "" && (e.key == "metadata" || e.key == "rules"):
+		d.insertAfter(at.last(), at.rooted(column, lines)...)
+	case !d.hoist(at, d.lineAt(d.origin(parentOf(parent)).Position), len(parent.Path) > 1, lines):
+		d.addFirst(at, lines)
+	}
+}
+
+// container returns the line that opens a map or a list.
+func (d *Draft) container(site model.Site) (line, bool) {
+	if _, err := strconv.Atoi(keyOf(site)); err != nil {
+		at, _, ok := d.field(site)
+		if ok && isValuesFile(at.file) {
+			d.Refuse("%s of %s comes from the values", keyOf(site), site.Object)
+			return at, false
+		}
+		return at, ok
+	}
+	at, ok := d.claim(site)
+	if _, isEntry := at.entryIf(ok); ok && (!at.isItem() || !isEntry) {
+		d.Refuse("%s does not spell the list item out", at)
+		return at, false
+	}
+	return at, ok
+}
+
+func (l line) entryIf(exists bool) (entry, bool) {
+	if !exists {
+		return entry{}, false
+	}
+	return l.entry()
+}
+
+// addFirst makes lines the first children of a key.
+func (d *Draft) addFirst(at line, lines []string) {
+	key, moved, ok := at.opened()
+	if !ok {
+		d.Refuse("the value at %s is no block", at)
+	} else if key != at.text() {
+		d.replace(at, key)
+	}
+	d.insertAfter(at, slices.Concat(at.rooted(at.childIndent(), lines), moved)...)
+}
+
+// opened returns a key's line without a value after the colon, and the lines to which that value moves.
+func (l line) opened() (key string, moved []string, ok bool) {
+	e, _ := l.entry()
+	bare := strings.TrimRight(e.lead, " ") + e.rest
+	switch {
+	case e.value == "":
+		return l.text(), nil, true
+	case e.value == "{}" || e.value == "[]":
+		return bare, nil, true
+	case strings.HasPrefix(e.value, "{{") && strings.Contains(e.value, "nindent"):
+		return bare, Indented(l.childIndent(), e.value), true
+	}
+	return l.text(), nil, false
+}
+
+// hoist takes a key out of the one condition that it is under, so that the new lines are there whatever the values.
+func (d *Draft) hoist(at, parent line, nested bool, lines []string) bool {
+	around := at.blocksWithin(parent)
+	if !nested || parent.file != at.file || len(around) != 1 {
+		return false
+	}
+	b, header := around[0], at.to(around[0].start())
+	key, moved, ok := at.opened()
+	if !ok || b.keyword == "range" || len(b.alternatives) > 0 || b.start() != at.index-1 || !at.file.emptied(at.last().index, b.end()) {
+		return false
+	}
+	d.insertBefore(header, append([]string{key}, header.rooted(at.childIndent(), lines)...)...)
+	d.replace(at, moved...)
+	return true
+}
+
+func (d *Draft) addAbsent(site model.Site, lines []string) {
+	if len(site.Path) == 1 {
+		d.Refuse("%s has no %s", site.Object, keyOf(site))
+		return
+	}
+	parent := parentOf(site)
+	if origin := d.origin(parent); origin.Present {
+		above := d.lineAt(origin.Position)
+		if dormant := above.children(keyOf(site)); len(dormant) == 1 && d.hoist(dormant[0], above, true, lines) {
+			d.claim(parent)
+			return
+		}
+	}
+	const step = 2
+	d.Add(parent, append([]string{keyOf(site) + ":"}, Indented(step, lines...)...)...)
+}
+
+// AddAfter puts lines of YAML after a field, in the same branch. Its keys are quoted if that field's is.
+func (d *Draft) AddAfter(site model.Site, lines ...string) {
+	at, e, ok := d.field(site)
+	if !ok {
+		return
+	}
+	mark, _ := unquote(strings.TrimRight(strings.TrimSpace(e.lead), ":"))
+	quoted := make([]string, len(lines))
+	for i, text := range lines {
+		key, value, _ := strings.Cut(text, ":")
+		quoted[i] = mark + key + mark + ":" + value
+		if isValuesFile(at.file) && strings.Contains(value, "{{") {
+			d.Refuse("%s is no template", at.file.Path)
+		}
+	}
+	d.insertAfter(at.last(), at.rooted(at.indent(), quoted)...)
+}
+
+// AddBefore puts lines of YAML before a field, in the same branch.
+func (d *Draft) AddBefore(site model.Site, lines ...string) {
+	at, _, ok := d.field(site)
+	if ok && at.isItem() {
+		d.insertAfter(at.last(), at.rooted(at.childIndent(), lines)...)
+	} else if ok {
+		d.insertBefore(at, at.rooted(at.indent(), lines)...)
+	}
+}
+
+// Extend appends words to a list of scalars, in the style of its last item.
+func (d *Draft) Extend(list model.Site, words ...string) {
+	at, e, ok := d.field(list)
+	if !ok {
+		return
+	}
+	if inner, isFlow := strings.CutSuffix(e.value, "]"); isFlow && !strings.Contains(inner, "{{") {
+		items := strings.TrimRight(inner, " ")
+		sample := strings.TrimSpace(items[strings.LastIndexAny(items, ",[")+1:])
+		longer := items
+		for _, word := range words {
+			longer += ", " + quotedLike(sample, word)
+		}
+		d.replace(at, e.with(longer+inner[len(items):]+"]"))
+		return
+	}
+	last := at.last()
+	if e.value != "" || last == at {
+		d.Refuse("the list at %s is computed", at)
+		return
+	}
+	for _, word := range words {
+		d.insertAfter(last, Indented(at.childIndent(), "- "+quotedLike(strings.TrimLeft(last.text(), " -"), word))...)
+	}
+}
+
+// MoveItem makes an item of one list the first of the list's sibling, and adds lines of YAML to it.
+// A condition that holds nothing but the item moves with it.
+func (d *Draft) MoveItem(item model.Site, sibling string, extra ...string) {
+	first, ok := d.container(item)
+	list, _, listed := d.field(parentOf(item))
+	if !ok || !listed {
+		return
+	}
+	from, last := first, first.last()
+	to := last
+	for _, b := range first.blocksWithin(list) {
+		if b.keyword == "range" || len(b.alternatives) > 0 || !first.file.emptied(b.start(), from.index) || !first.file.emptied(to.index, b.end()) {
+			d.Refuse("%s shares its condition with other lines", first)
+			return
+		}
+		from, to = first.to(b.start()), first.to(b.end())
+	}
+	lines := first.file.lines
+	opening := lines[from.index:first.index]
+	body := slices.Concat(lines[first.index:last.index+1], Indented(first.childIndent(), extra...), lines[last.index+1:to.index+1])
+	owner := parentOf(parentOf(item))
+	d.removeLines(from, to)
+	switch existing := d.lineAt(d.origin(owner).Position).children(sibling); {
+	case first.file != list.file:
+		d.Refuse("%s is in a named template", first)
+	case len(existing) == 0 && !d.Has(owner.Key(sibling)):
+		d.insertBefore(list, slices.Concat(opening, Indented(list.indent(), sibling+":"), body)...)
+	case len(existing) == 1 && existing[0].childIndent() == first.indent():
+		moved := slices.Concat(opening, body)
+		for i := range moved {
+			moved[i] = strings.TrimPrefix(moved[i], strings.Repeat(" ", first.indent()))
+		}
+		d.Add(owner.Key(sibling), moved...)
+	default:
+		d.Refuse("%s does not fit into %s as it is", first, sibling)
+	}
+}

@@ -1,0 +1,151 @@
+// Package edit changes the lines of a chart's files that lie behind the fields of rendered
+// objects. It refuses wherever it cannot tell what else a change would touch.
+package edit
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/internal/load"
+	"github.com/waitlint/waitlint/analyzer/internal/source"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Release is what a draft has to know about the objects that it edits.
+type Release interface {
+	// Sources returns the source map of the render that an object is from.
+	Sources(*model.Object) *source.Map
+	// TemplateName returns Helm's name for an object's template, such as "shop/charts/db/templates/job.yaml".
+	TemplateName(*model.Object) string
+}
+
+// ErrUnowned says that a line is in an archive, or in a subchart of someone else's.
+var ErrUnowned = errors.New("the file is not the chart's own")
+
+// Draft collects edits. Each refers to the files as they were, so their order does not
+// matter, and the same edit twice counts once. The first refusal spoils the draft.
+type Draft struct {
+	chart   *load.Chart
+	release Release
+	files   map[string]*file
+	claims  []*claim
+	err     error
+}
+
+// claim lists the sites that asked for the change of a line. A line that is printed
+// several times may change only if every print asked.
+type claim struct {
+	line   line
+	prints int
+	sites  []string
+}
+
+// New returns an empty draft.
+func New(chart *load.Chart, release Release) *Draft {
+	return &Draft{chart: chart, release: release, files: map[string]*file{}}
+}
+
+// Files returns the new content of each changed file, or why the edits cannot be made.
+func (d *Draft) Files() (map[string][]byte, error) {
+	for _, c := range d.claims {
+		if len(c.sites) < c.prints {
+			d.Refuse("%s is shared with other objects", c.line)
+		}
+	}
+	changed := map[string][]byte{}
+	for path, f := range d.files {
+		if len(f.changes) > 0 {
+			changed[path] = f.content()
+		}
+	}
+	if len(changed) == 0 {
+		d.Refuse("there is nothing to change")
+	}
+	if d.err != nil {
+		return nil, d.err
+	}
+	return changed, nil
+}
+
+// Refuse spoils the draft.
+func (d *Draft) Refuse(format string, args ...any) {
+	if d.err == nil {
+		d.err = fmt.Errorf(format, args...)
+	}
+}
+
+func (d *Draft) open(loaded load.File) *file {
+	if d.files[loaded.Path] == nil {
+		d.files[loaded.Path] = newFile(loaded)
+	}
+	return d.files[loaded.Path]
+}
+
+func (d *Draft) origin(site model.Site) source.Origin {
+	return d.release.Sources(site.Object).Origin(site)
+}
+
+func (d *Draft) lineAt(position source.Position) line {
+	return line{d.open(position.File), position.Line - 1}
+}
+
+// claim returns the template line behind a site, for the purpose of changing it.
+func (d *Draft) claim(site model.Site) (line, bool) {
+	origin := d.origin(site)
+	at := d.lineAt(origin.Position)
+	if !origin.Present || !origin.Exact || origin.Prints == 0 || !at.exists() {
+		d.Refuse("the line behind %s of %s is not certain", strings.Join(site.Path, "."), site.Object)
+		return line{}, false
+	}
+	i := slices.IndexFunc(d.claims, func(c *claim) bool { return c.line == at })
+	if i < 0 {
+		i, d.claims = len(d.claims), append(d.claims, &claim{line: at, prints: origin.Prints})
+	}
+	if who := fmt.Sprint(site.Object.Ref, site.Path); !slices.Contains(d.claims[i].sites, who) {
+		d.claims[i].sites = append(d.claims[i].sites, who)
+	}
+	return at, true
+}
+
+// SameLine reports whether one line of a template prints both sites.
+func (d *Draft) SameLine(a, b model.Site) bool {
+	return d.lineAt(d.origin(a).Position) == d.lineAt(d.origin(b).Position)
+}
+
+func (d *Draft) change(at line) *change {
+	if !at.file.Editable {
+		d.Refuse("%s: %w", at.file.Path, ErrUnowned)
+	}
+	if at.file.changes[at.index] == nil {
+		at.file.changes[at.index] = &change{}
+	}
+	return at.file.changes[at.index]
+}
+
+// replace puts lines in the place of one. With none, it removes that line.
+func (d *Draft) replace(at line, lines ...string) {
+	c := d.change(at)
+	if c.replaced && !slices.Equal(c.lines, lines) {
+		d.Refuse("%s would have to change in two ways", at)
+	}
+	c.replaced, c.lines = true, lines
+}
+
+func (d *Draft) insertBefore(at line, lines ...string) {
+	c := d.change(at)
+	c.before = appendOnce(c.before, lines)
+}
+
+func (d *Draft) insertAfter(at line, lines ...string) {
+	c := d.change(at)
+	c.after = appendOnce(c.after, lines)
+}
+
+func appendOnce(groups [][]string, lines []string) [][]string {
+	if slices.ContainsFunc(groups, func(group []string) bool { return slices.Equal(group, lines) }) {
+		return groups
+	}
+	return append(groups, lines)
+}

@@ -1,0 +1,224 @@
+package edit
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+func keyOf(site model.Site) string { return site.Path[len(site.Path)-1] }
+
+func parentOf(site model.Site) model.Site {
+	return model.Site{Object: site.Object, Path: site.Path[:len(site.Path)-1]}
+}
+
+// Has reports whether a field is rendered.
+func (d *Draft) Has(site model.Site) bool { return d.origin(site).Present }
+
+// field returns the line that spells a rendered field out: in a template, or in the values that it prints.
+func (d *Draft) field(site model.Site) (line, entry, bool) {
+	if v, ok := d.printedFrom(site); ok {
+		if at, found := d.valueLine(v); found {
+			e, _ := at.entry()
+			return at, e, true
+		}
+	}
+	at, ok := d.claim(site)
+	if !ok {
+		return line{}, entry{}, false
+	}
+	e, ok := at.entry()
+	if !ok || e.key != keyOf(site) {
+		d.Refuse("%s does not spell %s out", at, keyOf(site))
+	}
+	return at, e, ok && e.key == keyOf(site)
+}
+
+// Set gives a scalar field a value, written as in YAML. Where the template takes the field
+// from a value, the default of that value changes. The field holds old, or is absent.
+func (d *Draft) Set(site model.Site, old, value string) {
+	if !d.Has(site) {
+		d.setAbsent(site, value)
+		return
+	}
+	if v, ok := d.printedFrom(site); ok {
+		d.SetValue(v, value)
+		return
+	}
+	at, e, ok := d.field(site)
+	if !ok {
+		return
+	}
+	if v, ok := d.valueIn(site.Object, at, e.value); ok {
+		d.SetValue(v, value)
+	} else if strings.Contains(e.value, "{{") {
+		d.setComputed(at, e, old, value)
+	} else if at.last() == at {
+		d.replace(at, e.with(quotedLike(e.value, value)))
+	} else {
+		d.Refuse("the value at %s spans several lines", at)
+	}
+}
+
+// Quote puts a field's value in quotation marks.
+func (d *Draft) Quote(site model.Site) {
+	if at, e, ok := d.field(site); ok {
+		d.replace(at, e.with(`"`+e.value+`"`))
+	}
+}
+
+var variableUse = regexp.MustCompile(`\$\w+`)
+
+// setComputed changes the literal from which an action gets its value, on the line or in a variable.
+func (d *Draft) setComputed(at line, e entry, old, value string) {
+	_, bare := unquote(value)
+	literal := regexp.MustCompile(`(["\s}])` + regexp.QuoteMeta(old) + `(["\s{])`)
+	candidates := []line{at}
+	if variable := variableUse.FindString(e.value); variable != "" {
+		for above := at.previous(); above.exists(); above = above.previous() {
+			if strings.Contains(above.text(), variable+" :=") || strings.Contains(above.text(), variable+" =") {
+				candidates = append(candidates, above)
+			}
+		}
+	}
+	candidates = slices.DeleteFunc(candidates, func(l line) bool { return len(literal.FindAllString(l.text(), -1)) != 1 })
+	if len(candidates) != 1 || old == "" {
+		d.Refuse("the value at %s is computed", at)
+		return
+	}
+	d.replace(candidates[0], literal.ReplaceAllString(candidates[0].text(), "${1}"+bare+"${2}"))
+}
+
+func (d *Draft) setAbsent(site model.Site, value string) {
+	parent := parentOf(site)
+	if v, ok := d.printedFrom(site); ok {
+		d.SetValue(v, value)
+	} else if v, ok := d.dormantValue(site); ok {
+		d.SetValue(v, value)
+	} else {
+		d.Add(parent, keyOf(site)+": "+value)
+	}
+}
+
+// dormantValue returns the value that would make the template print an absent field, or the map that holds it.
+func (d *Draft) dormantValue(site model.Site) (Value, bool) {
+	origin := d.origin(site)
+	rest := site.Path[len(origin.Path):]
+	parent := d.lineAt(origin.Position)
+	for at := parent; len(origin.Path) > 1 && at.exists() && at.index <= parent.last().index; at = at.next() {
+		column, _ := indentedBy(at.text())
+		if v, ok := d.mapIn(site.Object, at); ok && column == parent.childIndent() {
+			return v.Key(rest...), true
+		}
+	}
+	for _, at := range parent.children(rest[0]) {
+		e, _ := at.entry()
+		if v, ok := d.valueIn(site.Object, at, e.value); ok && len(rest) == 1 {
+			return v, true
+		}
+		for below, last := at, at.last(); below.index <= last.index && len(rest) > 1; below = below.next() {
+			if v, ok := d.mapIn(site.Object, below); ok {
+				return v.Key(rest[1:]...), true
+			}
+		}
+	}
+	return Value{}, false
+}
+
+// children returns the lines that spell a key directly below this one, in whichever branch.
+func (l line) children(key string) []line {
+	if !l.exists() {
+		return nil
+	}
+	var found []line
+	for at, last, column := l.next(), l.last(), l.childIndent(); at.index <= last.index; at = at.next() {
+		if e, ok := at.entry(); ok && e.key == key && at.indent() == column && !at.isItem() {
+			found = append(found, at)
+		}
+	}
+	return found
+}
+
+// Remove takes fields of one map out, and with them whatever held nothing else.
+func (d *Draft) Remove(parent model.Site, keys ...string) {
+	for _, key := range keys {
+		site := parent.Key(key)
+		if !d.Has(site) {
+			continue
+		}
+		if v, ok := d.printedFrom(site); ok && !d.ownsDefault(v) {
+			d.SetValue(v, "null")
+		} else if at, _, ok := d.field(site); ok {
+			d.removeField(at)
+		}
+	}
+}
+
+func (d *Draft) removeField(at line) {
+	if at.isItem() {
+		d.Refuse("%s also starts a list item", at)
+	}
+	d.removeLines(at, at.last())
+	d.tidyBlock(at)
+	d.tidyParent(at)
+}
+
+func (d *Draft) removeLines(from, to line) {
+	for at := from; at.index <= to.index; at = at.next() {
+		d.replace(at)
+	}
+}
+
+// emptied reports whether nothing is left between two lines.
+func (f *file) emptied(from, to int) bool {
+	for at := (line{f, from + 1}); at.index < to; at = at.next() {
+		if !at.isRemoved() && !at.isBlank() {
+			return false
+		}
+	}
+	return true
+}
+
+// tidyBlock removes the branches around a removed line that are left empty.
+func (d *Draft) tidyBlock(at line) {
+	for _, b := range at.blocks() {
+		from, to := b.branch(at.index)
+		plain := b.keyword == "if" || b.keyword == "with"
+		if !plain || !at.file.emptied(from, to) || !at.to(from).isActionOnly() || !at.to(to).isActionOnly() {
+			return
+		}
+		switch header, ok := at.to(from).withCondition(negated(b.pipeline)); {
+		case len(b.alternatives) == 0:
+			d.replace(at.to(from))
+			d.replace(at.to(to))
+			continue
+		case to == b.end():
+			d.replace(at.to(from))
+		case from == b.start() && b.alternatives[0] == "" && ok:
+			d.replace(at.to(from), header)
+			d.replace(at.to(to))
+		}
+		return
+	}
+}
+
+// tidyParent removes the key above a removed line, if that has no other child.
+func (d *Draft) tidyParent(at line) {
+	parent := at.previous()
+	for ; parent.exists(); parent = parent.previous() {
+		if column, ok := parent.column(); ok && column < at.indent() {
+			break
+		}
+	}
+	if !parent.exists() || parent.last().index < at.index || !at.file.emptied(parent.index, parent.last().index+1) {
+		return
+	}
+	if e, ok := parent.entry(); ok && isValuesFile(at.file) {
+		d.replace(parent, e.with("{}"))
+	} else if ok && !parent.isItem() {
+		d.replace(parent)
+		d.tidyBlock(parent)
+	}
+}

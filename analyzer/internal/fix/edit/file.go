@@ -1,0 +1,204 @@
+package edit
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/internal/load"
+)
+
+// file is a template or a values file, and the changes that wait to be made in it.
+type file struct {
+	load.File
+	// lines lack their line ends. In masked, each byte of a template action is a hole.
+	lines, masked, ends []string
+	blocks              []*block
+	changes             map[int]*change
+}
+
+type change struct {
+	before, after [][]string
+	lines         []string
+	replaced      bool
+}
+
+func newFile(loaded load.File) *file {
+	f := &file{File: loaded, changes: map[int]*change{}}
+	text := string(loaded.Text())
+	masked, blocks := scan(text)
+	f.blocks = blocks
+	for whole := range strings.Lines(text) {
+		bare := strings.TrimRight(whole, "\r\n")
+		f.lines, f.ends, f.masked = append(f.lines, bare), append(f.ends, whole[len(bare):]), append(f.masked, masked[:len(bare)])
+		masked = masked[len(whole):]
+	}
+	return f
+}
+
+// content returns the file with its changes made. New lines end as their neighbour does.
+func (f *file) content() []byte {
+	var out strings.Builder
+	out.Write(f.Data[:len(f.Data)-len(f.Text())])
+	end := "\n"
+	for i := range max(len(f.lines), 1) {
+		lines, last := f.lines[i:min(i+1, len(f.lines))], end
+		if i < len(f.ends) {
+			if last = f.ends[i]; last != "" {
+				end = last
+			}
+		}
+		if c := f.changes[i]; c != nil {
+			if c.replaced {
+				lines = c.lines
+			}
+			lines = slices.Concat(slices.Concat(c.before...), lines, slices.Concat(c.after...))
+		}
+		if len(lines) > 0 {
+			out.WriteString(strings.Join(lines, end) + last)
+		}
+	}
+	return []byte(out.String())
+}
+
+// line is a line of a file, counted from 0.
+type line struct {
+	file  *file
+	index int
+}
+
+func (l line) String() string     { return fmt.Sprintf("%s:%d", l.file.Path, l.index+1) }
+func (l line) exists() bool       { return l.index >= 0 && l.index < len(l.file.lines) }
+func (l line) text() string       { return l.file.lines[l.index] }
+func (l line) masked() string     { return l.file.masked[l.index] }
+func (l line) next() line         { return line{l.file, l.index + 1} }
+func (l line) previous() line     { return line{l.file, l.index - 1} }
+func (l line) to(index int) line  { return line{l.file, index} }
+func (l line) indent() int        { return len(l.text()) - len(strings.TrimLeft(l.text(), " ")) }
+func (l line) isBlank() bool      { return strings.TrimSpace(l.text()) == "" }
+func (l line) isComment() bool    { return strings.HasPrefix(strings.TrimSpace(l.text()), "#") }
+func (l line) isItem() bool       { return strings.HasPrefix(strings.TrimSpace(l.text())+" ", "- ") }
+func (l line) isSeparator() bool  { return strings.HasPrefix(l.masked(), "---") }
+func (l line) isActionOnly() bool { return !l.isBlank() && strings.Trim(l.masked(), " \t"+hole) == "" }
+
+func (l line) isRemoved() bool {
+	c := l.file.changes[l.index]
+	return c != nil && c.replaced && len(c.lines) == 0 && len(c.before)+len(c.after) == 0
+}
+
+// column returns where the line's output starts, if the line shows that.
+func (l line) column() (int, bool) {
+	switch {
+	case l.isBlank() || l.isComment():
+		return 0, false
+	case !l.isActionOnly():
+		return l.indent(), true
+	}
+	return indentedBy(l.text())
+}
+
+var indentCall = regexp.MustCompile(`\bn?indent (\d+)`)
+
+func indentedBy(code string) (int, bool) {
+	match := indentCall.FindStringSubmatch(code)
+	if match == nil {
+		return 0, false
+	}
+	column, err := strconv.Atoi(match[1])
+	return column, err == nil
+}
+
+// last returns the last line of the field or list item that starts here. It is in the
+// same branch of the template, so that what follows it runs whenever this line does.
+func (l line) last() line {
+	last, content := l, l.index
+	for at := l.next(); at.exists() && !at.isSeparator() && l.reaches(at); at = at.next() {
+		column, known := at.column()
+		if known && (column < l.indent() || column == l.indent() && (l.isItem() || !at.isItem() && !at.isActionOnly())) {
+			break
+		}
+		if known {
+			content = at.index
+		}
+		if content > last.index && l.sameBranchAfter(at) {
+			last = at
+		}
+	}
+	return last
+}
+
+// childIndent returns the column of the keys or dashes below this line's key.
+func (l line) childIndent() int {
+	const usual = 2
+	if l.isItem() {
+		return len(l.text()) - len(strings.TrimLeft(l.text(), " -"))
+	}
+	if column, ok := indentedBy(l.text()); ok {
+		return column
+	}
+	for at, last := l.next(), l.last(); at.index <= last.index; at = at.next() {
+		if column, ok := at.column(); ok {
+			return column
+		}
+	}
+	return l.indent() + usual
+}
+
+// Indented returns lines that start at a column.
+func Indented(column int, lines ...string) []string {
+	all := make([]string, len(lines))
+	for i, text := range lines {
+		all[i] = strings.Repeat(" ", column) + text
+	}
+	return all
+}
+
+// entry is a line of the form "key: value # comment", in parts that join up to it again.
+type entry struct {
+	// lead ends with the colon and the space after it.
+	lead, value, rest string
+	key               string
+}
+
+var entryPattern = regexp.MustCompile(`^(\s*(?:- +)?["']?([\w./-]+)["']?\s*:)(?:(\s+|\x00)(.*?))?(\s+#.*|\s*)$`)
+
+func (l line) entry() (entry, bool) {
+	at := entryPattern.FindStringSubmatchIndex(l.masked())
+	if at == nil {
+		return entry{}, false
+	}
+	text, end := l.text(), at[10]
+	start := end - len(strings.TrimLeft(text[at[3]:end], " \t"))
+	e := entry{lead: text[:start], value: text[start:end], rest: text[end:], key: text[at[4]:at[5]]}
+	if strings.HasPrefix(e.value, "#") {
+		e.lead, e.value, e.rest = text[:at[3]], "", text[at[3]:]
+	}
+	return e, true
+}
+
+// with returns the line with another value.
+func (e entry) with(value string) string {
+	if e.value == "" {
+		return strings.TrimRight(e.lead, " ") + " " + value + e.rest
+	}
+	return e.lead + value + e.rest
+}
+
+// unquote splits a scalar into its quotation mark, if any, and the rest.
+func unquote(value string) (mark, bare string) {
+	if len(value) >= 2 && strings.ContainsAny(value[:1], `"'`) && value[0] == value[len(value)-1] {
+		return value[:1], value[1 : len(value)-1]
+	}
+	return "", value
+}
+
+// quotedLike gives a value the quotation marks of another.
+func quotedLike(other, value string) string {
+	if mark, _ := unquote(other); mark != "" {
+		_, bare := unquote(value)
+		return mark + bare + mark
+	}
+	return value
+}

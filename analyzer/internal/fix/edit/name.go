@@ -1,0 +1,120 @@
+package edit
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// name is a name as a template spells it: literals[0], actions[0], literals[1] and so on.
+type name struct {
+	literals, actions []string
+	// quoted says that the template pipes the name into quote.
+	quoted bool
+}
+
+var (
+	quoteCall    = regexp.MustCompile(`\s*\|\s*s?quote$`)
+	truncateCall = regexp.MustCompile(`\s*\|\s*trunc 63(\s*\|\s*trimSuffix "-")?$`)
+	controlWord  = regexp.MustCompile(`^(if|else|end|range|with|/\*)|:=`)
+)
+
+func parseName(text string) (name, bool) {
+	n := name{literals: actionPattern.Split(text, -1)}
+	for _, action := range actionPattern.FindAllString(text, -1) {
+		inner := code(action)
+		if controlWord.MatchString(inner) {
+			return n, false
+		}
+		if rest, ok := strings.CutPrefix(inner, "template "); ok {
+			inner = "include " + rest
+		}
+		n.quoted = n.quoted || quoteCall.MatchString(inner)
+		n.actions = append(n.actions, quoteCall.ReplaceAllString(inner, ""))
+	}
+	return n, true
+}
+
+func (n name) literalLength() int { return len(strings.Join(n.literals, "")) }
+
+// fits reports whether the template could print a name.
+func (n name) fits(printed string) bool {
+	quoted := make([]string, len(n.literals))
+	for i, literal := range n.literals {
+		quoted[i] = regexp.QuoteMeta(literal)
+	}
+	fits, err := regexp.MatchString("^"+strings.Join(quoted, ".+")+"$", printed)
+	return fits && err == nil
+}
+
+// alike reports whether two names would be cut at the same place.
+func (n name) alike(other name) bool { return slices.Equal(n.literals, other.literals) }
+
+// Suffix is the end of a name.
+type Suffix struct {
+	// Text is a piece of a template, and may hold Root.
+	Text string
+	// Length is the most that it prints.
+	Length int
+}
+
+// suffixed cuts the name so that it stays a valid label value with the suffix. Unless whole
+// is set it cuts only what the name's action prints, which keeps the words that tell Jobs apart.
+func (n name) suffixed(suffix Suffix, whole bool) string {
+	const longest, shortestCut = 63, 20
+	room := longest - suffix.Length
+	cut := func(pipeline string, length int) string {
+		return fmt.Sprintf(`{{ %s | trunc %d | trimSuffix "-" }}`, truncateCall.ReplaceAllString(pipeline, ""), length)
+	}
+	var text string
+	switch left := room - n.literalLength(); {
+	case len(n.actions) == 0:
+		text = strings.TrimSuffix(n.literals[0][:min(room, len(n.literals[0]))], "-")
+	case len(n.actions) == 1 && (left == room || !whole && left >= shortestCut):
+		text = n.literals[0] + cut(n.actions[0], left) + n.literals[1]
+	default:
+		call := fmt.Sprintf("printf %q", strings.Join(n.literals, "%v"))
+		for _, action := range n.actions {
+			call += " " + operand(action)
+		}
+		text = cut(call, room)
+	}
+	if n.quoted {
+		return `"` + text + suffix.Text + `"`
+	}
+	return text + suffix.Text
+}
+
+// word is a stretch of a line that prints a name.
+type word struct {
+	name
+	at       line
+	from, to int
+}
+
+var wordPattern = regexp.MustCompile(`[\w.\x00-]+`)
+
+// words returns the places on the line that print a name: those that fit it with the most literal text.
+// It returns none if they are not all spelt alike, since then it cannot tell which is meant.
+func (l line) words(printed string) []word {
+	var best []word
+	for _, span := range wordPattern.FindAllStringIndex(l.masked(), -1) {
+		text := l.text()[span[0]:span[1]]
+		if strings.HasPrefix(l.masked()[span[0]:], hole) && !strings.HasPrefix(text, "{{") {
+			continue // an action that began on an earlier line
+		}
+		n, ok := parseName(text)
+		switch w := (word{n, l, span[0], span[1]}); {
+		case !ok || !n.fits(printed):
+		case len(best) == 0 || n.literalLength() > best[0].literalLength():
+			best = []word{w}
+		case n.literalLength() == best[0].literalLength():
+			best = append(best, w)
+		}
+	}
+	if slices.ContainsFunc(best, func(w word) bool { return !slices.Equal(w.actions, best[0].actions) }) {
+		return nil
+	}
+	return best
+}

@@ -1,0 +1,112 @@
+package edit
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Renaming is an object, and the places that spell its name out. Each has the name in its Text.
+type Renaming struct {
+	Object   *model.Object
+	Mentions []model.Site
+}
+
+// Rename adds a suffix to names, wherever they are spelt. Objects whose mentions share a
+// line have to be renamed in one call.
+func (d *Draft) Rename(suffix Suffix, renamings ...Renaming) {
+	var lines [][]word
+	for _, r := range renamings {
+		spellings := [][]word{d.spelt(r.Object.At("metadata", "name"), r.Object.Name)}
+		for _, mention := range r.Mentions {
+			spellings = append(spellings, d.spelt(mention, r.Object.Name))
+		}
+		if d.err != nil {
+			return
+		}
+		if body, ok := d.sharedHelper(slices.Concat(spellings...)); ok {
+			spellings = [][]word{{body}}
+		}
+		lines = append(lines, spellings...)
+	}
+	// Names that are spelt in different ways agree on long release names only if they are cut as a whole.
+	whole := len(lines) > len(renamings) && slices.ContainsFunc(lines, func(words []word) bool { return !words[0].alike(lines[0][0].name) })
+	for _, words := range lines {
+		d.rewrite(words, words[0].suffixed(suffix, whole))
+	}
+}
+
+// Respell replaces a name at a site by a piece of a template.
+func (d *Draft) Respell(site model.Site, printed, text string) {
+	if words := d.spelt(site, printed); words != nil {
+		if words[0].at.root() != "" && strings.Contains(text, "{{") {
+			d.Refuse("%s is in another scope", words[0].at)
+		}
+		d.rewrite(words, text)
+	}
+}
+
+func (d *Draft) spelt(site model.Site, printed string) []word {
+	at, ok := d.claim(site)
+	if !ok {
+		return nil
+	}
+	words := at.words(printed)
+	if len(words) == 0 || at.isActionOnly() {
+		d.Refuse("%s does not spell the name %s out", at, printed)
+		return nil
+	}
+	return words
+}
+
+func (d *Draft) rewrite(words []word, text string) {
+	at := words[0].at
+	text = strings.ReplaceAll(text, Root, at.root())
+	changed := at.text()
+	for _, w := range slices.Backward(words) {
+		spelling := text
+		if strings.HasPrefix(changed[w.from:], "{{-") && at.isActionOnly() {
+			spelling = "{{-" + strings.TrimPrefix(text, "{{")
+		}
+		changed = changed[:w.from] + spelling + changed[w.to:]
+	}
+	d.replace(at, changed)
+}
+
+var soleInclude = regexp.MustCompile(`^include "([^"]+)" [.$]$`)
+
+// sharedHelper returns the body of the one-line helper that all these words call, if nothing else calls it.
+func (d *Draft) sharedHelper(words []word) (word, bool) {
+	var helper string
+	places := map[[2]any]bool{}
+	for _, w := range words {
+		match := soleInclude.FindStringSubmatch(strings.Join(w.actions, " "))
+		if match == nil || w.literalLength() > 0 || helper != "" && helper != match[1] {
+			return word{}, false
+		}
+		helper, places[[2]any{w.at, w.from}] = match[1], true
+	}
+	quoted := `"` + helper + `"`
+	var body line
+	uses := 0
+	for _, template := range d.templates() {
+		if !strings.Contains(string(template.Data), quoted) {
+			continue
+		}
+		f := d.open(template)
+		uses += strings.Count(string(template.Data), quoted)
+		for _, b := range f.blocks {
+			// The end has to trim the line break, which a trim mark on the body may have done so far.
+			if b.keyword == "define" && b.pipeline == quoted && b.end() == b.start()+2 && strings.HasPrefix(strings.TrimSpace(f.lines[b.end()]), "{{-") {
+				body = line{f, b.start() + 1}
+			}
+		}
+	}
+	if body.file == nil || !body.file.Editable || len(places) < 2 || uses != len(places)+1 {
+		return word{}, false
+	}
+	n, ok := parseName(strings.TrimSpace(body.text()))
+	return word{n, body, body.indent(), len(strings.TrimRight(body.text(), " "))}, ok && !n.quoted
+}

@@ -1,0 +1,68 @@
+package fix
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// identities follows objects through new names, across revisions and edits.
+type identities struct {
+	// first holds the name under which each object was first seen.
+	first map[model.Ref]model.Ref
+	slots map[slot][]model.Ref
+}
+
+// slot holds the objects that can stand in for each other.
+type slot struct{ template, kind string }
+
+func newIdentities() *identities {
+	return &identities{first: map[model.Ref]model.Ref{}, slots: map[slot][]model.Ref{}}
+}
+
+func (ids *identities) clone() *identities {
+	return &identities{first: maps.Clone(ids.first), slots: maps.Clone(ids.slots)}
+}
+
+func (ids *identities) of(ref model.Ref) model.Ref {
+	if first, ok := ids.first[ref]; ok {
+		return first
+	}
+	return ref
+}
+
+// learn takes an object with a new name for the one, absent from that render, that its template had under the likest name.
+func (ids *identities) learn(c *pipeline.Case) {
+	for _, release := range c.Releases() {
+		present := map[model.Ref]bool{}
+		for _, object := range release.Objects {
+			present[ids.of(object.Ref)] = true
+		}
+		for _, object := range release.Objects {
+			if _, known := ids.first[object.Ref]; known {
+				continue
+			}
+			key := slot{c.TemplateName(object), object.Kind}
+			first, best := object.Ref, -1
+			for _, other := range ids.slots[key] {
+				if shared := commonPrefix(other.Name, object.Name); !present[other] && shared > best {
+					first, best = other, shared
+				}
+			}
+			if best < 0 {
+				ids.slots[key] = append(slices.Clip(ids.slots[key]), first)
+			}
+			ids.first[object.Ref], present[first] = first, true
+		}
+	}
+}
+
+func commonPrefix(a, b string) int {
+	n := 0
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
+}

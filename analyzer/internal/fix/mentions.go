@@ -1,0 +1,156 @@
+package fix
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+
+	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
+	"github.com/waitlint/waitlint/analyzer/internal/needs"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// text is a string in a manifest.
+type text struct {
+	site  model.Site
+	value string
+}
+
+// container is a container of an object's pods.
+type container struct {
+	corev1.Container
+	site model.Site
+}
+
+func containers(object *model.Object) []container {
+	pod, path := object.Pod()
+	if pod == nil {
+		return nil
+	}
+	var found []container
+	for i, c := range pod.Spec.InitContainers {
+		found = append(found, container{c, object.At(path.Key("spec", "initContainers").Index(i)...)})
+	}
+	for i, c := range pod.Spec.Containers {
+		found = append(found, container{c, object.At(path.Key("spec", "containers").Index(i)...)})
+	}
+	return found
+}
+
+// containerAt returns the container that a site lies in.
+func containerAt(site model.Site) (container, bool) {
+	for _, c := range containers(site.Object) {
+		if len(site.Path) >= len(c.site.Path) && slices.Equal(site.Path[:len(c.site.Path)], c.site.Path) {
+			return c, true
+		}
+	}
+	return container{}, false
+}
+
+// texts returns the strings through which an object can refer to another by name.
+func texts(object *model.Object) []text {
+	var found []text
+	each := func(site model.Site, values []string) {
+		for i, value := range values {
+			found = append(found, text{site.Key(strconv.Itoa(i)), value})
+		}
+	}
+	for _, c := range containers(object) {
+		each(c.site.Key("command"), c.Command)
+		each(c.site.Key("args"), c.Args)
+		for i, variable := range c.Env {
+			found = append(found, text{c.site.Key("env", strconv.Itoa(i), "value"), variable.Value})
+		}
+	}
+	for i, rule := range rulesOf(object) {
+		each(object.At("rules", strconv.Itoa(i), "resourceNames"), rule.ResourceNames)
+	}
+	if configMap, ok := object.API.(*corev1.ConfigMap); ok {
+		for _, key := range slices.Sorted(maps.Keys(configMap.Data)) {
+			found = append(found, text{object.At("data", key), configMap.Data[key]})
+		}
+	}
+	return append(found, text{object.AtAnnotation("waitlint/needs"), object.Annotations["waitlint/needs"]})
+}
+
+func rulesOf(object *model.Object) []rbacv1.PolicyRule {
+	switch api := object.API.(type) {
+	case *rbacv1.Role:
+		return api.Rules
+	case *rbacv1.ClusterRole:
+		return api.Rules
+	}
+	return nil
+}
+
+// mentions returns the lines in which objects spell a name out.
+func mentions(objects []*model.Object, name string) []model.Site {
+	word := regexp.MustCompile(`(^|[^\w-])` + regexp.QuoteMeta(name) + `($|[^\w-])`)
+	var sites []model.Site
+	for _, object := range objects {
+		for _, t := range texts(object) {
+			for line := range strings.Lines(t.value) {
+				if strings.Contains(line, name) && word.MatchString(line) {
+					if t.site.Text = name; strings.Contains(strings.TrimSpace(t.value), "\n") {
+						t.site.Text = strings.TrimSpace(line)
+					}
+					sites = append(sites, t.site)
+				}
+			}
+		}
+	}
+	return sites
+}
+
+// referrers returns the objects that wait for or delete a target by its name, with their scripts and roles.
+func (f *fault) referrers(release *needs.Release, target model.Ref) []*model.Object {
+	var found []*model.Object
+	for _, object := range release.Objects {
+		all := release.Plan(object).Needs()
+		for _, provision := range provisions(f.c, object) {
+			if provision.Deletes != nil {
+				all = append(all, provision.Deletes)
+			}
+		}
+		for _, need := range all {
+			if need.Target == target {
+				found = f.join(found, object, need.At.Object)
+				found = f.join(found, filter(f.dependencies(object), passive)...)
+			}
+		}
+	}
+	return found
+}
+
+// rename adds a suffix to the names of Jobs, in their waiters too, and to any Job whose
+// waiters share a line with theirs. It reports whether anything names one of the Jobs.
+func (f *fault) rename(p *proposal, suffix edit.Suffix, jobs []*model.Object) (named bool) {
+	renaming := func(job *model.Object) edit.Renaming {
+		return edit.Renaming{Object: job, Mentions: mentions(f.referrers(releaseOf(f.c, job), job.Ref), job.Name)}
+	}
+	var renamings []edit.Renaming
+	var sites []model.Site
+	for _, job := range jobs {
+		renamings = append(renamings, renaming(job))
+		sites = append(sites, renamings[len(renamings)-1].Mentions...)
+	}
+	if len(sites) > 0 {
+		for _, other := range filter(releaseOf(f.c, jobs[0]).Objects, func(o *model.Object) bool { return isJob(o) && !f.among(jobs, o) }) {
+			r := renaming(other)
+			if slices.ContainsFunc(r.Mentions, func(a model.Site) bool {
+				return slices.ContainsFunc(sites, func(b model.Site) bool { return p.SameLine(a, b) })
+			}) {
+				renamings = append(renamings, r)
+				p.title += fmt.Sprintf(", and rename %s likewise", other)
+			}
+		}
+	}
+	p.Rename(suffix, renamings...)
+	return len(sites) > 0
+}

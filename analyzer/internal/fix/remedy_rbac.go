@@ -1,0 +1,156 @@
+package fix
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+
+	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
+	"github.com/waitlint/waitlint/analyzer/internal/tools"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// grant is what an account lacks on one resource.
+type grant struct {
+	tools.Resource
+	verbs []string
+}
+
+func (g grant) rule() []string {
+	return []string{
+		fmt.Sprintf("- apiGroups: [%q]", g.Group),
+		fmt.Sprintf("  resources: [%q]", g.Plural),
+		fmt.Sprintf(`  verbs: ["%s"]`, strings.Join(g.verbs, `", "`)),
+	}
+}
+
+func describeGrants(grants []grant) string {
+	var parts []string
+	for _, g := range grants {
+		parts = append(parts, strings.Join(g.verbs, ", ")+" on "+g.Plural)
+	}
+	return strings.Join(parts, " and ")
+}
+
+// lackingRights returns the pods that run as the fault's account and lack rights, and those rights.
+func (f *fault) lackingRights() (account model.Ref, pods []*model.Object, grants []grant) {
+	if f.rule != "wait-rbac" {
+		return account, nil, nil
+	}
+	root := f.sightings[0].Stall.Root()
+	release := releaseOf(f.c, root.Waiter.Object)
+	for _, object := range release.Objects {
+		for _, need := range release.Plan(object).Needs() {
+			access := need.Access
+			if need.Kind != model.ForPermission || need.Target != root.Target || need.Incidental || access.Verb == "" || len(release.Providers(need)) > 0 {
+				continue
+			}
+			i := slices.IndexFunc(grants, func(g grant) bool { return g.Resource == access.Resource })
+			if i < 0 {
+				i, grants = len(grants), append(grants, grant{Resource: access.Resource})
+			}
+			pods, grants[i].verbs = f.join(pods, object), appendNew(grants[i].verbs, access.Verb)
+			// A wait that lists goes on to watch, and without that right it only logs errors.
+			if access.Verb == "list" {
+				grants[i].verbs = appendNew(grants[i].verbs, "watch")
+			}
+		}
+	}
+	return root.Target, pods, grants
+}
+
+// grantVerbs adds what is missing to a role that the account has.
+func grantVerbs(f *fault) []*proposal {
+	account, pods, grants := f.lackingRights()
+	if len(grants) == 0 {
+		return nil
+	}
+	roles := releaseOf(f.c, pods[0]).Roles(account)
+	if len(roles) == 0 {
+		return nil
+	}
+	role := slices.MinFunc(roles, func(a, b *model.Object) int { return misfit(a, grants[0]) - misfit(b, grants[0]) })
+	p := f.propose("allow %s in %s", describeGrants(grants), role)
+	p.advice = "allow get, list and watch"
+	for _, g := range grants {
+		rules := rulesOf(role)
+		i := slices.IndexFunc(rules, func(rule rbacv1.PolicyRule) bool { return slices.Contains(rule.Resources, g.Plural) })
+		if i >= 0 && len(rules[i].Resources) == 1 && len(rules[i].ResourceNames) == 0 && (g.Kind == "" || slices.Contains(rules[i].APIGroups, g.Group)) {
+			p.Extend(role.At("rules", strconv.Itoa(i), "verbs"), filter(g.verbs, func(verb string) bool { return !slices.Contains(rules[i].Verbs, verb) })...)
+			continue
+		}
+		if g.Kind == "" && g.Group == "" {
+			if i < 0 || len(rules[i].APIGroups) != 1 {
+				p.Refuse("the API group of %s is not known", g.Plural)
+				break
+			}
+			g.Group = rules[i].APIGroups[0]
+		}
+		p.Add(role.At("rules"), g.rule()...)
+	}
+	return p.only()
+}
+
+// misfit ranks roles: one that has the resource already, and then one that reaches no further than it must.
+func misfit(role *model.Object, g grant) int {
+	switch {
+	case slices.ContainsFunc(rulesOf(role), func(rule rbacv1.PolicyRule) bool { return slices.Contains(rule.Resources, g.Plural) }):
+		return 0
+	case (role.Kind == "ClusterRole") == g.ClusterWide:
+		return 1
+	}
+	return 2
+}
+
+// ownAccount adds a Role and its binding, and an account where the pod has none.
+func ownAccount(f *fault) []*proposal {
+	account, pods, grants := f.lackingRights()
+	if len(grants) == 0 || slices.ContainsFunc(grants, func(g grant) bool { return g.ClusterWide || g.Kind == "" && g.Group == "" }) {
+		return nil
+	}
+	p := f.propose("give %s a Role that allows %s", f.list(pods), describeGrants(grants))
+	if account.Name != "default" {
+		pods = pods[:1]
+	}
+	for _, pod := range pods {
+		_, path := pod.Pod()
+		field := pod.At(path.Key("spec", "serviceAccountName")...)
+		name := p.Spelling(pod.At("metadata", "name")) + "-waiter"
+		head := func(apiVersion, kind string) []string {
+			return append([]string{"apiVersion: " + apiVersion, "kind: " + kind}, companionMetadata(p, pod, name)...)
+		}
+		var documents [][]string
+		subject := name
+		if account.Name == "default" {
+			documents = append(documents, head("v1", "ServiceAccount"))
+			p.Set(field, account.Name, name)
+			p.costs = []string{"the pod loses what the default ServiceAccount has, such as image pull secrets"}
+		} else {
+			subject = p.Spelling(field)
+		}
+		role := append(head(rbacv1.SchemeGroupVersion.String(), "Role"), "rules:")
+		for _, g := range grants {
+			role = append(role, edit.Indented(2, g.rule()...)...)
+		}
+		p.Prepend(pod, append(documents, role, append(head(rbacv1.SchemeGroupVersion.String(), "RoleBinding"),
+			"roleRef:", "  apiGroup: "+rbacv1.GroupName, "  kind: Role", "  name: "+name,
+			"subjects:", "  - kind: ServiceAccount", "    name: "+subject))...)
+	}
+	return p.only()
+}
+
+// companionMetadata is that of an object which has to be there whenever a pod runs.
+func companionMetadata(p *proposal, pod *model.Object, name string) []string {
+	lines := []string{"metadata:", "  name: " + name}
+	if namespace := pod.At("metadata", "namespace"); p.Has(namespace) {
+		lines = append(lines, "  namespace: "+p.Spelling(namespace))
+	}
+	if hookedOn(pod, "pre-install", "pre-upgrade", "pre-rollback", "post-delete") {
+		lines = append(lines, "  annotations:", "    "+edit.Hook+": "+strings.Join(hookEvents(pod), ","),
+			"    "+edit.Weight+": "+weighted(weightOf(pod)-1).Value, "    "+edit.Policy+": before-hook-creation,hook-succeeded")
+	}
+	return lines
+}

@@ -1,0 +1,46 @@
+package fix
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// spelling writes a hook annotation as it was surely meant.
+func spelling(f *fault) []*proposal {
+	first := f.sightings[0]
+	if first.Misread == nil || first.Severity == model.Note {
+		return nil
+	}
+	p := f.propose("correct the hook annotations of %s", f.list(f.subjects(f.rule)))
+	for _, s := range f.sightings {
+		object, key := s.At.Object, s.At.Path[len(s.At.Path)-1]
+		switch misread := s.Misread; misread.Mistake {
+		case model.UnquotedValue:
+			p.Quote(s.At)
+		case model.UnreadableWeight:
+			if weight, err := strconv.ParseFloat(strings.TrimSpace(misread.Value), 32); err == nil {
+				p.Annotate(object, weighted(int(math.Round(weight))))
+			}
+		case model.UnknownEvent, model.UnknownPolicy:
+			words := items(object, key)
+			for i, word := range words {
+				if word == misread.Value && misread.Nearest != "" {
+					words[i] = misread.Nearest
+				}
+			}
+			if len(words) > 0 && strings.HasPrefix(key, edit.Hook) {
+				p.Annotate(object, listed(object, key, words))
+			}
+			p.runsMore = p.runsMore || misread.Mistake == model.UnknownEvent
+		case model.Nameless:
+		}
+	}
+	if p.runsMore {
+		p.costs = []string{"the hook has never run, and now does"}
+	}
+	return p.only()
+}

@@ -1,0 +1,64 @@
+package pipeline
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/waitlint/waitlint/analyzer/internal/deployer"
+	"github.com/waitlint/waitlint/analyzer/internal/needs"
+	"github.com/waitlint/waitlint/analyzer/internal/simulate"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Releases returns the needs of each of the case's renders, the install first.
+func (c *Case) Releases() []*needs.Release {
+	releases := make([]*needs.Release, len(c.renders))
+	for i, r := range c.renders {
+		releases[i] = r.needs
+	}
+	return releases
+}
+
+// TemplateName returns Helm's name for the template of an object, or "" if the case has no such object.
+func (c *Case) TemplateName(object *model.Object) string {
+	for _, r := range c.renders {
+		if from, ok := r.Source(object); ok {
+			return from.Output.Template.Name
+		}
+	}
+	return ""
+}
+
+// Under returns what other deployers would make of the same chart. It renders only what they would render differently.
+func (a *Analysis) Under(ctx context.Context, deployers []*deployer.Deployer, actions []model.Action) ([]*Problem, error) {
+	return a.again(ctx, func(_ int, c *Case) { c.config.Deployers, c.config.Actions = deployers, actions })
+}
+
+// UpgradeFrom returns what happens when a release of another analysis, with the same values,
+// is upgraded to this chart. It renders nothing.
+func (a *Analysis) UpgradeFrom(ctx context.Context, earlier *Analysis) ([]*Problem, error) {
+	return a.again(ctx, func(i int, c *Case) {
+		c.config.Actions = []model.Action{model.Upgrade}
+		for alike, history := range c.histories {
+			history.Before, history.Next = simulate.Revision{Needs: earlier.Cases[i].before.needs}, simulate.Revision{}
+			c.histories[alike] = history
+		}
+	})
+}
+
+// again simulates changed copies of the cases.
+func (a *Analysis) again(ctx context.Context, change func(int, *Case)) ([]*Problem, error) {
+	var sightings []Sighting
+	for i, original := range a.Cases {
+		c := *original
+		c.renders, c.histories, c.notices = slices.Clone(c.renders), maps.Clone(c.histories), nil
+		c.renamed, c.sightings = nil, nil
+		change(i, &c)
+		if err := c.simulate(ctx); err != nil {
+			return nil, err
+		}
+		sightings = append(sightings, c.sightings...)
+	}
+	return gather(sightings), nil
+}
