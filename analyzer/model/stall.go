@@ -10,7 +10,7 @@ const (
 	ForName
 	// ForAnswer needs a pod to answer behind a Service.
 	ForAnswer
-	// ForReadiness needs a workload or its pods to be ready.
+	// ForReadiness needs a workload or its pods to be ready, or a Service to have an endpoint.
 	ForReadiness
 	// ForCompletion needs a Job to be complete.
 	ForCompletion

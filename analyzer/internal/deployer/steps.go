@@ -79,7 +79,11 @@ func (m *Manifest) Placement(object *model.Object) model.Placement {
 			return model.Placement{Object: object, Hook: true, Role: fmt.Sprintf("a hook for %q", object.Annotations[key]), At: object.AtAnnotation(key)}
 		}
 	}
-	return regularPlacement(object, "")
+	placement := regularPlacement(object, "")
+	if m.byRef[object.Ref] == nil {
+		placement.Role = "in an earlier revision only"
+	}
+	return placement
 }
 
 func regularPlacement(object *model.Object, phase string) model.Placement {

@@ -136,6 +136,12 @@ func (cmd *command) needsOf(call *shell.Call, reading tools.Reading) []Milestone
 		return nil
 	}
 	gate := cmd.script.Gate(call)
+	if gate == shell.Undecided {
+		if waits && len(reading.Wants) > 0 {
+			cmd.leaveUnresolved(call)
+		}
+		return nil
+	}
 	if gate == shell.Optional && (!reading.Reports || !call.Retried) {
 		return nil
 	}
@@ -181,7 +187,7 @@ func (cmd *command) toleratesAbsence(want tools.Want) bool {
 // blindWait handles a wait whose command line names no target.
 func (cmd *command) blindWait(call *shell.Call, reading tools.Reading) []Milestone {
 	c, line := cmd.container, strings.Join(call.Argv, " ")
-	local := reading.Known && !reading.Waits && shell.Known(line) && !containsAny(line, "db", "manage")
+	local := reading.Known && !reading.Waits && (shell.Known(line) || reading.Local)
 	if local || !shell.Known(call.Argv[0]) || containsAny(line, "localhost", "127.0.0.1", "::1", "0.0.0.0") {
 		return nil
 	}
@@ -196,15 +202,19 @@ func (cmd *command) blindWait(call *shell.Call, reading tools.Reading) []Milesto
 		steps = append(steps, Milestone{Need: schema})
 	}
 	if len(steps) == 0 {
-		program := path.Base(call.Argv[0])
-		if c.secret(program) {
-			program = "a command"
-		}
-		c.plan.unresolved = append(c.plan.unresolved, &Need{
-			Kind: model.ForUnknown, Explicit: true, Who: cmd.who, What: "waits until " + program + " succeeds", At: cmd.siteOf(call, ""),
-		})
+		cmd.leaveUnresolved(call)
 	}
 	return steps
+}
+
+func (cmd *command) leaveUnresolved(call *shell.Call) {
+	c, program := cmd.container, path.Base(call.Argv[0])
+	if !shell.Known(program) || c.secret(program) {
+		program = "a command"
+	}
+	c.plan.unresolved = append(c.plan.unresolved, &Need{
+		Kind: model.ForUnknown, Explicit: true, Who: cmd.who, What: "waits until " + program + " succeeds", At: cmd.siteOf(call, ""),
+	})
 }
 
 func (c *container) sharesImageWithMain() bool {

@@ -137,6 +137,7 @@ while True:
 		{`python -c "
 try: socket.create_connection(('db', 5432))
 except OSError: print('carrying on')"`, ""},
+		{`python -c "import os, hashlib; print(hashlib.sha256(os.environ.get('URI')))"`, ""},
 		{loop(`node -e "require('net').connect(5432, process.env.TARGET)"`), answer},
 
 		{"kubectl wait --for=condition=complete job/migrate", "may get jobs; may list jobs; Job/migrate to complete"},
@@ -145,7 +146,7 @@ except OSError: print('carrying on')"`, ""},
 		{"kubectl rollout status sts db", "may get statefulsets; may list statefulsets; StatefulSet/db to be ready"},
 		{loop("kubectl get secret tls"), "may get secrets; Secret/tls to exist"},
 		{loop(`[ "$(kubectl get job migrate -o jsonpath='{.status.succeeded}')" = 1 ]`), "may get jobs; Job/migrate to complete"},
-		{loop(`kubectl get ep db -o jsonpath='{.subsets[*].addresses}' | grep -q ip`), "may get endpoints; " + answer},
+		{loop(`kubectl get ep db -o jsonpath='{.subsets[*].addresses}' | grep -q ip`), "may get endpoints; Service/db to be ready"},
 		{"wait_for.sh job-wr -lapp=migrate", "may list jobs; Jobs labelled app=migrate to complete"},
 
 		{loop("python manage.py migrate --check"), "the Django schema"},
@@ -187,7 +188,7 @@ func TestEntrypoints(t *testing.T) {
 		"sets up the Kong schema":                {Image: "kong:3", Args: []string{"migrations", "bootstrap"}},
 		"the Airflow schema":                     {Image: "own/image", Args: []string{"bash", "-c", "airflow db check-migrations"}},
 		"may get secrets; creates Secret/tls":    {Image: "kube-webhook-certgen", Args: []string{"create", "--host=db", "--secret-name=tls"}},
-		"Service/db to answer; may list jobs; Jobs labelled app=init to complete": {Image: "kubernetes-entrypoint", Env: []corev1.EnvVar{
+		"Service/db to be ready; may list jobs; Jobs labelled app=init to complete": {Image: "kubernetes-entrypoint", Env: []corev1.EnvVar{
 			{Name: "DEPENDENCY_SERVICE", Value: "demo:db"}, {Name: "DEPENDENCY_JOBS_JSON", Value: `[{"labels": {"app": "init"}}]`},
 		}},
 	} {

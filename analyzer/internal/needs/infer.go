@@ -31,6 +31,8 @@ func (r *Release) inferInContainer(c *container) {
 		return
 	case !c.serves() && tools.NamesMigration(path.Base(c.image())):
 		provision.Certainty = Likely
+	case c.serves() && len(c.spec.Command) > 0 && !strings.Contains(c.commands, ".sh"):
+		return // the image's own start-up script does not run
 	case c.serves():
 		provision.Certainty = Conceivable
 	default:

@@ -24,11 +24,13 @@ func (r *Release) Providers(need *Need) []Provider {
 
 func (r *Release) findProviders(need *Need) []Provider {
 	var providers []Provider
-	switch need.Kind {
-	case model.ForName, model.ForAnswer, model.ForAdmission:
+	if need.Target.Kind == "Service" && need.Kind != model.ForObject {
 		for _, service := range r.Matching(need) {
 			providers = append(providers, r.serviceProviders(service, need)...)
 		}
+		return providers
+	}
+	switch need.Kind {
 	case model.ForObject, model.ForReadiness, model.ForCompletion:
 		return r.objectProviders(need)
 	case model.ForPermission:
@@ -169,17 +171,17 @@ func (r *Release) serviceProviders(service *model.Object, need *Need) []Provider
 	providers := r.backends(service, need.Pod)
 	// A cluster IP resolves without endpoints. A headless name does not.
 	if !ok || need.Kind == model.ForName && api.Spec.ClusterIP != corev1.ClusterIPNone || len(providers) == 0 {
-		if ok && need.Kind == model.ForAnswer && r.selectsNothing(service) && r.suspicious(need) {
+		if ok && need.Kind != model.ForName && r.selectsNothing(service) && r.suspicious(need) {
 			return nil
 		}
 		return []Provider{reaching(service, Exists)}
 	}
 	// The older tolerate-unready-endpoints annotation does nothing on current clusters.
-	stage := Answering
+	stage, onlyListed := Answering, need.Kind == model.ForName || need.Kind == model.ForReadiness
 	switch {
-	case need.Kind == model.ForName && api.Spec.PublishNotReadyAddresses:
+	case onlyListed && api.Spec.PublishNotReadyAddresses:
 		stage = Networked
-	case need.Kind == model.ForName:
+	case onlyListed:
 		stage = Ready
 	case api.Spec.PublishNotReadyAddresses:
 		stage = Serving

@@ -43,13 +43,13 @@ func leave(all states) (again, left states) {
 }
 
 // repeat runs rounds until no state goes on, or a round changes nothing.
-func (r *run) repeat(s state, round func(states) (again, left states)) states {
+func (r *run) repeat(s state, rounds int, round func(states) (again, left states)) states {
 	var ends states
 	live := states{s.with(succeeded)}
 	for n := 1; len(live) > 0; n++ {
 		again, left := round(live)
 		ends = append(ends, left...).merged()
-		if n >= r.rounds() {
+		if n >= rounds {
 			again = append(slices.Clone(live), again...)
 		}
 		again, _ = again.live()
@@ -70,7 +70,11 @@ func (r *run) whileLoop(f frame, s state, loop *syntax.WhileClause) states {
 		}
 		return append(again, left...)
 	}
-	return r.repeat(s, func(live states) (again, left states) {
+	rounds := r.rounds()
+	if r.failing == nil {
+		rounds = 1 // a retry runs the same calls again
+	}
+	return r.repeat(s, rounds, func(live states) (again, left states) {
 		for _, s := range live {
 			onward, done, rest := r.stmts(f.testing(), states{s}, loop.Cond).branch()
 			if loop.Until {
@@ -153,7 +157,7 @@ func (r *run) countedLoop(f frame, s state, head *syntax.CStyleLoop, body []*syn
 		result := e.arithmetic(expr)
 		return e.state.with(result)
 	}
-	return r.repeat(evaluate(head.Init, s), func(live states) (again, left states) {
+	return r.repeat(evaluate(head.Init, s), r.rounds(), func(live states) (again, left states) {
 		for _, s := range live {
 			onward, done, _ := states{evaluate(head.Cond, s)}.branch()
 			next, out := leave(r.stmts(f, onward, body))

@@ -7,11 +7,13 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Bounds that keep a hostile or merely huge script cheap. A script over them holds no waits.
+// Bounds that keep a hostile or merely huge script cheap. The calls of one over them stay Undecided.
 const (
-	maxSteps = 60_000
-	maxDepth = 24
-	maxText  = 1 << 17
+	// maxSteps is for one run, and maxScriptSteps for all the runs of a script.
+	maxSteps       = 10_000
+	maxScriptSteps = 30_000
+	maxDepth       = 24
+	maxText        = 1 << 17
 )
 
 // source is a parsed script.
@@ -76,7 +78,7 @@ func (r *run) start() states {
 	return r.invoke(frame{source: &source{}}, state{}, r.script.argv)
 }
 
-func (r *run) exhausted() bool { return r.steps > maxSteps }
+func (r *run) exhausted() bool { return r.steps > maxSteps || r.script.steps > maxScriptSteps }
 
 // parse returns nil for text that is no shell script.
 func (r *run) parse(file, text string) *source {
@@ -118,7 +120,9 @@ func (r *run) stmts(f frame, all states, stmts []*syntax.Stmt) states {
 func (r *run) stmt(f frame, all states, stmt *syntax.Stmt) states {
 	live, done := all.live()
 	for _, s := range live {
-		if r.steps++; r.exhausted() {
+		r.steps++
+		r.script.steps++
+		if r.exhausted() {
 			return nil
 		}
 		done = append(done, r.statement(f, s, stmt)...)

@@ -69,6 +69,8 @@ const (
 	Conditional
 	// Required calls always stop it: it loops for ever, or exits with an error.
 	Required
+	// Undecided calls are in a script that is too much work to follow.
+	Undecided
 )
 
 // Script is a container's command line, with all the scripts that it leads to.
@@ -81,7 +83,9 @@ type Script struct {
 	argv      []string
 	container Container
 	parsed    map[string]*source
-	succeeds  bool
+	// succeeds says that some run ends well, and complete that all the calls were found.
+	succeeds, complete bool
+	steps              int
 }
 
 // Read finds what a command line runs.
@@ -90,8 +94,8 @@ func Read(argv []string, container Container) *Script {
 	run := newRun(script, nil)
 	ends := run.start().successes()
 	script.Calls = run.calls
-	script.succeeds = len(ends) > 0 && !run.exhausted()
-	script.Endless = script.succeeds && !slices.ContainsFunc(ends, func(end state) bool { return end.flow != parked })
+	script.succeeds, script.complete = len(ends) > 0, !run.exhausted()
+	script.Endless = script.succeeds && script.complete && !slices.ContainsFunc(ends, func(end state) bool { return end.flow != parked })
 	if run.last != nil {
 		run.last.Final = true
 	}
@@ -100,7 +104,9 @@ func Read(argv []string, container Container) *Script {
 
 // Gate tells what happens if the given calls all fail, every time and with no output.
 func (s *Script) Gate(calls ...*Call) Gate {
-	if !s.succeeds {
+	if !s.complete {
+		return Undecided
+	} else if !s.succeeds {
 		return Optional
 	}
 	failing := map[string]bool{}
@@ -110,7 +116,9 @@ func (s *Script) Gate(calls ...*Call) Gate {
 	run := newRun(s, failing)
 	ends := run.start().successes()
 	switch {
-	case run.exhausted() || !run.tripped || slices.ContainsFunc(ends, func(end state) bool { return end.tripped }):
+	case run.exhausted():
+		return Undecided
+	case !run.tripped || slices.ContainsFunc(ends, func(end state) bool { return end.tripped }):
 		return Optional
 	case len(ends) > 0:
 		return Conditional

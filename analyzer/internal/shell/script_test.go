@@ -54,6 +54,9 @@ func gateCases() map[shell.Gate][]string {
 			`if [ ! -f /data/done ]; then until probe db; do sleep 1; done; fi`,
 			`[ "$(hostname)" = db-0 ] && exit 0; until probe db; do sleep 1; done`,
 		},
+		shell.Undecided: {
+			`for a in $(seq 300); do for b in $(seq 300); do probe db && exit; done; done; exit 1`,
+		},
 		shell.Optional: {
 			`probe db; echo done`,
 			`probe db || true`,

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -34,7 +35,9 @@ func readCode(call Call, code string) Reading {
 	for _, store := range Created(code) {
 		reading.give(Gift{Store: store, Likely: true})
 	}
-	if !mentions(code, "connect urlopen requests.get fetch( .get( socket mongoclient redis(") {
+	// In a longer program, a literal need have nothing to do with the call that connects.
+	const longest = 1500
+	if len(code) > longest || !mentions(code, "connect( connect_ex( connection( urlopen( requests.get( fetch( http.get( ').get( fsockopen( tcpsocket mongoclient( redis(") {
 		return reading
 	}
 	handles := mentions(code, "except catch rescue connect_ex 'error' \"error\"")
@@ -43,16 +46,17 @@ func readCode(call Call, code string) Reading {
 		return reading
 	}
 	reading.Waits = handles && mentions(code, "while settimeout( setinterval(")
+	likely := handles || slices.Contains(tokens(code), "if")
 	literals := strings.FieldsFunc(code, func(r rune) bool { return strings.ContainsRune("'\"`", r) })
 	for i, literal := range literals {
 		if i > 0 && mentions(tail(literals[i-1]), "environ getenv") {
 			literal = call.Env(literal)
 		}
-		reading.want(hostInCode(literal, i > 0 && mentions(tail(literals[i-1]), "connect host (( environ getenv"), handles)...)
+		reading.want(hostInCode(literal, i > 0 && mentions(tail(literals[i-1]), "connect host (( environ getenv"), likely)...)
 	}
 	for _, word := range tokens(code) {
 		if name, ok := strings.CutPrefix(word, "process.env."); ok {
-			reading.want(hostInCode(call.Env(name), true, handles)...)
+			reading.want(hostInCode(call.Env(name), true, likely)...)
 		}
 	}
 	return reading

@@ -150,8 +150,8 @@ func stateSought(target Object, condition string) model.WaitKind {
 	switch kind := ResourceNamed(target.Resource).Kind; {
 	case kind == "Job" && mentions(condition, "complet succeeded 1/1"):
 		return model.ForCompletion
-	case kind == "Endpoints" && mentions(condition, "address") && !mentions(condition, "notready"):
-		return model.ForAnswer
+	case kind == "Endpoints" && mentions(condition, ".addresses") && !mentions(condition, "notready"):
+		return model.ForReadiness
 	case oneOf(kind, "Pod Deployment StatefulSet DaemonSet ReplicaSet") && mentions(condition, "ready available succeeded 1/1 2/2"):
 		return model.ForReadiness
 	}

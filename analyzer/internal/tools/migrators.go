@@ -74,7 +74,8 @@ func (m migrator) read(call Call, args []string) Reading {
 		reading.give(Gift{Host: schema.Host, Store: schema.Store})
 	default:
 		// An application's own task, such as "manage.py wait_for_migrations".
-		return infer(call, append([]string{m.name}, args...))
+		reading = infer(call, append([]string{m.name}, args...))
+		reading.Waits = reading.Waits || call.Retried
 	}
 	return reading
 }

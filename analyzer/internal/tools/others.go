@@ -22,6 +22,6 @@ func utilities() []entry {
 	return []entry{
 		{"cp mv rm ln ls mkdir chmod chown touch date hostname id whoami find tar gzip unzip mktemp dirname basename " +
 			"which type command hash kill pkill sysctl sync xargs stat openssl keytool cfssl git apk apt-get pip " +
-			"info warn error debug log", func(Call, []string) Reading { return Reading{} }},
+			"info warn error debug log", func(Call, []string) Reading { return Reading{Local: true} }},
 	}
 }

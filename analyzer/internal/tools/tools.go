@@ -77,6 +77,8 @@ type Reading struct {
 	Gifts []Gift
 	// Known says that the program has an entry.
 	Known bool
+	// Local says that it never uses the network to wait.
+	Local bool
 	// Waits says that the program exists in order to wait.
 	Waits bool
 	// Reports says that it prints what is pending, so that a loop may go on while it succeeds.

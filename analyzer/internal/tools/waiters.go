@@ -74,7 +74,7 @@ func readWait4x(_ Call, args []string) Reading {
 func readK8sWaitFor(call Call, args []string) Reading {
 	o := parse(args, kubectlValued)
 	mode, _, _ := strings.Cut(o.operand(0), "-")
-	kind, known := map[string]model.WaitKind{"job": model.ForCompletion, "pod": model.ForReadiness, "service": model.ForAnswer}[mode]
+	kind, known := map[string]model.WaitKind{"job": model.ForCompletion, "pod": model.ForReadiness, "service": model.ForReadiness}[mode]
 	if !known {
 		return infer(call, call.Argv)
 	}
@@ -90,10 +90,11 @@ func readK8sWaitFor(call Call, args []string) Reading {
 
 // readKubernetesEntrypoint reads its DEPENDENCY_ variables, which are lists of [namespace:]name or JSON.
 func readKubernetesEntrypoint(call Call, _ []string) Reading {
-	reading := Reading{Waits: true}
+	var reading Reading
 	await := func(kind model.WaitKind, target Object) {
+		reading.Waits = true
 		// Versions differ in how they read a Service, so only Jobs and pods have a sure permission.
-		if kind != model.ForAnswer {
+		if target.Resource != "service" {
 			reading.want(permission(readVerb(target), target))
 		}
 		reading.want(Want{Kind: kind, Object: target})
@@ -102,7 +103,7 @@ func readKubernetesEntrypoint(call Call, _ []string) Reading {
 		variable, resource string
 		kind               model.WaitKind
 	}{
-		{"SERVICE", "service", model.ForAnswer}, {"JOBS", "job", model.ForCompletion},
+		{"SERVICE", "service", model.ForReadiness}, {"JOBS", "job", model.ForCompletion},
 		{"DAEMONSET", "daemonset", model.ForReadiness}, {"POD", "pod", model.ForReadiness},
 	} {
 		var listed []struct {
