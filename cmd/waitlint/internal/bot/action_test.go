@@ -2,12 +2,14 @@ package bot
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/google/go-github/v93/github"
 	"sigs.k8s.io/yaml"
 )
 
@@ -48,7 +50,22 @@ func newRunner(t *testing.T, temp string) *runner {
 		r.git("add", "--all")
 		r.git("-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--quiet", "--message", twin)
 	}
+	r.showWholeTemplates()
 	return r
+}
+
+// showWholeTemplates puts every line of the chart's templates in the pull request's diff.
+func (r *runner) showWholeTemplates() {
+	const folder = "my charts/shop/templates/"
+	entries, err := os.ReadDir(filepath.Join(r.workspace, folder))
+	must(r.t, err)
+	for _, entry := range entries {
+		data, err := os.ReadFile(filepath.Join(r.workspace, folder, entry.Name()))
+		must(r.t, err)
+		added := strings.Split(strings.TrimSuffix(string(data), "\n"), "\n")
+		patch := fmt.Sprintf("@@ -0,0 +1,%d @@\n+%s", len(added), strings.Join(added, "\n+"))
+		r.files = append(r.files, &github.CommitFile{Filename: new(folder + entry.Name()), Patch: &patch})
+	}
 }
 
 func must(t *testing.T, err error) {
@@ -121,7 +138,8 @@ func TestAction(t *testing.T) {
 		wantText(t, log, "error[hook-after-wait]", "::error file=my charts/shop/templates/")
 		wantText(t, r.summary(), "Introduced by this change")
 		r.wantComments(1)
-		wantText(t, r.comments[0].GetBody(), "hook-after-wait", "helm4", "```mermaid")
+		wantText(t, r.comments[0].GetBody(), "hook-after-wait", "helm4", "```mermaid", "```diff")
+		wantText(t, strings.Join(r.suggested(), ""), ".Release.Revision")
 	})
 	t.Run("an old fault passes, and stays in SARIF", func(t *testing.T) {
 		r := newRunner(t, temp)

@@ -108,8 +108,10 @@ func (s suggestion) overlaps(others []suggestion) bool {
 func (c candidate) body(text string, index, parts int) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s\n**waitlint** %s\n\nVerified fix: %s\n\n", c.marker(), c.finding.MarkdownTitle(), report.MarkdownText(c.fix.Title))
-	for _, cost := range c.fix.Costs {
-		fmt.Fprintf(&out, "Cost: %s\n\n", report.MarkdownText(cost))
+	if index == 0 {
+		for _, cost := range c.fix.Costs {
+			fmt.Fprintf(&out, "Cost: %s\n\n", report.MarkdownText(cost))
+		}
 	}
 	if parts > 1 {
 		fmt.Fprintf(&out, "This is part %d of %d. Commit them together.\n\n", index+1, parts)
