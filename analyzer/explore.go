@@ -35,7 +35,7 @@ func (r *Result) addExplored(ctx context.Context, chart *Chart, config pipeline.
 
 // exploreRefused returns the failure of the user's values, unless exploring finds what the chart lacks.
 func exploreRefused(ctx context.Context, chart *Chart, config pipeline.Config, options Options, failure error) (*Result, error) {
-	if _, refused := errors.AsType[*render.RefusedError](failure); !refused || !options.explores(chart) {
+	if _, missing := errors.AsType[*render.MissingError](failure); missing || !options.explores(chart) {
 		return nil, failure
 	}
 	outcome, err := explore.Run(ctx, chart.loaded, config, nil, options.search())
@@ -48,7 +48,7 @@ func exploreRefused(ctx context.Context, chart *Chart, config pipeline.Config, o
 	}
 	result := &Result{
 		Status:  Partial,
-		Reason:  "it refuses the values as they are, so it was only explored, with " + strings.Join(outcome.Filled, " "),
+		Reason:  "it does not render with the values as they are, so it was only explored, with " + strings.Join(outcome.Filled, " "),
 		Notices: slices.Concat(chart.loaded.Notices(), []string{fmt.Sprint(failure)}),
 	}
 	result.addOutcome(outcome)

@@ -52,8 +52,10 @@ type search struct {
 	// results is keyed by input, and byWaits by what the install render waits for.
 	results map[string]*result
 	byWaits map[digest]*result
-	// known holds the causes that need no further report.
-	known map[cause]bool
+	// shown holds the causes that the user's own values show, and settled those of the findings so far.
+	shown, settled map[cause]bool
+	// causing holds the reduced inputs that cause a fault at each place.
+	causing map[place][]input
 	// notesPass says, once asked, whether NOTES.txt renders for the start.
 	notesPass *bool
 }
@@ -64,7 +66,8 @@ func Run(ctx context.Context, chart *load.Chart, config pipeline.Config, analysi
 	s := &search{
 		options: options, chart: chart, config: config, values: config.Values[0],
 		release: cmp.Or(config.Render.ReleaseName, render.DefaultReleaseName),
-		results: map[string]*result{}, byWaits: map[digest]*result{}, known: map[cause]bool{},
+		results: map[string]*result{}, byWaits: map[digest]*result{},
+		shown: map[cause]bool{}, settled: map[cause]bool{}, causing: map[place][]input{},
 	}
 	if analysis != nil {
 		s.values = analysis.Cases[0].Values
@@ -86,9 +89,9 @@ func Run(ctx context.Context, chart *load.Chart, config pipeline.Config, analysi
 
 func (s *search) startFrom(analysis *pipeline.Analysis) {
 	s.start = analysis.Cases[0]
-	for _, problem := range analysis.Problems {
-		if problem.Severity != model.Note {
-			s.learn(problem, input{})
+	for _, problem := range loud(analysis) {
+		for _, c := range s.faultOf(problem, input{}).causes {
+			s.shown[c] = true
 		}
 	}
 	nothingNew := &result{}

@@ -23,6 +23,12 @@ func (in input) with(changes gates.Changes) input {
 	return in
 }
 
+// extends reports whether an input holds all of another, and more.
+func (in input) extends(other input) bool {
+	return in.release == other.release && len(in.changes) > len(other.changes) &&
+		!slices.ContainsFunc(other.changes, func(c gates.Change) bool { return !slices.Contains(in.changes, c) })
+}
+
 // args and configure must agree: the printed arguments follow the user's own.
 func (s *search) args(in input) []string {
 	var args []string

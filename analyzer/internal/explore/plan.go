@@ -20,6 +20,18 @@ const (
 type batch struct {
 	goals   []gates.Goal
 	release string
+	// parts holds the combinations that were packed into it.
+	parts []batch
+}
+
+func (b batch) size() int { return max(1, len(b.parts)) }
+
+func packed(parts []batch) batch {
+	b := batch{parts: parts}
+	for _, part := range parts {
+		b.goals = append(b.goals, part.goals...)
+	}
+	return b
 }
 
 func (b batch) input() input {
@@ -32,35 +44,35 @@ func (b batch) input() input {
 
 // run tries the direct goals one by one, then the rest in batches, then pairs of what had an effect.
 func (s *search) run(ctx context.Context) {
-	goals := s.gates.Goals(s.base)
-	rest := slices.IndexFunc(goals, func(g gates.Goal) bool { return g.Rank < gates.Direct })
-	if rest < 0 {
-		rest = len(goals)
-	}
-	var queue []batch
-	for _, goal := range goals[:rest] {
-		queue = append(queue, batch{goals: []gates.Goal{goal}})
+	var direct, others []batch
+	for _, goal := range s.gates.Goals(s.base) {
+		if b := (batch{goals: []gates.Goal{goal}}); goal.Rank == gates.Direct {
+			direct = append(direct, b)
+		} else {
+			others = append(others, b)
+		}
 	}
 	// However many direct goals there are, the others get their turn.
-	early := min(len(queue), s.options.Budget/8)
-	queue = slices.Concat(queue[:early], s.releaseNames(), interleave(queue[early:], s.pack(goals[rest:])))
+	early := min(len(direct), s.options.Budget/8)
+	queue := slices.Concat(direct[:early], s.releaseNames(), interleave(direct[early:], s.pack(others)))
 	var effective []gates.Goal
 	for _, b := range queue {
 		if s.attempt(ctx, b) && len(b.goals) == 1 && b.goals[0].Rank == gates.Direct {
 			effective = append(effective, b.goals[0])
 		}
 	}
-	for _, b := range s.pairs(effective) {
+	for _, b := range s.pack(s.pairs(effective)) {
 		s.attempt(ctx, b)
 	}
 }
 
 func interleave(a, b []batch) []batch {
 	var all []batch
-	for i := range max(len(a), len(b)) {
-		all = append(append(all, a[min(i, len(a)):min(i+1, len(a))]...), b[min(i, len(b)):min(i+1, len(b))]...)
+	both := min(len(a), len(b))
+	for i := range both {
+		all = append(all, a[i], b[i])
 	}
-	return all
+	return slices.Concat(all, a[both:], b[both:])
 }
 
 // releaseNames returns names that sort first and last, and one that holds the chart's name: the usual
@@ -75,29 +87,28 @@ func (s *search) releaseNames() []batch {
 	return batches
 }
 
-// pack puts each goal into the first batch in which it hides nothing, and nothing hides it.
-func (s *search) pack(goals []gates.Goal) []batch {
-	var batches []batch
-	for _, goal := range goals {
-		i := slices.IndexFunc(batches, func(b batch) bool { return len(b.goals) < batchSize && s.fits(b, goal) })
-		if i < 0 {
-			i, batches = len(batches), append(batches, batch{})
+// pack puts each batch into the first one in which it hides nothing, and nothing hides it.
+func (s *search) pack(small []batch) []batch {
+	var all []batch
+	for _, b := range small {
+		// Batches beyond the budget would never be tried, so they are not worth the search.
+		reachable := all[:min(len(all), (s.options.Budget-s.Renders)/2)]
+		if i := slices.IndexFunc(reachable, func(into batch) bool { return s.fits(into, b) }); i >= 0 {
+			all[i] = packed(append(all[i].parts, b))
+		} else {
+			all = append(all, packed([]batch{b}))
 		}
-		batches[i].goals = append(batches[i].goals, goal)
 	}
-	return batches
+	return all
 }
 
-func (s *search) fits(b batch, goal gates.Goal) bool {
-	if slices.ContainsFunc(b.goals, func(other gates.Goal) bool { return goal.Disturbs(other) || other.Disturbs(goal) }) {
-		return false
+func (s *search) fits(into, b batch) bool {
+	for _, goal := range b.goals {
+		if slices.ContainsFunc(into.goals, func(other gates.Goal) bool { return goal.Disturbs(other) || other.Disturbs(goal) }) {
+			return false
+		}
 	}
-	return s.compatible(b.input().changes, goal.Changes)
-}
-
-func (s *search) compatible(a, b gates.Changes) bool {
-	joined, ok := a.Join(b)
-	return ok && !s.gates.Refuses(s.base.Overlay(joined))
+	return len(into.goals) < batchSize && s.gates.Agree(s.base, slices.Concat(into.goals, b.goals)...)
 }
 
 // pairs joins the goals that change one template, the earliest first.
@@ -105,28 +116,11 @@ func (s *search) pairs(goals []gates.Goal) []batch {
 	var batches []batch
 	for i, second := range goals {
 		for _, first := range goals[:i] {
-			if first.Meets(second) && s.compatible(first.Changes, second.Changes) {
-				batches = append(batches, batch{goals: []gates.Goal{first, second}})
+			pair := batch{goals: []gates.Goal{first, second}}
+			if s.results[pair.input().String()] == nil && first.Meets(second) && s.gates.Agree(s.base, first, second) {
+				batches = append(batches, pair)
 			}
 		}
-	}
-	return s.merge(batches)
-}
-
-// merge lets pairs share renders, as single goals do.
-func (s *search) merge(pairs []batch) []batch {
-	var batches []batch
-	for _, pair := range pairs {
-		if _, tried := s.results[pair.input().String()]; tried {
-			continue
-		}
-		i := slices.IndexFunc(batches, func(b batch) bool {
-			return len(b.goals) < batchSize && s.fits(b, pair.goals[0]) && s.fits(b, pair.goals[1])
-		})
-		if i < 0 {
-			i, batches = len(batches), append(batches, batch{})
-		}
-		batches[i].goals = append(batches[i].goals, pair.goals...)
 	}
 	return batches
 }
@@ -139,20 +133,20 @@ func (s *search) attempt(ctx context.Context, b batch) bool {
 	}
 	// A tenth of the budget is kept for reducing and locating what the last trials find.
 	if !s.affords(s.worstCost() + s.options.Budget/10) {
-		s.Left += max(1, len(b.goals))
+		s.Left += b.size()
 		return false
 	}
 	in, r := s.tryRepairing(ctx, in, maxRepairs)
 	switch {
 	case errors.Is(r.err, errBudget):
-		s.Left += max(1, len(b.goals))
-	case r.err != nil && len(b.goals) > 1:
-		s.attempt(ctx, batch{goals: b.goals[:len(b.goals)/2]})
-		s.attempt(ctx, batch{goals: b.goals[len(b.goals)/2:]})
+		s.Left += b.size()
+	case r.err != nil && b.size() > 1:
+		s.attempt(ctx, packed(b.parts[:b.size()/2]))
+		s.attempt(ctx, packed(b.parts[b.size()/2:]))
 	case r.err != nil:
 		s.Tried, s.Refused = s.Tried+1, s.Refused+1
 	default:
-		s.Tried += max(1, len(b.goals))
+		s.Tried += b.size()
 		s.report(ctx, in, r)
 	}
 	return r.novel

@@ -5,8 +5,6 @@ import (
 	"errors"
 
 	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
-	"github.com/waitlint/waitlint/analyzer/internal/render"
-	"github.com/waitlint/waitlint/analyzer/model"
 )
 
 var (
@@ -17,18 +15,16 @@ var (
 // result is what an input showed.
 type result struct {
 	err error
-	// causes holds those of its warnings and errors.
-	causes map[cause]bool
+	// faults holds its errors and warnings.
+	faults []fault
 	// analysis is kept only while it may have something to report, and is nil if another input's waits were the same.
 	analysis *pipeline.Analysis
 	// novel says that no earlier input had the same waits.
 	novel bool
 }
 
-func (r *result) refused() bool {
-	_, refused := errors.AsType[*render.RefusedError](r.err)
-	return refused
-}
+// refused also covers a template that fails, which is how many charts say that they lack a value.
+func (r *result) refused() bool { return r.err != nil && !errors.Is(r.err, errBudget) }
 
 func (s *search) spend(renders int) {
 	s.Renders += renders
@@ -83,32 +79,24 @@ func (s *search) evaluate(ctx context.Context, in input, skipFamiliar bool) *res
 	waits := waitsOf(c)
 	earlier, familiar := s.byWaits[waits]
 	if familiar && skipFamiliar {
-		return &result{causes: earlier.causes}
+		return &result{faults: earlier.faults}
 	}
-	r := &result{causes: map[cause]bool{}, novel: !familiar}
+	r := &result{novel: !familiar}
 	r.analysis, r.err = c.Finish(ctx)
 	s.spend(c.Renders() - s.installCost())
 	if r.err != nil {
 		return r
 	}
-	s.note(r, in)
-	if !familiar {
-		s.byWaits[waits] = r
-	}
-	return r
-}
-
-func (s *search) note(r *result, in input) {
-	for _, problem := range r.analysis.Problems {
-		if problem.Severity != model.Note {
-			for _, c := range s.causesOf(problem, in) {
-				r.causes[c] = true
-			}
-		}
+	for _, problem := range loud(r.analysis) {
+		r.faults = append(r.faults, s.faultOf(problem, in))
 	}
 	if s.start != nil && len(s.unreported(r, in)) == 0 {
 		r.analysis = nil
 	}
+	if !familiar {
+		s.byWaits[waits] = r
+	}
+	return r
 }
 
 // tryRepairing gives the chart what it asks for, up to some times.

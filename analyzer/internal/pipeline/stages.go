@@ -21,8 +21,8 @@ func (c *Case) Finish(ctx context.Context) (*Analysis, error) {
 	return &Analysis{Cases: []*Case{c}, Problems: gather(c.sightings), Notices: c.notices, Missing: c.Missing()}, nil
 }
 
-// Renders counts the renders so far.
-func (c *Case) Renders() int { return len(c.renders) }
+// Renders counts the renders so far, failed ones too.
+func (c *Case) Renders() int { return c.attempts }
 
 // Missing lists the enabled dependencies that are absent.
 func (c *Case) Missing() []string { return c.renderer.Missing() }
@@ -35,3 +35,13 @@ func (c *Case) Lasting(ref model.Ref) model.Ref { return c.lasting(ref) }
 
 // RenderNotes costs one render, and fails where the chart's NOTES.txt refuses the values.
 func (c *Case) RenderNotes(ctx context.Context) error { return c.renderer.RenderNotes(ctx) }
+
+// Template returns the name of the template that printed an object, without tracing.
+func (c *Case) Template(object *model.Object) string {
+	for _, r := range c.renders {
+		if from, ok := r.Source(object); ok {
+			return from.Output.Template.Name
+		}
+	}
+	return ""
+}

@@ -25,6 +25,7 @@ type Part struct {
 	Name string
 	// Conditions and Tags are those of its dependency entry.
 	Conditions, Tags []string
+	Library          bool
 	Templates        []*chart.File
 	Schema           []byte
 	Parts            []*Part
@@ -47,8 +48,8 @@ func NewOutline(loaded *load.Chart, values Values) (*Outline, error) {
 }
 
 func newPart(c *chart.Chart, switches map[*chart.Dependency]chart.Dependency) *Part {
-	part := &Part{Name: c.Name(), Templates: c.Templates, Schema: c.Schema}
-	if strings.EqualFold(c.Metadata.Type, "library") {
+	part := &Part{Name: c.Name(), Templates: c.Templates, Schema: c.Schema, Library: strings.EqualFold(c.Metadata.Type, "library")}
+	if part.Library {
 		part.Templates = slices.DeleteFunc(slices.Clone(c.Templates), func(f *chart.File) bool { return !strings.HasPrefix(path.Base(f.Name), "_") })
 	}
 	for _, subchart := range c.Dependencies() {

@@ -79,6 +79,10 @@ func (r *reader) operand(f *frame, n parse.Node) term {
 }
 
 func (r *reader) fields(t term, names []string) term {
+	// A lookup finds nothing before the install, and a field of a field of nothing fails.
+	if t == term(later) && len(names) > 1 {
+		r.refuse(always, textValue("nil pointer evaluating"))
+	}
 	for _, name := range names {
 		t = r.field(t, name)
 	}

@@ -3,6 +3,7 @@ package gates
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // apply knows the functions that carry a value into a condition. Any other gives nil.
@@ -51,6 +52,9 @@ func (r *reader) applyUnary(function string, args []term) term {
 	case "compact", "without":
 		return r.compact(args[0])
 	case "print", "printf":
+		for _, arg := range args {
+			r.notePrinted(arg)
+		}
 		return format(args)
 	case "fail":
 		r.refuse(always, last)
@@ -122,7 +126,10 @@ func (r *reader) test(function string, args []term) (result cond, ok bool) {
 	case "hasKey":
 		result = r.present(r.index(first, args[1:]))
 	case "contains", "hasPrefix", "hasSuffix":
-		result = r.or(r.equal(first, last), r.and(r.truth(last), perhaps))
+		// A word is a likely value in itself, but "{{" or "://" is not.
+		if result = r.and(r.truth(last), perhaps); isWord(first) {
+			result = r.or(r.equal(first, last), result)
+		}
 	case "kindIs":
 		if result = r.and(r.present(last), perhaps); first == term(textValue("invalid")) {
 			result = r.not(r.present(last))
@@ -131,6 +138,11 @@ func (r *reader) test(function string, args []term) (result cond, ok bool) {
 		return never, false
 	}
 	return result, true
+}
+
+func isWord(t term) bool {
+	literal, _ := t.(Value)
+	return literal.text != "" && !strings.ContainsFunc(literal.text, func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 func (r *reader) greater(a, b term) cond {

@@ -106,14 +106,21 @@ func (r *reader) readPart(ctx context.Context, part *render.Part, scope Path) {
 	for _, file := range part.Templates {
 		if ctx.Err() == nil && !strings.HasPrefix(path.Base(file.Name), "_") {
 			r.file, r.steps = r.file+1, 0
-			r.document = &document{ignored: strings.HasSuffix(file.Name, "NOTES.txt")}
+			r.document = &document{}
+			before := len(r.sites)
 			r.call(r.parse(string(file.Data)), r.context(part, scope))
+			// Notes make no objects, but may refuse values.
+			if strings.HasSuffix(file.Name, "NOTES.txt") {
+				r.sites = r.sites[:before]
+			}
 		}
 	}
 	for _, child := range part.Parts {
 		r.under(r.enabled(child, scope), func() {
 			r.file, r.document = r.file+1, &document{kinds: weighty}
-			r.addSite(always, Direct, true)
+			if !child.Library {
+				r.addSite(always, worth{rank: Direct, removable: true})
+			}
 			r.readPart(ctx, child, scope.key(child.Name))
 		})
 	}

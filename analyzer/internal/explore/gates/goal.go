@@ -12,6 +12,7 @@ type Goal struct {
 	// Upgrades says that its effect may not show in an install.
 	Upgrades bool
 
+	aim aim
 	// adds and removes hold the files in which it makes sites appear and disappear.
 	adds, removes []int
 }
@@ -24,6 +25,19 @@ func (g Goal) Disturbs(other Goal) bool {
 // Meets reports whether both goals change one template.
 func (g Goal) Meets(other Goal) bool {
 	return overlap(g.adds, other.adds) || g.Disturbs(other) || other.Disturbs(g)
+}
+
+// Agree reports whether goals, on top of base, are all reached together and not plainly refused.
+func (c *Chart) Agree(base Changes, goals ...Goal) bool {
+	var joined Changes
+	for _, goal := range goals {
+		var ok bool
+		if joined, ok = joined.Join(goal.Changes); !ok {
+			return false
+		}
+	}
+	s := c.stateOf(base.Overlay(joined))
+	return !s.refused() && !slices.ContainsFunc(goals, func(g Goal) bool { return !s.allows(g.aim) })
 }
 
 func overlap(a, b []int) bool {
@@ -77,8 +91,7 @@ func (s *state) waysTo(target site) []way {
 			continue
 		}
 		for _, changes := range s.solve(a) {
-			// A made-up string is worth a render only where it brings in something that waits.
-			if len(changes) == 0 || slices.ContainsFunc(changes, isPlaceholder) && (target.rank < Direct || !want) {
+			if len(changes) == 0 || slices.ContainsFunc(changes, isPlaceholder) && (!target.fillable || !want) {
 				continue
 			}
 			if ways = append(ways, way{a, changes}); target.rank < Direct {
@@ -97,7 +110,7 @@ func (s *state) goal(w way, rank Rank) (Goal, bool) {
 	if !after.allows(w.aim) {
 		return Goal{}, false
 	}
-	goal := Goal{Rank: rank}
+	goal := Goal{Rank: rank, aim: w.aim}
 	goal.Changes, after = after.repair(w.changes, w.aim)
 	for _, each := range s.sites {
 		switch was, is := s.verdicts[each.when], after.verdicts[each.when]; {

@@ -1,6 +1,7 @@
 package gates
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -8,8 +9,11 @@ import (
 
 // Refuses reports whether the templates plainly refuse a combination.
 func (c *Chart) Refuses(changes Changes) bool {
-	s := c.stateOf(changes)
-	return slices.ContainsFunc(c.refusals, func(r refusal) bool { return s.verdicts[r.when] == yes })
+	return c.stateOf(changes).refused()
+}
+
+func (s *state) refused() bool {
+	return slices.ContainsFunc(s.refusals, func(r refusal) bool { return s.verdicts[r.when] == yes })
 }
 
 // Repair adds to changes, which lie on top of base, what a chart asked for when it refused them
@@ -85,4 +89,16 @@ func (s *state) namedIn(message string) Changes {
 		}
 	}
 	return filled
+}
+
+// Addresses points every value that holds a server's address to somewhere outside the release.
+func (c *Chart) Addresses() Changes {
+	address := regexp.MustCompile(`(?i)(host|hosts|hostname|url|uri|address|addr|endpoint|server|servers|brokers)$`)
+	var changes Changes
+	for _, path := range slices.Sorted(maps.Keys(c.printed)) {
+		if kind := c.values.at[path].kind; (kind == text || kind == null) && !c.parents[path] && !strings.Contains(string(path), "[") && address.MatchString(path.last()) {
+			changes = append(changes, Change{path, textValue(Placeholder + ".example.com")})
+		}
+	}
+	return changes
 }

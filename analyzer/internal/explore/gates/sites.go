@@ -22,12 +22,25 @@ const (
 
 // site is a part of a template that is rendered on a condition.
 type site struct {
-	when cond
+	worth
+	when     cond
+	file     int
+	document *document
+}
+
+// worth says what to try for a site.
+type worth struct {
 	rank Rank
 	// removable says that the chart is also worth trying without it.
 	removable bool
-	file      int
-	document  *document
+	// fillable says that it is worth a placeholder. A reference is not: the user would supply what it names.
+	fillable bool
+	// incidental sites count only in a document of which any line may matter.
+	incidental bool
+}
+
+func (w worth) join(other worth) worth {
+	return worth{max(w.rank, other.rank), w.removable || other.removable, w.fillable || other.fillable, w.incidental && other.incidental}
 }
 
 // class says what the kinds of a document have to do with waits.
@@ -47,15 +60,13 @@ const (
 // document is a YAML document of a template. What it is shows only after some of its sites.
 type document struct {
 	kinds class
-	// ignored is a test hook, or NOTES.txt.
-	ignored bool
+	test  bool
 }
 
 // mark is what a stretch of literal text shows.
 type mark struct {
-	rank                 Rank
+	worth
 	kinds                class
-	removable            bool
 	separates, test, ref bool
 	lastKey              string
 }
@@ -88,13 +99,13 @@ func (m *marks) of(n *parse.TextNode) mark {
 }
 
 func (m *marks) read(text string) mark {
-	found := mark{rank: Remote, separates: strings.HasPrefix(text, "---") || strings.Contains(text, "\n---")}
+	found := mark{worth: worth{rank: Remote, incidental: true}, separates: strings.HasPrefix(text, "---") || strings.Contains(text, "\n---")}
 	if key := m.lastKey.FindStringSubmatch(text[strings.LastIndex(text, "\n")+1:]); key != nil {
 		found.lastKey = key[1]
 	}
 	for _, match := range m.kind.FindAllStringSubmatch(text, -1) {
-		kinds, rank, removable := describeKind(match[1])
-		found.kinds, found.rank, found.removable = max(found.kinds, kinds), max(found.rank, rank), found.removable || removable
+		kinds, w := describeKind(match[1])
+		found.kinds, found.worth = max(found.kinds, kinds), found.join(w)
 	}
 	// Nothing else in a CRD or a dashboard matters, and they are long.
 	const longest = 32 << 10
@@ -104,29 +115,31 @@ func (m *marks) read(text string) mark {
 	found.ref = m.ref.MatchString(text)
 	switch {
 	case m.hook.MatchString(text):
-		found.rank, found.kinds, found.removable, found.test = Direct, awaited, true, m.test.MatchString(text)
+		found.worth, found.kinds, found.test = waiting(), awaited, m.test.MatchString(text)
 	case m.wait.MatchString(text):
-		found.rank, found.removable = Direct, true
+		found.worth = waiting()
 	case found.ref || m.indirect.MatchString(text):
-		found.rank = max(found.rank, Indirect)
+		found.worth = found.join(worth{rank: Indirect})
 	}
 	return found
 }
 
-func describeKind(kind string) (kinds class, rank Rank, removable bool) {
+func waiting() worth { return worth{rank: Direct, removable: true, fillable: true} }
+
+func describeKind(kind string) (class, worth) {
 	switch kind {
 	case "Job", "Pod":
-		return awaited, Direct, true
+		return awaited, waiting()
 	case "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration":
-		return weighty, Direct, false
+		return weighty, worth{rank: Direct}
 	case "Deployment", "StatefulSet", "DaemonSet":
-		return referable, Indirect, true
+		return referable, worth{rank: Indirect, removable: true, fillable: true}
 	case "Service", "Role", "ClusterRole", "RoleBinding", "ClusterRoleBinding":
-		return weighty, Indirect, false
+		return weighty, worth{rank: Indirect}
 	case "Secret", "ConfigMap", "ServiceAccount", "PersistentVolumeClaim", "Certificate", "Issuer":
-		return referable, Indirect, false
+		return referable, worth{rank: Indirect}
 	}
-	return passive, unranked, false
+	return passive, worth{incidental: true}
 }
 
 func (r *reader) seeText(n *parse.TextNode) {
@@ -135,30 +148,30 @@ func (r *reader) seeText(n *parse.TextNode) {
 		r.document = &document{}
 	}
 	r.document.kinds = max(r.document.kinds, found.kinds)
-	r.document.ignored = r.document.ignored || found.test
+	r.document.test = r.document.test || found.test
 	// What a hook refers to has to exist before it.
 	if found.ref && r.document.kinds == awaited {
 		found.rank = Direct
 	}
 	r.lastKey = found.lastKey
-	r.addSite(always, found.rank, found.removable)
+	r.addSite(always, found.worth)
 }
 
 // seeValue notes a value that is printed, as that of a key or otherwise.
 func (r *reader) seeValue(key string, printed term) {
 	r.lastKey = ""
 	if literal, rank := riskiest(key); rank != unranked {
-		r.addSite(r.equal(printed, literal), rank, false)
+		r.addSite(r.equal(printed, literal), worth{rank: rank})
 	}
-	options, ok := printed.(choice)
-	if !ok {
-		options = choice{{always, printed}}
-	}
-	for _, o := range options {
+	r.notePrinted(printed)
+}
+
+func (r *reader) notePrinted(printed term) {
+	for _, o := range optionsOf(printed) {
 		if path, ok := o.term.(Path); ok {
 			r.printed[path] = true
 			for _, listed := range r.enums[path] {
-				r.addSite(r.and(o.when, r.equal(path, listed)), Indirect, false)
+				r.addSite(r.and(o.when, r.equal(path, listed)), worth{rank: Remote})
 			}
 		}
 	}
@@ -179,8 +192,8 @@ func riskiest(key string) (Value, Rank) {
 	return Value{}, unranked
 }
 
-func (r *reader) addSite(when cond, rank Rank, removable bool) {
-	s := site{when: r.and(r.here(), when), rank: rank, removable: removable, file: r.file, document: r.document}
+func (r *reader) addSite(when cond, w worth) {
+	s := site{when: r.and(r.here(), when), worth: w, file: r.file, document: r.document}
 	if s.when > later && (len(r.sites) == 0 || r.sites[len(r.sites)-1] != s) {
 		r.sites = append(r.sites, s)
 	}
@@ -195,11 +208,11 @@ func (r *reader) rankSites() {
 	first := map[key]int{}
 	var kept []site
 	for _, s := range r.sites {
-		if d := s.document; d.ignored || d.kinds == passive || s.rank == Remote && d.kinds < weighty {
+		if d := s.document; d.test || d.kinds == passive || s.incidental && d.kinds < weighty {
 			continue
 		}
 		if i, seen := first[key{s.file, s.when}]; seen {
-			kept[i].rank, kept[i].removable = max(kept[i].rank, s.rank), kept[i].removable || s.removable
+			kept[i].worth = kept[i].join(s.worth)
 		} else {
 			first[key{s.file, s.when}], kept = len(kept), append(kept, s)
 		}

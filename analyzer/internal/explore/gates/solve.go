@@ -110,7 +110,8 @@ func cheapest(ways []Changes) []Changes {
 
 // settings returns the changes of one value that give a test the wanted outcome.
 func (s *state) settings(test node, want bool) []Changes {
-	if !s.values.settable(test.path) {
+	// A diagnostic mode is meant to keep containers from doing their work.
+	if !s.values.settable(test.path) || strings.Contains(strings.ToLower(string(test.path)), "diagnostic") {
 		return nil
 	}
 	// A map comes to be when one of its fields is set, which an inner condition may see to.

@@ -38,15 +38,18 @@ func (someText) isTerm() {}
 // maxOptions bounds a choice, which could otherwise double with each branch.
 const maxOptions = 32
 
+func optionsOf(t term) choice {
+	if options, ok := t.(choice); ok {
+		return options
+	}
+	return choice{{always, t}}
+}
+
 // choose flattens options into one term.
 func (l *logic) choose(options ...option) term {
 	var flat choice
 	for _, o := range options {
-		inner, nested := o.term.(choice)
-		if !nested {
-			inner = choice{{always, o.term}}
-		}
-		for _, each := range inner {
+		for _, each := range optionsOf(o.term) {
 			if when := l.and(o.when, each.when); when != never {
 				flat = append(flat, option{when, each.term})
 			}

@@ -189,15 +189,16 @@ func (r *reader) valueItems(path Path) []item {
 	for _, name := range r.values.keys[path] {
 		items = append(items, item{option{always, r.child(path, name)}, textValue(name)})
 	}
-	if value := r.values.at[path]; value.kind == sequence {
+	if value := r.values.at[path]; value.kind == sequence || value.kind == null {
 		count, _ := value.number()
 		for i := range int(count) {
 			items = append(items, item{option{always, path.index(i)}, intValue(i)})
 		}
 		// An empty list can be given one item, which by custom has a name.
 		if count == 0 {
-			r.parents[path] = true
-			items = []item{{option{r.truth(path.index(0).key("name")), path.index(0)}, intValue(0)}}
+			name := path.index(0).key("name")
+			r.parents[path], r.printed[name] = true, true
+			items = []item{{option{r.truth(name), path.index(0)}, intValue(0)}}
 		}
 	}
 	return items

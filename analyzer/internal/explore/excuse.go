@@ -1,0 +1,66 @@
+package explore
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/internal/explore/gates"
+	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+var errUsersPart = errors.New("the values leave the rest to the user")
+
+// madeUp reports whether a problem rests on the text of a placeholder.
+func madeUp(problem *pipeline.Problem) bool {
+	stall := problem.Sightings[0].Stall
+	if stall == nil {
+		return false
+	}
+	name := stall.Root().Target.Name
+	return name == gates.Placeholder || stall.Cause == model.Missing && strings.Contains(name, gates.Placeholder)
+}
+
+// checkSupply fails where all that is missing is what the changes tell the user to supply:
+// a permission, or a server whose address is a value.
+func (s *search) checkSupply(ctx context.Context, problem *pipeline.Problem, in input) error {
+	stall := problem.Sightings[0].Stall
+	if stall == nil || stall.Cause != model.Missing {
+		return nil
+	}
+	switch root := stall.Root(); {
+	case root.Kind == model.ForPermission && slices.ContainsFunc(in.changes, gates.Change.SwitchesOff):
+		return errUsersPart
+	case root.Target.Kind == "Service":
+		r := s.try(ctx, in.with(s.gates.Addresses().Overlay(s.base).Overlay(in.changes)))
+		if errors.Is(r.err, errBudget) {
+			return r.err
+		}
+		if !s.shows(r, s.faultOf(problem, in).place) {
+			return errUsersPart
+		}
+	}
+	return nil
+}
+
+// checkNotes fails where NOTES.txt refuses a case, unless it refuses the start too.
+func (s *search) checkNotes(ctx context.Context, c *pipeline.Case) error {
+	if c == s.start {
+		return nil
+	}
+	if !s.affords(2) {
+		return errBudget
+	}
+	s.spend(1)
+	err := c.RenderNotes(ctx)
+	if err != nil && s.notesPass == nil {
+		s.spend(1)
+		s.notesPass = new(s.start.RenderNotes(ctx) == nil)
+	}
+	if err != nil && *s.notesPass {
+		return err
+	}
+	return nil
+}
