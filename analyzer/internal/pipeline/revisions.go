@@ -173,12 +173,15 @@ func (c *Case) addUpgrades(ctx context.Context, d *deployer.Deployer, history *s
 }
 
 // meetsItselfNextTime reports whether only a third render can show how an object collides
-// with its leftover: it is new in the upgrade, or it is a hook that no policy clears away.
+// with its leftover: it is new in the upgrade, as a hook or as a regular Job, or it is a hook
+// that no policy clears away.
 func (c *Case) meetsItselfNextTime(object *model.Object) bool {
 	_, isHook := object.Annotations["helm.sh/hook"]
 	policy, stated := object.Annotations["helm.sh/hook-delete-policy"]
 	stays := stated && !strings.Contains(policy, "before-hook-creation") && !strings.Contains(policy, "hook-succeeded")
-	return isHook && stays || (isHook || object.Kind == "Job") && c.before.needs.Find(object.Ref) == nil
+	before := c.before.needs.Find(object.Ref)
+	isNew := before == nil || before.Annotations["helm.sh/hook"] != object.Annotations["helm.sh/hook"]
+	return isHook && stays || (isHook || object.Kind == "Job") && isNew
 }
 
 func (c *Case) renderUpgrade(ctx context.Context, d *deployer.Deployer, previous *rendered, number, bumps int) (*rendered, simulate.Revision, error) {
