@@ -50,7 +50,11 @@ func (cmd *command) text() string {
 func (r *Release) readCommand(c *container) {
 	argv := r.table.CommandLine(c.spec.Image, c.expandAll(c.spec.Command), c.expandAll(c.spec.Args))
 	cmd := r.interpret(c, argv, c.who(), c.commandSite)
+	unresolved := len(c.plan.unresolved)
 	c.steps, c.commands, c.endless = cmd.steps(c.serves()), cmd.text(), cmd.script.Endless
+	if c.waits() { // what the container is there for has been understood
+		c.plan.unresolved = c.plan.unresolved[:unresolved]
+	}
 	for i, call := range cmd.script.Calls {
 		c.opaque = c.opaque || !cmd.readings[i].Known
 		c.endless = c.endless || cmd.readings[i].Endless && call.Final && !call.Detached
