@@ -33,8 +33,7 @@ type Outcome struct {
 	Renders, Tried, Refused, Left int
 }
 
-// ErrUnrenderable says that no values were found with which the chart renders.
-var ErrUnrenderable = errors.New("exploring found no values with which the chart renders")
+var errUnrenderable = errors.New("exploring found no values with which the chart renders")
 
 type search struct {
 	Outcome
@@ -80,11 +79,17 @@ func Run(ctx context.Context, chart *load.Chart, config pipeline.Config, analysi
 	if analysis != nil {
 		s.startFrom(analysis)
 	} else if !s.fill(ctx) {
-		return nil, cmp.Or(ctx.Err(), ErrUnrenderable)
+		return nil, cmp.Or(ctx.Err(), errUnrenderable)
 	}
 	s.run(ctx)
 	slices.SortStableFunc(s.Findings, func(a, b model.Finding) int { return cmp.Compare(len(a.Explored.Args), len(b.Explored.Args)) })
 	return &s.Outcome, ctx.Err()
+}
+
+func (s *search) notice(text string) {
+	if !slices.Contains(s.Notices, text) {
+		s.Notices = append(s.Notices, text)
+	}
 }
 
 func (s *search) startFrom(analysis *pipeline.Analysis) {

@@ -143,9 +143,9 @@ func (s *search) attempt(ctx context.Context, b batch) bool {
 	case r.err != nil && b.size() > 1:
 		s.attempt(ctx, packed(b.parts[:b.size()/2]))
 		s.attempt(ctx, packed(b.parts[b.size()/2:]))
-	case r.err != nil:
+	case r.refused():
 		s.Tried, s.Refused = s.Tried+1, s.Refused+1
-	default:
+	case r.err == nil:
 		s.Tried += b.size()
 		s.report(ctx, in, r)
 	}

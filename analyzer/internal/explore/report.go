@@ -23,7 +23,7 @@ func (s *search) report(ctx context.Context, in input, r *result) {
 		}
 		if err := s.confirm(ctx, s.reduce(ctx, in, f.place), f.place); errors.Is(err, errBudget) {
 			s.Left++
-			s.Notices = []string{"the budget ran out while a possible finding was being confirmed; raise --explore-budget"}
+			s.notice("the budget ran out while a possible finding was being confirmed; raise --explore-budget")
 		}
 	}
 }

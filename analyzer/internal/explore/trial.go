@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
+	"github.com/waitlint/waitlint/analyzer/internal/render"
 )
 
 var (
@@ -24,7 +25,9 @@ type result struct {
 }
 
 // refused also covers a template that fails, which is how many charts say that they lack a value.
-func (r *result) refused() bool { return r.err != nil && !errors.Is(r.err, errBudget) }
+func (r *result) refused() bool {
+	return r.err != nil && !errors.Is(r.err, errBudget) && !errors.Is(r.err, errIncomplete)
+}
 
 func (s *search) spend(renders int) {
 	s.Renders += renders
@@ -70,11 +73,11 @@ func (s *search) evaluate(ctx context.Context, in input, skipFamiliar bool) *res
 	config, values := s.configure(in)
 	c, err := pipeline.Begin(ctx, s.chart, config, values)
 	s.spend(s.installCost())
-	if err != nil {
-		return &result{err: err}
-	}
-	if s.start != nil && len(c.Missing()) > len(s.start.Missing()) {
+	if s.lacksDependency(c, err) {
+		s.notice("some values were not explored, since they enable a dependency that is missing; run `helm dependency build`")
 		return &result{err: errIncomplete}
+	} else if err != nil {
+		return &result{err: err}
 	}
 	waits := waitsOf(c)
 	earlier, familiar := s.byWaits[waits]
@@ -97,6 +100,12 @@ func (s *search) evaluate(ctx context.Context, in input, skipFamiliar bool) *res
 		s.byWaits[waits] = r
 	}
 	return r
+}
+
+// lacksDependency takes what pipeline.Begin returned.
+func (s *search) lacksDependency(c *pipeline.Case, err error) bool {
+	_, missing := errors.AsType[*render.MissingError](err)
+	return missing || err == nil && s.start != nil && len(c.Missing()) > len(s.start.Missing())
 }
 
 // tryRepairing gives the chart what it asks for, up to some times.
