@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -114,13 +113,12 @@ func sayChartFixes(a *analysis) {
 	if a.excluded != "" || a.result.Status != analyzer.Checked {
 		say("%s: not fully checked: %s", a.name(), a.excluded+brief(a.result.Reason))
 	}
+	var left []model.Finding
 	for _, finding := range a.shown() {
-		place := fmt.Sprintf("%s:%d", finding.Location.File, finding.Location.Line)
 		if remedy, ok := patchedBy(a.result.Patch, finding); ok {
-			say("%s: fixed %s: %s", place, finding.Rule, remedy.Title)
+			say("%s:%d: fixed %s: %s", finding.Location.File, finding.Location.Line, finding.Rule, remedy.Title)
 		} else if finding.Severity != model.Note {
-			say("%s: not fixed: %s[%s]: %s", place, finding.Severity, finding.Rule, finding.Message)
-			sayAdvice(finding)
+			left = append(left, finding)
 		}
 	}
 	if a.result.Patch != nil {
@@ -128,9 +126,13 @@ func sayChartFixes(a *analysis) {
 			say("  cost: %s", cost)
 		}
 	}
+	for _, finding := range left {
+		sayUnfixed(finding)
+	}
 }
 
-func sayAdvice(finding model.Finding) {
+func sayUnfixed(finding model.Finding) {
+	say("%s:%d: not fixed: %s[%s]: %s", finding.Location.File, finding.Location.Line, finding.Severity, finding.Rule, finding.Message)
 	if len(finding.Fixes) > 0 {
 		say("  advice: %s", finding.Fixes[0].Title)
 	}
