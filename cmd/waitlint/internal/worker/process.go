@@ -8,6 +8,8 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -30,6 +32,9 @@ func start(config Config) (*process, error) {
 	}
 	command := exec.Command(self, config.Args...)
 	command.Env = append(os.Environ(), memoryVariable+"="+strconv.FormatInt(config.MaxMemory, 10))
+	// Each thread's stack counts towards the kernel's limit, and one chart has no work for many.
+	const mostThreads = 4
+	command.Env = append(command.Env, "GOMAXPROCS="+strconv.Itoa(min(runtime.GOMAXPROCS(0), mostThreads)))
 	if os.Getenv("GOGC") == "" {
 		// Set from outside, this covers the packages' initialisation too.
 		command.Env = append(command.Env, "GOGC=400")
@@ -60,13 +65,16 @@ func (p *process) end() error {
 	switch {
 	case strings.Contains(line, "stack overflow"):
 		return ErrStack
-	case strings.Contains(line, "out of memory"), strings.Contains(line, "cannot allocate"):
+	case strings.Contains(line, "out of memory"), strings.Contains(line, "cannot allocate"), strings.HasPrefix(line, noThreadPrefix):
 		return ErrMemory
 	case line != "":
 		return fmt.Errorf("the worker process crashed (%s)", line)
 	}
 	return fmt.Errorf("the worker process ended early (%s)", p.command.ProcessState)
 }
+
+// noThreadPrefix starts the runtime's line when the allocation that the kernel refuses is a thread's stack.
+const noThreadPrefix = "runtime/cgo: pthread_create failed"
 
 // crashLine reads a worker's standard error to its end. All else there is dropped: it holds
 // stack traces, and Helm's warnings, which quote values.
@@ -80,7 +88,8 @@ func crashLine(stderr io.Reader) string {
 			return found
 		}
 		text := string(line[:min(len(line), longest)])
-		if found == "" && (strings.HasPrefix(text, fatalPrefix) || strings.HasPrefix(text, "panic: ")) {
+		starts := func(prefix string) bool { return strings.HasPrefix(text, prefix) }
+		if found == "" && slices.ContainsFunc([]string{fatalPrefix, noThreadPrefix, "panic: "}, starts) {
 			found = text
 		}
 	}

@@ -44,6 +44,9 @@ func obey(_ context.Context, order string, progress Progress) answer {
 		order = strings.Repeat("x", 1<<30)[:1]
 	case "recurse":
 		order = fmt.Sprint(recurse(0))
+	case "no thread":
+		fmt.Fprintln(os.Stderr, "runtime/cgo: pthread_create failed: Resource temporarily unavailable\nSIGABRT: abort")
+		os.Exit(2)
 	case "panic":
 		panic(strings.Repeat("long ", 10_000))
 	case "chatter":
@@ -94,6 +97,7 @@ func TestLimitsEndOneRequest(t *testing.T) {
 		{"hang", 50 * time.Millisecond, ErrTimeout},
 		{"hoard", ample, ErrMemory},
 		{"gulp", ample, ErrMemory},
+		{"no thread", ample, ErrMemory},
 		{"recurse", ample, ErrStack},
 	} {
 		t.Run(test.order, func(t *testing.T) {
