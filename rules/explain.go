@@ -42,7 +42,10 @@ func holdsUpHook(stall *model.Stall) bool { return stall.Awaited != nil && stall
 // traced starts a fault with the path from the deployer's wait to the root of a stall.
 func traced(run *model.Run, stall *model.Stall) model.Fault {
 	root := stall.Root()
-	fault := model.Fault{Severity: model.Error, At: root.At, Stall: stall}
+	fault := model.Fault{Severity: model.Warning, At: root.At, Stall: stall}
+	if stall.Certain {
+		fault.Severity = model.Error
+	}
 	if stall.Provider != nil {
 		fault.Objects = append(fault.Objects, stall.Provider.Object.Ref)
 	}
@@ -92,6 +95,8 @@ func awaitLink(run *model.Run, stall *model.Stall) model.Link {
 		goal = "complete"
 	case awaited.Object.Kind == "PersistentVolumeClaim":
 		goal = "be bound"
+	case awaited.Hook && stall.Waits[0].Who == "":
+		goal = "be created"
 	}
 	if awaited.Hook {
 		name += ", " + awaited.Role + ","
@@ -143,15 +148,19 @@ func removedHow(run *model.Run, removal *model.Removal) string {
 
 // symptom says what the user would see.
 func symptom(run *model.Run, stall *model.Stall) string {
+	starts, stuck, finishes := "may never start", "may be stuck", "may never finish"
+	if stall.Certain {
+		starts, stuck, finishes = "never starts", "are stuck", "never finishes"
+	}
 	switch {
 	case run.Action == model.Restart:
-		return "a restarted pod never starts"
+		return "a restarted pod " + starts
 	case stall.Awaited == nil:
-		return "pods are stuck after " + run.Command
+		return fmt.Sprintf("pods %s after %s", stuck, run.Command)
 	case stall.Awaited.Hook:
-		return run.Command + " never finishes"
+		return run.Command + " " + finishes
 	}
-	return run.Command + run.WaitFlag + " never finishes"
+	return run.Command + run.WaitFlag + " " + finishes
 }
 
 // waiters names what stands at the root of a stall.

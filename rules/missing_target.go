@@ -25,7 +25,7 @@ func explainMissingTarget(run *model.Run, stall *model.Stall) model.Fault {
 		fault.Advice = []string{fmt.Sprintf("create %s in this action too, or leave the wait out where it is absent", provider.Object)}
 		return fault
 	}
-	fault.Message = fmt.Sprintf("%s: %s %s, which never happens", symptom(run, stall), waiters(stall), root.What)
+	fault.Message = fmt.Sprintf("%s: %s %s, and the release does not provide that", symptom(run, stall), waiters(stall), root.What)
 	fault.Links = append(fault.Links, link(root.At, "%s", stall.Evidence))
 	fault.Advice = []string{
 		"build the name in the wait from the helper that names its target, or render the wait only where the target is rendered",

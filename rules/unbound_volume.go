@@ -24,7 +24,7 @@ func explainUnboundVolume(run *model.Run, stall *model.Stall) model.Fault {
 	if stall.Awaited == nil {
 		outcome = "the release stays unhealthy after " + run.Command
 	}
-	fault.Message = fmt.Sprintf("%s where storage binds on first use: no pod mounts %s in time", outcome, root.Target)
+	fault.Message = fmt.Sprintf("%s: no pod mounts %s in time, and most storage binds on first use", outcome, root.Target)
 	if stall.Cause == model.Later {
 		fault.Cycle = true
 		fault.Links = append(fault.Links,

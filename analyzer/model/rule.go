@@ -11,7 +11,7 @@ type Rule struct {
 
 // Fault is what a rule sees in one run. The analysis joins the faults of one cause into a Finding.
 type Fault struct {
-	// Severity is the most that the fault deserves. The analysis lowers it where a link is only likely.
+	// Severity is lowered to a note where only a rollback or a retry shows the fault.
 	Severity Severity
 	Message  string
 	At       Site

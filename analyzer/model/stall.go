@@ -71,6 +71,8 @@ const (
 // Stall is a wait that can never end, followed back to its cause.
 type Stall struct {
 	Cause Cause
+	// Certain says that the stall was found with every guess left out.
+	Certain bool
 	// Awaited is what the deployer waits for. It is nil where the deployer has finished, and
 	// pods are left stuck.
 	Awaited *Placement

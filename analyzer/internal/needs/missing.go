@@ -33,6 +33,8 @@ func (r *Release) Missing(need *Need) (evidence string, certainty Certainty, mis
 func (r *Release) missingPermission(need *Need) (string, Certainty, bool) {
 	created, bound := r.Find(need.Target) != nil, len(r.bindings[need.Target]) > 0
 	switch {
+	case need.Tokenless:
+		return "automountServiceAccountToken is false, so the pod has no token", Likely, true
 	case bound:
 		return "no role that the release binds to it allows that", certainUnless(!created), true
 	case created || need.Target.Name == "default":

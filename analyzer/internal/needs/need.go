@@ -44,7 +44,9 @@ type Need struct {
 	// InHostsFile says that the name is spelt as the pod's own /etc/hosts has it.
 	InHostsFile bool
 	Access      Access
-	Store       Store
+	// Tokenless says that the container has no token with which to ask for Access.
+	Tokenless bool
+	Store     Store
 	// Webhook is set for an admission, which is needed only while its configuration exists.
 	Webhook *Webhook
 
@@ -102,7 +104,7 @@ type Stage int
 // The stages of a pod. An object without pods is at all of them as soon as it exists.
 const (
 	Exists Stage = iota
-	// Scheduled pods have been admitted, so their claims can bind.
+	// Scheduled pods have been admitted, so their claims can bind. Any other object has been accepted by the API.
 	Scheduled
 	// Networked pods have their volumes and an address.
 	Networked

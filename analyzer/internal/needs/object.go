@@ -11,18 +11,35 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/utils/ptr"
 
+	"github.com/waitlint/waitlint/analyzer/internal/tools"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
 // planObject plans an object without pods. It is ready at once, unless it is a claim.
 func (r *Release) planObject(p *Plan, declared annotations) {
-	exists := p.all()
-	ready := p.then(exists, slices.Concat(declared.needs, r.claimNeeds(p.Object))...)
-	for stage := Exists + 1; stage < stageCount; stage++ {
+	p.stages[Scheduled] = p.then(p.all(), r.creationNeeds(p.Object)...)
+	ready := p.then(p.stages[Scheduled], slices.Concat(declared.needs, r.claimNeeds(p.Object))...)
+	for stage := Scheduled + 1; stage < stageCount; stage++ {
 		p.stages[stage] = ready
 	}
 	p.then(ready, declared.provides...)
-	p.then(exists, controllerSteps(p.Object)...)
+	p.then(p.stages[Scheduled], controllerSteps(p.Object)...)
+}
+
+// creationNeeds returns the namespace and the definition that the release renders for an object.
+func (r *Release) creationNeeds(object *model.Object) []Milestone {
+	var steps []Milestone
+	if namespace := (model.Ref{Kind: "Namespace", Name: object.Namespace}); object.Namespace != r.origin.Namespace && r.Find(namespace) != nil {
+		steps = append(steps, reference(namespace, "", "belongs in", object.At("metadata", "namespace")))
+	}
+	if object.Group == "" || len(r.byKind["CustomResourceDefinition"]) == 0 {
+		return steps
+	}
+	if definition := (model.Ref{Kind: "CustomResourceDefinition", Name: tools.Plural(object.Kind) + "." + object.Group}); r.Find(definition) != nil {
+		step := reference(definition, "", "is of a kind that needs", object.At("kind"))
+		step.Need.Certainty, steps = Likely, append(steps, step) // crds/ may have it too
+	}
+	return steps
 }
 
 // yield describes a custom resource from which a well-known controller makes a Secret.

@@ -96,11 +96,11 @@ func providedBy(steps []Milestone, need *Need) bool {
 func (r *Release) planPod(p *Plan, declared annotations) {
 	p.stages[Exists] = p.all()
 	claims, mounts := p.volumeReferences()
-	admitted := p.then(p.stages[Exists], slices.Concat(p.admissionNeeds(), r.webhookNeeds(p))...)
+	admitted := p.then(p.stages[Exists], slices.Concat(r.admissionNeeds(p), r.webhookNeeds(p))...)
 	p.stages[Scheduled] = p.then(admitted, claims...)
 	p.stages[Networked] = p.then(p.stages[Scheduled], mounts...)
 
-	last := p.then(p.stages[Networked], declared.needs...)
+	last := p.then(p.stages[Networked], slices.Concat(p.pullSecrets(), declared.needs)...)
 	var serving, ready, working, exits []int
 	for _, c := range p.containers {
 		started := p.then(last, c.envReferences()...)
@@ -184,15 +184,30 @@ func (p *Plan) exitNeeds() []Milestone {
 			return never(c.who(), "looks like a server, and nothing stops it", Likely, c.at("name"))
 		}
 	}
-	for _, injection := range [][2]string{{"sidecar.istio.io/inject", "true"}, {"linkerd.io/inject", "enabled"}, {"dapr.io/enabled", "true"}} {
-		key, on := injection[0], injection[1]
-		native := template.Annotations["sidecar.istio.io/nativeSidecar"] + template.Annotations["config.alpha.linkerd.io/proxy-enable-native-sidecar"]
-		if (template.Annotations[key] == on || template.Labels[key] == on) && native == "" {
-			site := model.Site{Object: p.Object, Path: path.Key("metadata"), Text: key}
-			return never("pod", "asks for an injected proxy, which never exits unless the mesh makes it a native sidecar", Likely, site)
+	for _, injector := range injectors() {
+		asked := template.Annotations[injector.key] == injector.on || template.Labels[injector.key] == injector.on
+		if asked && template.Annotations[injector.unless] != "true" {
+			site := model.Site{Object: p.Object, Path: path.Key("metadata"), Text: injector.key}
+			return never("pod", "asks for an injected sidecar, which never exits unless it is a native one", Likely, site)
 		}
 	}
 	return nil
+}
+
+// injector is an admission controller that adds a container to pods with a label or an annotation.
+type injector struct {
+	key, on string
+	// unless is the annotation with which that container lets the pod end.
+	unless string
+}
+
+func injectors() []injector {
+	return []injector{
+		{"sidecar.istio.io/inject", "true", "sidecar.istio.io/nativeSidecar"},
+		{"linkerd.io/inject", "enabled", "config.alpha.linkerd.io/proxy-enable-native-sidecar"},
+		{"dapr.io/enabled", "true", "dapr.io/enable-native-sidecar"},
+		{"vault.hashicorp.com/agent-inject", "true", "vault.hashicorp.com/agent-pre-populate-only"},
+	}
 }
 
 func (p *Plan) stopsItsSidecars() bool {

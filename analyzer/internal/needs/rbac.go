@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/waitlint/waitlint/analyzer/internal/shell"
 	"github.com/waitlint/waitlint/analyzer/internal/tools"
@@ -63,6 +65,9 @@ func (r *Release) permissionNeed(c *container, need *Need, want tools.Want) *Nee
 	}
 	need.Target = c.plan.account()
 	need.What = "uses the API as " + need.Target.String()
+	if need.Tokenless = r.lacksToken(c); need.Tokenless && need.Incidental {
+		return nil
+	}
 	if want.Verb == "" {
 		return need
 	}
@@ -80,7 +85,24 @@ func (r *Release) permissionNeed(c *container, need *Need, want tools.Want) *Nee
 	return need
 }
 
+// lacksToken reports whether a container has no credentials for the API at all.
+func (r *Release) lacksToken(c *container) bool {
+	template, _ := c.plan.Object.Pod()
+	automount := template.Spec.AutomountServiceAccountToken
+	if account := r.Find(c.plan.account()); automount == nil && account != nil {
+		if api, ok := account.API.(*corev1.ServiceAccount); ok {
+			automount = api.AutomountServiceAccountToken
+		}
+	}
+	return !ptr.Deref(automount, true) && !slices.ContainsFunc(c.spec.VolumeMounts, func(mount corev1.VolumeMount) bool {
+		return containsAny(mount.MountPath, "serviceaccount", "kube")
+	})
+}
+
 func (r *Release) permissionProviders(need *Need) []Provider {
+	if need.Tokenless {
+		return nil
+	}
 	// An account that the chart does not create may have rights from elsewhere.
 	certainty := certainUnless(r.Find(need.Target) == nil)
 	var providers []Provider

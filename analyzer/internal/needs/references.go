@@ -161,10 +161,10 @@ func (p *Plan) account() model.Ref {
 }
 
 // admissionNeeds returns what has to be there before the API accepts the pod.
-func (p *Plan) admissionNeeds() []Milestone {
+func (r *Release) admissionNeeds(p *Plan) []Milestone {
 	template, path := p.Object.Pod()
 	site := func(key string) model.Site { return model.Site{Object: p.Object, Path: path.Key("spec", key)} }
-	var steps []Milestone
+	steps := r.creationNeeds(p.Object)
 	if account := p.account(); account.Name != "default" {
 		key := "serviceAccountName"
 		if template.Spec.ServiceAccountName == "" {
@@ -174,6 +174,18 @@ func (p *Plan) admissionNeeds() []Milestone {
 	}
 	if class := template.Spec.PriorityClassName; class != "" {
 		steps = append(steps, reference(model.Ref{Kind: "PriorityClass", Name: class}, "pod", "has", site("priorityClassName")))
+	}
+	return steps
+}
+
+// pullSecrets are a guess, as the image may be public.
+func (p *Plan) pullSecrets() []Milestone {
+	template, path := p.Object.Pod()
+	var steps []Milestone
+	for i, secret := range template.Spec.ImagePullSecrets {
+		ref := model.Ref{Kind: "Secret", Namespace: p.Object.Namespace, Name: secret.Name}
+		step := reference(ref, "pod", "pulls its images with", model.Site{Object: p.Object, Path: path.Key("spec", "imagePullSecrets").Index(i)})
+		step.Need.Certainty, steps = Likely, append(steps, step)
 	}
 	return steps
 }

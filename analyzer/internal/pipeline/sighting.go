@@ -34,17 +34,12 @@ func (c *Case) simulate(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// judge reads the runs in which every need counted. Whatever would be an error there is
-// simulated again without the guesses, so that a guess neither makes nor hides one.
+// judge reads the runs in which every need counted. If they stall, they are simulated again
+// without the guesses, so that a guess neither makes nor hides an error.
 func (c *Case) judge(history simulate.History, config simulate.Config, runs []*model.Run) []Sighting {
 	sightings := c.sight(history, config, runs)
 	if !slices.ContainsFunc(sightings, func(s Sighting) bool { return s.Stall != nil }) {
 		return sightings
-	}
-	for i, s := range sightings {
-		if s.Stall != nil && s.Severity == model.Error {
-			sightings[i].Severity = model.Warning
-		}
 	}
 	config.CertainOnly = true
 	sure := c.sight(history, config, simulate.Simulate(history, config))

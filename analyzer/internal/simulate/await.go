@@ -35,7 +35,10 @@ func (w *world) targetsOf(item *deployer.Item) []target {
 		stage = needs.Complete
 	case model.Ready, model.ReadyOrDone, model.Bound:
 	default:
-		return nil
+		if !item.Hook || owner.plan.HasPods() {
+			return nil
+		}
+		stage = needs.Scheduled // a hook fails if it cannot be created
 	}
 	return owner.targets(stage, true)
 }

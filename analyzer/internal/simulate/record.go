@@ -69,7 +69,7 @@ const longestShown = 3
 
 func (g *blockage) stall(c cause) model.Stall {
 	w, back := g.world, walkBack(c.roots)
-	var stall model.Stall
+	stall := model.Stall{Certain: w.CertainOnly}
 	var start *node
 	seen, awaited := map[*model.Object]bool{}, map[*model.Object]bool{}
 	for _, n := range back.order {
@@ -115,7 +115,7 @@ func (w *world) explain(stall *model.Stall, root *node) {
 	stall.Cause = model.Missing
 	if root.absent == nil {
 		stall.Evidence, _, _ = root.pod.owner.release.Missing(root.need)
-		if root.need.Kind == model.ForPermission {
+		if root.need.Kind == model.ForPermission && !root.need.Tokenless {
 			stall.Related = root.pod.owner.release.Roles(root.need.Target)
 		}
 		return
