@@ -25,7 +25,10 @@ func (r *Result) addFixes(ctx context.Context, chart *Chart, options *Options, c
 		r.Notices = append(r.Notices, fmt.Sprintf("no remedies were tried for the last %d of the findings, to bound the time; fix the others and run again", untried))
 	}
 	if options.Patch {
-		r.Patch = fixer.Patch(ctx, targets)
+		var complete bool
+		if r.Patch, complete = fixer.Patch(ctx, targets); !complete {
+			r.Notices = append(r.Notices, "the patch may not hold every fix, to bound the time; apply it and run again")
+		}
 	}
 	return ctx.Err()
 }

@@ -141,7 +141,7 @@ func (c comparison) lostWaits() string {
 		case c.doesItself(wait):
 		case present[loose]:
 			return fmt.Sprintf("%s %s, which nothing in the release would provide", wait.Waiter.Object, wait.What)
-		case wait.Explicit || len(wait.On) > 0:
+		case wait.Explicit || wait.Certain && len(wait.On) > 0: // an inferred wait goes with the Job that it was inferred from
 			return fmt.Sprintf("the wait is dropped, and not met: %s %s", wait.Waiter.Object, wait.What)
 		}
 	}

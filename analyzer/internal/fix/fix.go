@@ -24,6 +24,8 @@ type Fixer struct {
 	// original is the chart as it is on disk.
 	original *state
 	budget   budget
+	// winners holds the remedy that was best for each target on its own.
+	winners map[*pipeline.Problem]remedy
 }
 
 // New returns a fixer for an analysis of the chart.
@@ -36,7 +38,7 @@ func New(ctx context.Context, chart *load.Chart, config pipeline.Config, analysi
 			config, analysis = wider, again
 		}
 	}
-	return &Fixer{config: config, original: newState(nil, chart, nil, analysis), budget: newBudget(ctx, analysis)}
+	return &Fixer{config: config, original: newState(nil, chart, nil, analysis), budget: newBudget(ctx, analysis), winners: map[*pipeline.Problem]remedy{}}
 }
 
 // Suggest gives each finding its verified fixes and rejected remedies. It returns how many
@@ -47,7 +49,11 @@ func (x *Fixer) Suggest(ctx context.Context, targets []Target) (untried int) {
 			return len(targets) - i
 		}
 		if problem := x.original.find(target.Problem); problem != nil {
-			x.describe(target.Finding, x.search(ctx, x.original, problem))
+			outcomes := x.search(ctx, x.original, problem, remedies())
+			if best := bestOf(outcomes); best != nil {
+				x.winners[target.Problem] = best.steps[0].remedy
+			}
+			x.describe(target.Finding, outcomes)
 		}
 	}
 	return 0
@@ -57,8 +63,8 @@ func (x *Fixer) describe(finding *model.Finding, outcomes []*outcome) {
 	var verified []model.Fix
 	for _, o := range outcomes {
 		if o.verified() {
-			verified = append(verified, x.fix(o.state, o.title(), o.costs))
-		} else if o.reason != "" {
+			verified = append(verified, x.fix(o.state, o.title(), o.costs()))
+		} else if o.reason != "" && !o.steps[0].quiet {
 			finding.Rejected = append(finding.Rejected, model.Rejection{Title: o.steps[0].title, Reason: o.reason})
 		}
 	}

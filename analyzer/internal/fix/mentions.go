@@ -3,7 +3,6 @@ package fix
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -91,7 +90,7 @@ func rulesOf(object *model.Object) []rbacv1.PolicyRule {
 
 // mentions returns the lines in which objects spell a name out.
 func mentions(objects []*model.Object, name string) []model.Site {
-	word := regexp.MustCompile(`(^|[^\w-])` + regexp.QuoteMeta(name) + `($|[^\w-])`)
+	word := wholeName(name)
 	var sites []model.Site
 	for _, object := range objects {
 		for _, t := range texts(object) {

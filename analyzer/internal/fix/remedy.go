@@ -49,6 +49,10 @@ type proposal struct {
 	advice string
 	// doubt, if set, rejects the proposal even if the simulation passes.
 	doubt string
+	// longShot says that it mostly fails, so that a cheap look at the install alone comes first.
+	longShot bool
+	// quiet keeps its failure out of the report.
+	quiet bool
 	// runsMore says that the point is for a hook to run in further actions.
 	runsMore bool
 }
@@ -122,13 +126,17 @@ func (f *fault) among(list []*model.Object, object *model.Object) bool {
 
 // list names objects in a title.
 func (f *fault) list(objects []*model.Object) string {
-	const most = 3
 	var names []string
 	for _, object := range objects {
 		names = append(names, f.names.of(object.Ref).String())
 	}
+	return inWords(names)
+}
+
+func inWords(names []string) string {
+	const most = 3
 	if len(names) > most {
-		names = append(names[:most-1], fmt.Sprintf("%d more", len(names)-most+1))
+		names = append(slices.Clone(names[:most-1]), fmt.Sprintf("%d more", len(names)-most+1))
 	}
 	if len(names) < 2 {
 		return strings.Join(names, "")

@@ -16,7 +16,10 @@ func earlierDependencies(f *fault) []*proposal {
 		return nil
 	}
 	p := f.propose("make %s %s", f.list(regular), aOrMany(regular, "hook")+" of a lower weight")
-	p.advice, p.doubt = "a hook of the same event", f.hiddenServer(filter(hooks, func(o *model.Object) bool { return hookedOn(o, "pre-install") }))
+	p.advice = "a hook of the same event"
+	if doubt := f.hiddenServer(filter(hooks, func(o *model.Object) bool { return hookedOn(o, "pre-install") })); doubt != "" {
+		p.harms = []string{doubt}
+	}
 	for _, object := range regular {
 		users := filter(hooks, func(hook *model.Object) bool { return f.among(f.dependencies(hook), object) })
 		if len(users) == 0 {

@@ -1,12 +1,10 @@
 package fix
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
-	"github.com/waitlint/waitlint/analyzer/internal/needs"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
@@ -21,7 +19,7 @@ func preHook(f *fault) []*proposal {
 		event = "pre-install"
 	}
 	p := f.propose("make %s %s", f.list(hooks), aOrMany(hooks, event+" hook"))
-	p.advice, p.doubt = "make it a pre-install hook", f.hiddenServer(hooks)
+	p.advice, p.doubt, p.longShot = "make it a pre-install hook", f.hiddenServer(hooks), true
 	moving := append(slices.Clone(hooks), f.needed(hooks, isHook)...)
 	for _, hook := range moving {
 		events := shifted(hook, "post", "pre", "install", "upgrade", "rollback")
@@ -33,23 +31,6 @@ func preHook(f *fault) []*proposal {
 	return p.only()
 }
 
-// hiddenServer looks for a Service of the release that a Job may use in a way that the analysis cannot follow.
-func (f *fault) hiddenServer(hooks []*model.Object) string {
-	for _, hook := range hooks {
-		// A Job that makes certificates names the Services that they are for.
-		if slices.ContainsFunc(provisions(f.c, hook), func(p *needs.Provision) bool { return p.Creates.Kind != "" }) {
-			continue
-		}
-		sources := append(filter(f.dependencies(hook), passive), hook)
-		for _, service := range releaseOf(f.c, hook).Objects {
-			if service.Kind == "Service" && !isHook(service) && len(mentions(sources, service.Name)) > 0 {
-				return fmt.Sprintf("%s names %s, which would not exist yet", hook, service)
-			}
-		}
-	}
-	return ""
-}
-
 // postHook runs a pre hook after the regular objects that it needs.
 func postHook(f *fault) []*proposal {
 	hooks := f.together(filter(f.stuckHooks("hook-before-dependency"), func(o *model.Object) bool { return hookedOn(o, "pre-install") }))
@@ -57,7 +38,7 @@ func postHook(f *fault) []*proposal {
 		return nil
 	}
 	p := f.propose("make %s %s", f.list(hooks), aOrMany(hooks, "post-install hook"))
-	p.costs = []string{"with --wait, the install hangs if a pod cannot become ready without the hook's work"}
+	p.harms = []string{"with --wait, the install hangs if a pod cannot become ready without the hook's work"}
 	for _, hook := range hooks {
 		p.Annotate(hook, listed(hook, edit.Hook, shifted(hook, "pre", "post", "install")))
 	}
@@ -71,7 +52,7 @@ func preDeleteHook(f *fault) []*proposal {
 		return nil
 	}
 	p := f.propose("make %s %s", f.list(hooks), aOrMany(hooks, "pre-delete hook"))
-	p.advice, p.costs = "as a pre-delete", []string{"the release's pods still run then, and may make again what the hook removes"}
+	p.advice, p.harms = "as a pre-delete", []string{"the release's pods still run then, and may make again what the hook removes"}
 	for _, hook := range append(hooks, f.needed(hooks, func(o *model.Object) bool { return hookedOn(o, "post-delete") })...) {
 		p.Annotate(hook, listed(hook, edit.Hook, shifted(hook, "post", "pre", "delete")))
 	}

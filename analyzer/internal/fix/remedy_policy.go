@@ -33,6 +33,10 @@ func replacePolicy(f *fault) []*proposal {
 // keepingPolicy leaves a hook in place for those who need it later.
 func keepingPolicy(f *fault) []*proposal {
 	hooks := f.removed(model.ByPolicy)
+	if len(hooks) > 0 && f.sightings[0].Stall.Root().Kind == model.ForCompletion {
+		// A selector may match several Jobs, and keeping one would not do.
+		hooks = f.join(hooks, filter(f.sightings[0].Stall.Root().On, func(o *model.Object) bool { return slices.Contains(items(o, edit.Policy), "hook-succeeded") })...)
+	}
 	if len(hooks) == 0 {
 		return nil
 	}
@@ -58,12 +62,15 @@ func dropTTL(f *fault) []*proposal {
 	if len(jobs) == 0 {
 		return nil
 	}
-	p := f.propose("drop %s from %s", field, f.list(jobs))
-	p.advice = "drop " + field
+	unset, remove := f.propose("unset the value behind %s of %s", field, f.list(jobs)), f.propose("drop %s from %s", field, f.list(jobs))
+	unset.advice, remove.advice = "drop "+field, "drop "+field
 	for _, job := range jobs {
-		p.Remove(job.At("spec"), field)
+		if !unset.Unset(job.At("spec", field)) {
+			unset.Refuse("%s does not take its TTL from a value", job)
+		}
+		remove.Remove(job.At("spec"), field)
 	}
-	return p.only()
+	return []*proposal{unset, remove}
 }
 
 // removed returns the objects that are needed after they have been deleted in this way.

@@ -78,7 +78,7 @@ func regularOnInstall(f *fault) []*proposal {
 	}
 	// Under one name, Helm would delete the upgrade's hook as the install's Job, and a rollback would find the hook in its way.
 	const suffix = "-install"
-	f.rename(p, edit.Suffix{Text: "{{ if " + edit.Root + ".Release.IsInstall }}" + suffix + "{{ end }}", Length: len(suffix)}, repeated)
+	f.rename(p, edit.Suffix{Text: "{{ if " + edit.Root + ".Release.IsInstall }}" + suffix + "{{ end }}", Length: len(suffix)}, f.fixedNames(repeated))
 	for _, object := range support {
 		p.Unhook(object)
 	}

@@ -19,10 +19,13 @@ func revisionName(f *fault) []*proposal {
 
 func (f *fault) nameByRevision(p *proposal, jobs []*model.Object) {
 	suffix := edit.Suffix{Text: "-{{ " + edit.Root + ".Release.Revision }}", Length: len("-9999")}
-	jobs = filter(jobs, func(job *model.Object) bool { return !f.renamedEachRevision(job) })
-	if len(jobs) > 0 && f.rename(p, suffix, jobs) {
+	if f.rename(p, suffix, f.fixedNames(jobs)) {
 		p.costs = append(p.costs, "the pods that name the Job are replaced in every upgrade")
 	}
+}
+
+func (f *fault) fixedNames(jobs []*model.Object) []*model.Object {
+	return filter(jobs, func(job *model.Object) bool { return !f.renamedEachRevision(job) })
 }
 
 func (f *fault) renamedEachRevision(job *model.Object) bool {

@@ -28,8 +28,8 @@ func spelling(f *fault) []*proposal {
 		case model.UnknownEvent, model.UnknownPolicy:
 			words := items(object, key)
 			for i, word := range words {
-				if word == misread.Value && misread.Nearest != "" {
-					words[i] = misread.Nearest
+				if word == misread.Value {
+					words[i] = meantWord(misread)
 				}
 			}
 			if len(words) > 0 && strings.HasPrefix(key, edit.Hook) {
@@ -43,4 +43,18 @@ func spelling(f *fault) []*proposal {
 		p.costs = []string{"the hook has never run, and now does"}
 	}
 	return p.only()
+}
+
+// meantWord returns the valid word that is nearest to a misread one, or that begins as it does. Failing that, it returns the same word.
+func meantWord(misread *model.Misread) string {
+	if misread.Nearest != "" {
+		return misread.Nearest
+	}
+	const telling = len("hook-fail")
+	for _, policy := range []string{replacing, "hook-succeeded", "hook-failed"} {
+		if misread.Mistake == model.UnknownPolicy && commonPrefix(policy, misread.Value) >= telling {
+			return policy
+		}
+	}
+	return misread.Value
 }

@@ -4,25 +4,28 @@ import (
 	"slices"
 
 	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
+	"github.com/waitlint/waitlint/analyzer/model"
 )
 
 // chartSwitch sets a value with which the chart already does the same work in another way.
 func chartSwitch(f *fault) []*proposal {
-	hooks := slices.Concat(f.lateHooks(), f.stuckHooks("hook-before-dependency"))
-	site := f.sightings[0].At
-	if len(hooks) > 0 {
+	var site model.Site
+	if hooks := slices.Concat(f.lateHooks(), f.stuckHooks("hook-before-dependency")); len(hooks) > 0 {
 		site = hooks[0].AtAnnotation(edit.Hook)
-	} else if f.rule != "immutable-job" && f.rule != "vanishing-target" && f.rule != "job-gated-pod" {
+	} else if jobs := slices.Concat(f.subjects("immutable-job"), f.awaitedJobs()); len(jobs) > 0 {
+		site = jobs[0].At("kind")
+	} else {
 		return nil
 	}
 	const most = 3
+	switches := f.propose("").Switches(site)
 	var proposals []*proposal
-	for _, s := range f.propose("").Switches(site) {
-		if len(proposals) < most {
-			p := f.propose("set %s to %s", s.Value, s.To)
-			p.SetValue(s.Value, s.To)
-			proposals = append(proposals, p)
-		}
+	for i, s := range switches[:min(len(switches), most)] {
+		p := f.propose("set %s to %s", s.Value, s.To)
+		p.SetValue(s.Value, s.To)
+		// Only the switch nearest to a hook tempts anyone.
+		p.longShot, p.quiet = true, i > 0 || !isHook(site.Object)
+		proposals = append(proposals, p)
 	}
 	return proposals
 }

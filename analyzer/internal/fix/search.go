@@ -15,9 +15,7 @@ type outcome struct {
 	state *state
 	// traded says that a stall has become job-gated-pod.
 	traded bool
-	costs  []string
-	// harm counts the costs that are failures somewhere.
-	harm int
+	bill
 	// reason says why a tempting remedy fails, and refusal why its edit could not be made.
 	reason  string
 	refusal error
@@ -34,11 +32,11 @@ func (o *outcome) title() string {
 }
 
 // search tries the remedies for a problem. It returns the verified ones first, the best first.
-func (x *Fixer) search(ctx context.Context, base *state, problem *pipeline.Problem) []*outcome {
+func (x *Fixer) search(ctx context.Context, base *state, problem *pipeline.Problem, remedies []remedy) []*outcome {
 	const enough = 2
 	f := x.newFault(base, problem)
 	var verified, failed []*outcome
-	for _, r := range remedies() {
+	for _, r := range remedies {
 		for _, p := range r.proposals(f) {
 			o := (&attempt{x, base, problem}).take(ctx, base, problem, []*proposal{p})
 			if !o.verified() {
@@ -49,7 +47,7 @@ func (x *Fixer) search(ctx context.Context, base *state, problem *pipeline.Probl
 			verified = append(verified, o)
 		}
 		untraded := slices.DeleteFunc(slices.Clone(verified), func(o *outcome) bool { return o.traded })
-		if len(untraded) >= enough || len(untraded) > 0 && untraded[0].harm == 0 {
+		if len(untraded) >= enough || len(untraded) > 0 && untraded[0].weight() == 0 {
 			break
 		}
 	}
@@ -57,12 +55,19 @@ func (x *Fixer) search(ctx context.Context, base *state, problem *pipeline.Probl
 	return append(verified[:min(len(verified), enough)], failed...)
 }
 
+func bestOf(outcomes []*outcome) *outcome {
+	if len(outcomes) == 0 || !outcomes[0].verified() {
+		return nil
+	}
+	return outcomes[0]
+}
+
 func (o *outcome) rank() int {
 	const worst = 1000
 	if o.traded {
-		return worst + o.harm
+		return worst + o.weight()
 	}
-	return o.harm
+	return o.weight()
 }
 
 // attempt is the try at one problem. Every step of it is judged against the state that it began in.
@@ -79,18 +84,24 @@ func (a *attempt) take(ctx context.Context, at *state, aim *pipeline.Problem, st
 	if o.refusal = err; err != nil || a.budget.spent(ctx) {
 		return o
 	}
-	next, err := a.try(ctx, at, files)
+	if step.longShot && len(steps) == 1 {
+		if o.reason = a.screen(ctx, files, step); o.reason != "" {
+			return o
+		}
+	}
+	a.budget.left -= a.budget.trial
+	next, err := a.try(ctx, at, files, a.config)
 	if err != nil {
 		return o
 	}
+	v := a.verify(next, steps)
 	if left := next.left(aim); left != nil {
 		// Under other values, other lines may have the same fault.
-		if len(serious(left)) < len(serious(aim)) {
+		if v.loss == "" && len(serious(left)) < len(serious(aim)) {
 			return a.followUp(ctx, next, left, o, step.remedy)
 		}
 		return o
 	}
-	v := a.verify(next, steps)
 	o.reason = v.reason()
 	switch {
 	case v.loss != "":

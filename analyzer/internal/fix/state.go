@@ -18,8 +18,10 @@ type state struct {
 	files map[string][]byte
 	names *identities
 
-	ledgers []ledger
-	places  map[*pipeline.Problem]model.Location
+	// These are filled when they are first needed.
+	underOthers *[]*pipeline.Problem
+	ledgers     []ledger
+	places      map[*pipeline.Problem]model.Location
 }
 
 func newState(parent *state, chart *load.Chart, files map[string][]byte, analysis *pipeline.Analysis) *state {
@@ -35,13 +37,12 @@ func newState(parent *state, chart *load.Chart, files map[string][]byte, analysi
 }
 
 // try renders and simulates a state with some files changed.
-func (x *Fixer) try(ctx context.Context, s *state, files map[string][]byte) (*state, error) {
-	x.budget.left--
+func (x *Fixer) try(ctx context.Context, s *state, files map[string][]byte, config pipeline.Config) (*state, error) {
 	chart, err := s.chart.With(files)
 	if err != nil {
 		return nil, err
 	}
-	analysis, err := pipeline.Run(ctx, chart, x.config)
+	analysis, err := pipeline.Run(ctx, chart, config)
 	if err != nil {
 		return nil, err
 	}
@@ -49,10 +50,9 @@ func (x *Fixer) try(ctx context.Context, s *state, files map[string][]byte) (*st
 }
 
 // same reports whether two problems, of this state or of earlier ones, are one fault.
-func (s *state) same(a, b *pipeline.Problem) bool {
-	if a.Rule != b.Rule {
-		return false
-	}
+func (s *state) same(a, b *pipeline.Problem) bool { return a.Rule == b.Rule && s.overlap(a, b) }
+
+func (s *state) overlap(a, b *pipeline.Problem) bool {
 	causes := s.causes(a)
 	return slices.ContainsFunc(s.causes(b), func(ref model.Ref) bool { return slices.Contains(causes, ref) })
 }
@@ -85,10 +85,12 @@ func (s *state) find(earlier *pipeline.Problem) *pipeline.Problem {
 
 // fresh returns those of the problems that an earlier state did not have, or not as severely.
 func (s *state) fresh(earlier *state, problems []*pipeline.Problem) []*pipeline.Problem {
-	return slices.DeleteFunc(slices.Clone(problems), func(problem *pipeline.Problem) bool {
-		return slices.ContainsFunc(earlier.Problems, func(old *pipeline.Problem) bool {
-			return old.Severity.AtLeast(problem.Severity) && s.same(old, problem)
-		})
+	return filter(problems, func(problem *pipeline.Problem) bool { return s.isFresh(earlier, problem) })
+}
+
+func (s *state) isFresh(earlier *state, problem *pipeline.Problem) bool {
+	return !slices.ContainsFunc(earlier.Problems, func(old *pipeline.Problem) bool {
+		return old.Severity.AtLeast(problem.Severity) && s.same(old, problem)
 	})
 }
 

@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -53,25 +54,45 @@ func (a *attempt) verify(next *state, steps []*proposal) verdict {
 	return v
 }
 
+// screen simulates one install of an edited chart. It returns a reason if that alone rules the edit out.
+func (a *attempt) screen(ctx context.Context, files map[string][]byte, step *proposal) string {
+	config := a.config
+	config.Values, config.Deployers, config.Actions = []pipeline.Values{a.base.Cases[0].Values}, config.Deployers[:1], []model.Action{model.Install}
+	a.budget.left -= len(a.base.Cases[0].Install()) / 2
+	next, err := a.try(ctx, a.base, files, config)
+	if err != nil || a.base.records(a.config)[0].Action != model.Install {
+		return ""
+	}
+	if loss := (comparison{before: a.base.records(a.config)[0], after: next.records(config)[0], names: next.names}).loss(step.runsMore); loss != "" {
+		return loss
+	}
+	for _, problem := range next.fresh(a.base, next.Problems) {
+		if message, ok := lacksServer(problem); ok && problem.Rule == "hook-before-dependency" {
+			return message
+		}
+	}
+	return step.doubt
+}
+
 func (v verdict) reason() string {
 	switch {
 	case v.loss != "":
 		return v.loss
 	case len(v.fresh) > 0:
-		return worded(v.fresh[0])
+		message, _ := lacksServer(v.fresh[0])
+		return message
 	case v.unordered != nil:
 		return fmt.Sprintf("%s would no longer run after %s", v.unordered.second, v.unordered.first)
 	}
 	return ""
 }
 
-// worded returns a problem's message, from a sighting that names a Service if it has one:
-// a ConfigMap can be made a hook, but nothing brings a server forward.
-func worded(problem *pipeline.Problem) string {
+// lacksServer words a problem by a Service that is missing. A ConfigMap can be made a hook, but nothing brings a server forward.
+func lacksServer(problem *pipeline.Problem) (message string, ok bool) {
 	for _, s := range serious(problem) {
-		if s.Stall != nil && s.Stall.Root().Target.Kind == "Service" {
-			return s.Message
+		if s.Stall != nil && s.Severity != model.Note && s.Stall.Root().Target.Kind == "Service" {
+			return s.Message, true
 		}
 	}
-	return problem.Sightings[0].Message
+	return problem.Sightings[0].Message, false
 }

@@ -53,18 +53,11 @@ func (d *Draft) container(site model.Site) (line, bool) {
 		return at, ok
 	}
 	at, ok := d.claim(site)
-	if _, isEntry := at.entryIf(ok); ok && (!at.isItem() || !isEntry) {
+	if _, isEntry := at.entry(); ok && (!isEntry || !at.isItem()) {
 		d.Refuse("%s does not spell the list item out", at)
 		return at, false
 	}
 	return at, ok
-}
-
-func (l line) entryIf(exists bool) (entry, bool) {
-	if !exists {
-		return entry{}, false
-	}
-	return l.entry()
 }
 
 // addFirst makes lines the first children of a key.
@@ -122,7 +115,6 @@ func (d *Draft) addAbsent(site model.Site, lines []string) {
 			return
 		}
 	}
-	const step = 2
 	d.Add(parent, append([]string{keyOf(site) + ":"}, Indented(step, lines...)...)...)
 }
 

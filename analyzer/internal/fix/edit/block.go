@@ -73,6 +73,10 @@ func (l line) blocks() []*block {
 	return around
 }
 
+func (l line) inDefine() bool {
+	return slices.ContainsFunc(l.blocks(), func(b *block) bool { return b.keyword == "define" })
+}
+
 // blocksWithin returns those of its blocks that start after another line.
 func (l line) blocksWithin(outer line) []*block {
 	return slices.DeleteFunc(l.blocks(), func(b *block) bool { return b.start() <= outer.index })
@@ -153,6 +157,16 @@ func operand(pipeline string) string {
 		}
 	}
 	return pipeline
+}
+
+func both(first, second string) string {
+	if strings.HasPrefix(first, "(and ") && operand(first) == first && strings.HasSuffix(first, ")") {
+		first = first[1 : len(first)-1]
+	}
+	if strings.HasPrefix(first, "and ") && !strings.Contains(first, "|") {
+		return first + " " + second
+	}
+	return "and " + operand(first) + " " + second
 }
 
 func negated(condition string) string {

@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -47,19 +46,25 @@ func (d *Draft) RenderIf(object *model.Object, field string) {
 	condition := first.root() + ".Release." + field
 	if around := first.blocks(); len(around) > 0 {
 		b := around[0]
-		alone := len(b.alternatives) == 0 && first.file.emptied(last.index, b.end()) && !slices.ContainsFunc(
-			first.file.masked[b.start():first.index], func(text string) bool { return strings.Contains(text, "kind:") })
-		both := "and " + operand(b.pipeline) + " " + condition
-		if strings.HasPrefix(b.pipeline, "and ") && !strings.Contains(b.pipeline, "|") {
-			both = b.pipeline + " " + condition
-		}
-		if header, ok := first.to(b.start()).withCondition(both); ok && alone {
+		alone := len(b.alternatives) == 0 && first.file.holdsNoYAML(b.start(), first.index) && first.file.holdsNoYAML(last.index, b.end())
+		if header, ok := first.to(b.start()).withCondition(both(b.pipeline, condition)); ok && alone {
 			d.replace(first.to(b.start()), header)
 			return
 		}
 	}
 	d.insertBefore(first, "{{- if "+condition+" }}")
 	d.insertAfter(last, "{{- end }}")
+}
+
+// holdsNoYAML reports whether there are only comments, separators and assignments between two lines.
+func (f *file) holdsNoYAML(from, to int) bool {
+	for at := (line{f, from + 1}); at.index < to; at = at.next() {
+		assigns := at.isActionOnly() && (strings.Contains(at.text(), ":=") || strings.Contains(at.text(), "/*"))
+		if !at.isBlank() && !at.isComment() && !at.isSeparator() && !assigns {
+			return false
+		}
+	}
+	return true
 }
 
 // Prepend puts further documents before an object's, so that they are rendered whenever it is.
@@ -80,8 +85,8 @@ func (d *Draft) Prepend(object *model.Object, documents ...[]string) {
 func (d *Draft) Expression(site model.Site) (string, bool) {
 	origin := d.origin(site)
 	at := d.lineAt(origin.Position)
-	e, ok := at.entryIf(origin.Present && origin.Exact && at.exists())
-	if !ok || e.key != keyOf(site) || e.value == "" || at.root() != "" || variableUse.MatchString(e.value) {
+	e, ok := at.entry()
+	if !ok || !origin.Present || !origin.Exact || e.key != keyOf(site) || e.value == "" || at.root() != "" || variableUse.MatchString(e.value) {
 		return "", false
 	}
 	_, bare := unquote(e.value)
@@ -91,7 +96,7 @@ func (d *Draft) Expression(site model.Site) (string, bool) {
 // Spelling is like Expression, for use in the object's own template only.
 func (d *Draft) Spelling(site model.Site) string {
 	at := d.lineAt(d.origin(site).Position)
-	e, ok := at.entryIf(at.exists())
+	e, ok := at.entry()
 	if !ok || e.key != keyOf(site) {
 		d.Refuse("%s does not spell %s out", at, keyOf(site))
 	}

@@ -3,6 +3,7 @@
 package edit
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -115,8 +116,12 @@ func (d *Draft) SameLine(a, b model.Site) bool {
 }
 
 func (d *Draft) change(at line) *change {
-	if !at.file.Editable {
+	// A line may also be of the release that an upgrade starts from, which is another chart.
+	switch own, _ := d.chart.File(at.file.Path); {
+	case !at.file.Editable:
 		d.Refuse("%s: %w", at.file.Path, ErrUnowned)
+	case !bytes.Equal(own.Data, at.file.Data) || bytes.Contains(own.Data, []byte(hole)):
+		d.Refuse("%s is not a UTF-8 file of this chart", at.file.Path)
 	}
 	if at.file.changes[at.index] == nil {
 		at.file.changes[at.index] = &change{}

@@ -47,15 +47,13 @@ func (d *Draft) Set(site model.Site, old, value string) {
 		d.SetValue(v, value)
 		return
 	}
-	at, e, ok := d.field(site)
-	if !ok {
-		return
-	}
+	at := d.lineAt(d.origin(site).Position)
+	e, _ := at.entry()
 	if v, ok := d.valueIn(site.Object, at, e.value); ok {
 		d.SetValue(v, value)
 	} else if strings.Contains(e.value, "{{") {
-		d.setComputed(at, e, old, value)
-	} else if at.last() == at {
+		d.setComputed(site, at, old, value)
+	} else if at, e, ok := d.field(site); ok && at.last() == at {
 		d.replace(at, e.with(quotedLike(e.value, value)))
 	} else {
 		d.Refuse("the value at %s spans several lines", at)
@@ -71,24 +69,35 @@ func (d *Draft) Quote(site model.Site) {
 
 var variableUse = regexp.MustCompile(`\$\w+`)
 
-// setComputed changes the literal from which an action gets its value, on the line or in a variable.
-func (d *Draft) setComputed(at line, e entry, old, value string) {
+// setComputed changes the literal from which an action gets its value: on the line, in the
+// call of the named template that has the line, or else in a variable.
+func (d *Draft) setComputed(site model.Site, at line, old, value string) {
 	_, bare := unquote(value)
 	literal := regexp.MustCompile(`(["\s}])` + regexp.QuoteMeta(old) + `(["\s{])`)
-	candidates := []line{at}
-	if variable := variableUse.FindString(e.value); variable != "" {
-		for above := at.previous(); above.exists(); above = above.previous() {
-			if strings.Contains(above.text(), variable+" :=") || strings.Contains(above.text(), variable+" =") {
-				candidates = append(candidates, above)
-			}
+	var calls, assignments []line
+	for _, call := range d.origin(site).Chain {
+		first := d.lineAt(call)
+		for l := first; l.exists() && (l == first || !strings.Contains(l.previous().text(), "}}")); l = l.next() {
+			calls = append(calls, l)
 		}
 	}
-	candidates = slices.DeleteFunc(candidates, func(l line) bool { return len(literal.FindAllString(l.text(), -1)) != 1 })
-	if len(candidates) != 1 || old == "" {
-		d.Refuse("the value at %s is computed", at)
-		return
+	variable := variableUse.FindString(at.text())
+	for above := at.previous(); above.exists() && variable != ""; above = above.previous() {
+		if strings.Contains(above.text(), variable+" :=") || strings.Contains(above.text(), variable+" =") {
+			assignments = append(assignments, above)
+		}
 	}
-	d.replace(candidates[0], literal.ReplaceAllString(candidates[0].text(), "${1}"+bare+"${2}"))
+	for _, candidates := range [][]line{{at}, calls, assignments} {
+		candidates = slices.DeleteFunc(candidates, func(l line) bool { return len(literal.FindAllString(l.text(), -1)) != 1 })
+		if len(candidates) == 1 && old != "" {
+			if !slices.Contains(calls, candidates[0]) {
+				d.claim(site)
+			}
+			d.replace(candidates[0], literal.ReplaceAllString(candidates[0].text(), "${1}"+bare+"${2}"))
+			return
+		}
+	}
+	d.Refuse("the value at %s is computed", at)
 }
 
 func (d *Draft) setAbsent(site model.Site, value string) {
@@ -139,6 +148,17 @@ func (l line) children(key string) []line {
 		}
 	}
 	return found
+}
+
+// Unset makes null the default of the value that a field prints. It reports false if the field prints none.
+func (d *Draft) Unset(site model.Site) bool {
+	at := d.lineAt(d.origin(site).Position)
+	e, _ := at.entry()
+	v, ok := d.valueIn(site.Object, at, e.value)
+	if ok {
+		d.SetValue(v, "null")
+	}
+	return ok
 }
 
 // Remove takes fields of one map out, and with them whatever held nothing else.

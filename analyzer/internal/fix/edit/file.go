@@ -70,7 +70,7 @@ type line struct {
 }
 
 func (l line) String() string     { return fmt.Sprintf("%s:%d", l.file.Path, l.index+1) }
-func (l line) exists() bool       { return l.index >= 0 && l.index < len(l.file.lines) }
+func (l line) exists() bool       { return l.file != nil && l.index >= 0 && l.index < len(l.file.lines) }
 func (l line) text() string       { return l.file.lines[l.index] }
 func (l line) masked() string     { return l.file.masked[l.index] }
 func (l line) next() line         { return line{l.file, l.index + 1} }
@@ -114,12 +114,15 @@ func indentedBy(code string) (int, bool) {
 // same branch of the template, so that what follows it runs whenever this line does.
 func (l line) last() line {
 	last, content := l, l.index
+	// A list may have its dashes in the column of its key.
+	e, _ := l.entry()
+	flush := e.value == "" && !l.isItem()
 	for at := l.next(); at.exists() && !at.isSeparator() && l.reaches(at); at = at.next() {
-		column, known := at.column()
-		if known && (column < l.indent() || column == l.indent() && (l.isItem() || !at.isItem() && !at.isActionOnly())) {
-			break
-		}
-		if known {
+		if column, known := at.column(); known {
+			if column < l.indent() || column == l.indent() && (!flush || !at.isItem() && !at.isActionOnly()) {
+				break
+			}
+			flush = flush && (content > l.index || column == l.indent())
 			content = at.index
 		}
 		if content > last.index && l.sameBranchAfter(at) {
@@ -129,9 +132,11 @@ func (l line) last() line {
 	return last
 }
 
+// step is how far new lines are indented below their key, where the file does not show it.
+const step = 2
+
 // childIndent returns the column of the keys or dashes below this line's key.
 func (l line) childIndent() int {
-	const usual = 2
 	if l.isItem() {
 		return len(l.text()) - len(strings.TrimLeft(l.text(), " -"))
 	}
@@ -143,7 +148,7 @@ func (l line) childIndent() int {
 			return column
 		}
 	}
-	return l.indent() + usual
+	return l.indent() + step
 }
 
 // Indented returns lines that start at a column.
@@ -165,6 +170,9 @@ type entry struct {
 var entryPattern = regexp.MustCompile(`^(\s*(?:- +)?["']?([\w./-]+)["']?\s*:)(?:(\s+|\x00)(.*?))?(\s+#.*|\s*)$`)
 
 func (l line) entry() (entry, bool) {
+	if !l.exists() {
+		return entry{}, false
+	}
 	at := entryPattern.FindStringSubmatchIndex(l.masked())
 	if at == nil {
 		return entry{}, false
@@ -196,7 +204,7 @@ func unquote(value string) (mark, bare string) {
 
 // quotedLike gives a value the quotation marks of another.
 func quotedLike(other, value string) string {
-	if mark, _ := unquote(other); mark != "" {
+	if mark, _ := unquote(other); mark != "" && value != "null" {
 		_, bare := unquote(value)
 		return mark + bare + mark
 	}

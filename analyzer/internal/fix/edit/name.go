@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"bytes"
 	"fmt"
 	"regexp"
 	"slices"
@@ -28,7 +29,9 @@ func parseName(text string) (name, bool) {
 			return n, false
 		}
 		if rest, ok := strings.CutPrefix(inner, "template "); ok {
-			inner = "include " + rest
+			if inner = "include " + rest; strings.Count(rest, `"`) == 2 && strings.HasSuffix(rest, `"`) {
+				inner += " ."
+			}
 		}
 		n.quoted = n.quoted || quoteCall.MatchString(inner)
 		n.actions = append(n.actions, quoteCall.ReplaceAllString(inner, ""))
@@ -50,6 +53,17 @@ func (n name) fits(printed string) bool {
 
 // alike reports whether two names would be cut at the same place.
 func (n name) alike(other name) bool { return slices.Equal(n.literals, other.literals) }
+
+// equal reports whether two names are spelt the same, but for how they reach the root.
+func (n name) equal(other name) bool {
+	plain := strings.NewReplacer("$.", ".", "$", ".", " ", "")
+	return n.alike(other) && slices.EqualFunc(n.actions, other.actions, func(a, b string) bool { return plain.Replace(a) == plain.Replace(b) })
+}
+
+// mayBeIn is a quick test of whether a template could spell the name.
+func (n name) mayBeIn(template []byte) bool {
+	return !slices.ContainsFunc(n.literals, func(literal string) bool { return !bytes.Contains(template, []byte(literal)) })
+}
 
 // Suffix is the end of a name.
 type Suffix struct {
@@ -74,16 +88,24 @@ func (n name) suffixed(suffix Suffix, whole bool) string {
 	case len(n.actions) == 1 && (left == room || !whole && left >= shortestCut):
 		text = n.literals[0] + cut(n.actions[0], left) + n.literals[1]
 	default:
-		call := fmt.Sprintf("printf %q", strings.Join(n.literals, "%v"))
-		for _, action := range n.actions {
-			call += " " + operand(action)
-		}
-		text = cut(call, room)
+		text = cut(n.printf(), room)
 	}
 	if n.quoted {
 		return `"` + text + suffix.Text + `"`
 	}
 	return text + suffix.Text
+}
+
+func (n name) printf() string {
+	format, operands := n.literals[0], ""
+	for i, action := range n.actions {
+		verb := "%v" // a value may be a number
+		if strings.HasPrefix(action, "include ") || strings.HasSuffix(action, ".Name") {
+			verb = "%s"
+		}
+		format, operands = format+verb+n.literals[i+1], operands+" "+operand(action)
+	}
+	return fmt.Sprintf("printf %q%s", format, operands)
 }
 
 // word is a stretch of a line that prints a name.

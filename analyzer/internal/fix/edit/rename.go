@@ -26,6 +26,10 @@ func (d *Draft) Rename(suffix Suffix, renamings ...Renaming) {
 		if d.err != nil {
 			return
 		}
+		if own := spellings[0][0]; len(r.Mentions) > 0 && own.at.inDefine() && own.literalLength() == 0 {
+			d.Refuse("%s may name other Jobs with other values, whose waiters cannot be seen", own.at)
+		}
+		spellings = append(spellings, d.dormantMentions(spellings, r.Object.Name)...)
 		if body, ok := d.sharedHelper(slices.Concat(spellings...)); ok {
 			spellings = [][]word{{body}}
 		}
@@ -36,6 +40,31 @@ func (d *Draft) Rename(suffix Suffix, renamings ...Renaming) {
 	for _, words := range lines {
 		d.rewrite(words, words[0].suffixed(suffix, whole))
 	}
+}
+
+var jobWord = regexp.MustCompile(`(?i)\bjobs?\b`)
+
+// dormantMentions finds the waits that only other values would render: the lines that spell
+// the name as a known one does, just after the word "job".
+func (d *Draft) dormantMentions(known [][]word, printed string) [][]word {
+	var found [][]word
+	for _, template := range d.templates() {
+		if !jobWord.Match(template.Data) || !slices.ContainsFunc(known, func(words []word) bool { return words[0].mayBeIn(template.Data) }) {
+			continue
+		}
+		for at := (line{d.open(template), 1}); at.exists(); at = at.next() {
+			e, _ := at.entry()
+			if e.key == "name" || at.isComment() || !jobWord.MatchString(at.previous().masked()+" "+at.masked()) || strings.Contains(at.previous().text(), "kind:") {
+				continue
+			}
+			words := at.words(printed)
+			if len(words) > 0 && slices.ContainsFunc(known, func(k []word) bool { return k[0].equal(words[0].name) }) &&
+				!slices.ContainsFunc(known, func(k []word) bool { return k[0].at == at }) {
+				found = append(found, words)
+			}
+		}
+	}
+	return found
 }
 
 // Respell replaces a name at a site by a piece of a template.
@@ -65,12 +94,11 @@ func (d *Draft) rewrite(words []word, text string) {
 	at := words[0].at
 	text = strings.ReplaceAll(text, Root, at.root())
 	changed := at.text()
+	if strings.HasPrefix(changed[words[0].from:], "{{-") && strings.HasPrefix(text, "{{ ") {
+		text = "{{-" + strings.TrimPrefix(text, "{{")
+	}
 	for _, w := range slices.Backward(words) {
-		spelling := text
-		if strings.HasPrefix(changed[w.from:], "{{-") && at.isActionOnly() {
-			spelling = "{{-" + strings.TrimPrefix(text, "{{")
-		}
-		changed = changed[:w.from] + spelling + changed[w.to:]
+		changed = changed[:w.from] + text + changed[w.to:]
 	}
 	d.replace(at, changed)
 }
@@ -80,13 +108,17 @@ var soleInclude = regexp.MustCompile(`^include "([^"]+)" [.$]$`)
 // sharedHelper returns the body of the one-line helper that all these words call, if nothing else calls it.
 func (d *Draft) sharedHelper(words []word) (word, bool) {
 	var helper string
-	places := map[[2]any]bool{}
+	type place struct {
+		at   line
+		from int
+	}
+	places := map[place]bool{}
 	for _, w := range words {
 		match := soleInclude.FindStringSubmatch(strings.Join(w.actions, " "))
 		if match == nil || w.literalLength() > 0 || helper != "" && helper != match[1] {
 			return word{}, false
 		}
-		helper, places[[2]any{w.at, w.from}] = match[1], true
+		helper, places[place{w.at, w.from}] = match[1], true
 	}
 	quoted := `"` + helper + `"`
 	var body line

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/internal/load"
+	"github.com/waitlint/waitlint/analyzer/internal/source"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
@@ -23,8 +24,7 @@ var valueUse = regexp.MustCompile(`\.Values((?:\.\w+)+)`)
 func (d *Draft) Switches(site model.Site) []Switch {
 	origin := d.origin(site)
 	var switches []Switch
-	for _, position := range slices.Backward(append(origin.Chain, origin.Position)) {
-		at := d.lineAt(position)
+	for _, at := range d.deciders(origin) {
 		for _, b := range at.blocks() {
 			for _, use := range valueUse.FindAllStringSubmatch(at.conditions(b), -1) {
 				v := d.value(site.Object, use[1])
@@ -37,6 +37,23 @@ func (d *Draft) Switches(site model.Site) []Switch {
 		}
 	}
 	return switches
+}
+
+// deciders returns the lines that have to run for a field to be printed, the innermost first.
+func (d *Draft) deciders(origin source.Origin) []line {
+	var lines []line
+	if key := origin.Path; !origin.Literal && len(key) > 0 {
+		// The field may have been put into a dict further up.
+		for at := (line{d.open(origin.Template), 0}); at.exists(); at = at.next() {
+			if at.isActionOnly() && strings.Contains(at.text(), strconv.Quote(key[len(key)-1])) {
+				lines = append(lines, at)
+			}
+		}
+	}
+	for _, position := range slices.Backward(append(origin.Chain, origin.Position)) {
+		lines = append(lines, d.lineAt(position))
+	}
+	return lines
 }
 
 // conditions returns what a block tests, and the lines that give its variables their values.

@@ -172,7 +172,7 @@ func (d *Draft) defaultOf(v Value) (line, *yaml.Node) {
 // valueLine returns the line of a value's default, if the chart's authors can change it there and nothing else with it.
 func (d *Draft) valueLine(v Value) (line, bool) {
 	at, node := d.defaultOf(v)
-	e, ok := at.entryIf(node != nil && at.exists())
+	e, ok := at.entry()
 	return at, ok && at.file.Editable && e.key == v.Path[len(v.Path)-1] && node.Anchor == ""
 }
 
@@ -198,8 +198,11 @@ func (d *Draft) SetValue(v Value, text string) {
 	at, column := line{f, max(len(f.lines)-1, 0)}, 0
 	if depth > 0 {
 		parent := line{f, key.Line - 1}
-		bare, _, ok := parent.opened()
-		if e, _ := parent.entry(); !ok || e.key != keys[depth-1] {
+		if e, _ := parent.entry(); e.key != keys[depth-1] {
+			d.Refuse("%s shares its line with other values", v)
+			return
+		}
+		if bare, _, ok := parent.opened(); !ok {
 			d.Refuse("the value at %s is no block", parent)
 		} else if bare != parent.text() {
 			d.replace(parent, bare)
@@ -207,7 +210,6 @@ func (d *Draft) SetValue(v Value, text string) {
 		at, column = parent.last(), parent.childIndent()
 	}
 	// One insert per key, so that two values share the keys that they have in common.
-	const step = 2
 	for i, name := range keys[depth:] {
 		if name += ":"; depth+i == len(keys)-1 {
 			name += " " + text

@@ -1,0 +1,238 @@
+package analyzer_test
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/waitlint/waitlint/analyzer"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// hasNoRemedy lists the fixtures whose fault only the chart's authors can decide how to mend.
+func hasNoRemedy(f fixture) bool {
+	return slices.Contains([]string{
+		"unresolved-wait/failing", "wait-cycle/failing", "wait-cycle/hook-behind", "unawaitable-object/suspended",
+	}, f.rule+"/"+f.shape)
+}
+
+func TestFixesMendTheFixtures(t *testing.T) {
+	t.Parallel()
+	for _, f := range readFixtures(t) {
+		if f.shape == "near-miss" || strings.HasSuffix(f.shape, "fixed") {
+			continue
+		}
+		for name, lineEnd := range map[string]string{"LF": "\n", "CRLF": "\r\n"} {
+			t.Run(f.rule+"/"+f.shape+"/"+name, func(t *testing.T) {
+				t.Parallel()
+				dir := copyChart(t, f.dir, lineEnd)
+				options := analyzer.Options{Deployers: f.Options.Deployers, WaitForJobs: f.Options.WaitForJobs, Patch: true, FixNotes: true}
+				if f.Options.FromValues != nil {
+					options.FromValues = &analyzer.Values{Files: []analyzer.ValuesFile{{Name: "fromValues", Data: f.Options.FromValues}}}
+				}
+				result := analyzeFolder(t, dir, options)
+				checkHasFixes(t, f, result)
+				if again := analyzeFolder(t, dir, options); !reflect.DeepEqual(result, again) {
+					t.Errorf("two runs differ:\n%+v\n%+v", result, again)
+				}
+				if result.Patch != nil {
+					checkPatch(t, dir, options, result, lineEnd)
+				}
+			})
+		}
+	}
+}
+
+func checkHasFixes(t *testing.T, f fixture, result *analyzer.Result) {
+	t.Helper()
+	for _, finding := range result.Findings {
+		if len(finding.Fixes) == 0 {
+			t.Fatalf("there is neither a fix nor advice for %s", summarizeFinding(finding))
+		}
+		if finding.Rule == f.rule && finding.Fixes[0].Verified == hasNoRemedy(f) {
+			t.Errorf("verified is %t for %s\nrejected: %v", finding.Fixes[0].Verified, summarizeFinding(finding), finding.Rejected)
+		}
+	}
+}
+
+// checkPatch applies the patch. What it was said to fix has to be gone, and nothing may be left to fix.
+func checkPatch(t *testing.T, dir string, options analyzer.Options, before *analyzer.Result, lineEnd string) {
+	t.Helper()
+	for _, text := range applyEdits(t, before.Patch.Edits) {
+		if strings.Count(text, lineEnd) != strings.Count(text, "\n") || lineEnd == "\n" && strings.Contains(text, "\r") {
+			t.Errorf("the line ends are mixed:\n%q", text)
+		}
+	}
+	after := analyzeFolder(t, dir, options)
+	for _, finding := range after.Findings {
+		unfixed := slices.ContainsFunc(before.Findings, func(old model.Finding) bool { return old.Rule == finding.Rule && !old.Fixes[0].Verified })
+		admitted := slices.ContainsFunc(before.Patch.Costs, func(cost string) bool { return strings.Contains(cost, "["+finding.Rule+"]") })
+		if !unfixed && !(admitted && (finding.Severity == model.Note || finding.Rule == "job-gated-pod")) {
+			t.Errorf("the patch leaves %s\n%s", summarizeFinding(finding), before.Patch.Diff)
+		}
+	}
+	if after.Patch != nil {
+		t.Errorf("a second run changes the chart again:\n%s", after.Patch.Diff)
+	}
+}
+
+// Each archive holds a chart, and as "want" what is said about it. UPDATE=1 rewrites that.
+func TestFixesReadAsExpected(t *testing.T) {
+	t.Parallel()
+	archives, err := filepath.Glob(filepath.Join("testdata", "fixes", "*.txtar"))
+	if err != nil || len(archives) == 0 {
+		t.Fatalf("no archives: %v", err)
+	}
+	for _, name := range archives {
+		t.Run(filepath.Base(name), func(t *testing.T) {
+			t.Parallel()
+			archive, err := txtar.ParseFile(name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			dir, want := t.TempDir(), &archive.Files[len(archive.Files)-1]
+			writeChartFile(t, filepath.Join(dir, "Chart.yaml"), "apiVersion: v2\nname: shop\nversion: 1.0.0\n")
+			for _, file := range archive.Files[:len(archive.Files)-1] {
+				writeChartFile(t, filepath.Join(dir, file.Name), string(file.Data))
+			}
+			options := analyzer.Options{Patch: true}
+			if strings.Contains(string(archive.Comment), "--notes") {
+				options.FixNotes = true
+			}
+			result := analyzeFolder(t, dir, options)
+			got := strings.ReplaceAll(describeFixes(result), filepath.ToSlash(dir)+"/", "")
+			if os.Getenv("UPDATE") != "" {
+				want.Data = []byte(got)
+				writeChartFile(t, name, string(txtar.Format(archive)))
+			}
+			if got != string(want.Data) {
+				t.Errorf("got:\n%s\nwant:\n%s", got, want.Data)
+			}
+			if result.Patch != nil {
+				checkPatch(t, dir, options, result, "\n")
+			}
+		})
+	}
+}
+
+func describeFixes(result *analyzer.Result) string {
+	var out strings.Builder
+	for _, finding := range result.Findings {
+		fmt.Fprintf(&out, "%s[%s] %s\n", finding.Severity, finding.Rule, finding.Objects[0])
+		for _, fix := range finding.Fixes {
+			if fix.Verified {
+				fmt.Fprintf(&out, "  verified: %s\n", fix.Title)
+			} else if strings.Contains(fix.Title, "upstream") {
+				fmt.Fprintln(&out, "  belongs upstream")
+			}
+		}
+		for _, rejection := range finding.Rejected {
+			fmt.Fprintf(&out, "  rejected: %s: %s\n", rejection.Title, rejection.Reason)
+		}
+	}
+	if result.Patch != nil {
+		for line := range strings.Lines(result.Patch.Diff) {
+			if !strings.HasPrefix(line, "--- ") {
+				out.WriteString(line)
+			}
+		}
+	}
+	return out.String()
+}
+
+func TestFixesAreTriedOnlyWhereAsked(t *testing.T) {
+	t.Parallel()
+	failing, note := filepath.Join(fixtureRoot, "hook-order", "failing"), filepath.Join(fixtureRoot, "hook-conflict", "leftover")
+	for name, test := range map[string]struct {
+		dir             string
+		options         analyzer.Options
+		verified, patch bool
+	}{
+		"by default":       {failing, analyzer.Options{}, false, false},
+		"verified":         {failing, analyzer.Options{VerifyFixes: true}, true, false},
+		"patched":          {failing, analyzer.Options{Patch: true}, true, true},
+		"skipped":          {failing, analyzer.Options{Patch: true, Skip: func(model.Finding) bool { return true }}, false, false},
+		"a note":           {note, analyzer.Options{Patch: true}, false, false},
+		"a note, if asked": {note, analyzer.Options{Patch: true, FixNotes: true}, true, true},
+	} {
+		result := analyzeFolder(t, test.dir, test.options)
+		if verified, patch := result.Findings[0].Fixes[0].Verified, result.Patch != nil; verified != test.verified || patch != test.patch {
+			t.Errorf("%s: verified is %t and a patch %t", name, verified, patch)
+		}
+	}
+}
+
+// A Job that a fix makes regular would pass an install, and fail the next upgrade, without its new name.
+func TestFixesHoldInActionsThatWereNotAskedAbout(t *testing.T) {
+	t.Parallel()
+	dir := copyChart(t, filepath.Join(fixtureRoot, "vanishing-target", "failing"), "\n")
+	options := analyzer.Options{Patch: true}
+	every := analyzeFolder(t, dir, options)
+	options.Actions = []model.Action{model.Restart}
+	if one := analyzeFolder(t, dir, options); one.Patch == nil || one.Patch.Diff != every.Patch.Diff {
+		t.Errorf("got %+v, want %+v", one.Patch, every.Patch)
+	}
+}
+
+func analyzeFolder(t *testing.T, dir string, options analyzer.Options) *analyzer.Result {
+	t.Helper()
+	chart, err := analyzer.Load(dir, analyzer.LoadOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := analyzer.Analyze(t.Context(), chart, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func copyChart(t *testing.T, from, lineEnd string) string {
+	t.Helper()
+	dir, files := t.TempDir(), os.DirFS(from)
+	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := fs.ReadFile(files, name)
+		writeChartFile(t, filepath.Join(dir, name), strings.ReplaceAll(string(data), "\n", lineEnd))
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func writeChartFile(t *testing.T, name, text string) {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(name), 0o750); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// applyEdits returns the new text of each changed file.
+func applyEdits(t *testing.T, edits []model.Edit) map[string]string {
+	t.Helper()
+	changed := map[string]string{}
+	for _, edit := range slices.Backward(edits) {
+		data, err := os.ReadFile(edit.File)
+		if err != nil && !os.IsNotExist(err) {
+			t.Fatal(err)
+		}
+		lines := slices.Collect(strings.Lines(string(data)))
+		changed[edit.File] = strings.Join(slices.Replace(lines, edit.Line-1, edit.Line-1+edit.Count, edit.Text), "")
+		writeChartFile(t, edit.File, changed[edit.File])
+	}
+	return changed
+}
