@@ -1,9 +1,11 @@
 package fix
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -91,7 +93,8 @@ func (v verdict) reason() string {
 func lacksServer(problem *pipeline.Problem) (message string, ok bool) {
 	for _, s := range serious(problem) {
 		if s.Stall != nil && s.Severity != model.Note && s.Stall.Root().Target.Kind == "Service" {
-			return s.Message, true
+			_, cause, _ := strings.Cut(s.Message, ": ") // after the symptom
+			return cmp.Or(cause, s.Message), true
 		}
 	}
 	return problem.Sightings[0].Message, false
