@@ -192,7 +192,11 @@ func TestExploreRespectsTheChart(t *testing.T) {
 	waitsFor := func(values, host string) loadtest.Files {
 		return loadtest.Files{"values.yaml": values, "templates/db.yaml": bundledDatabase, "templates/web.yaml": strings.Replace(waitingWeb, "HOST", host, 1)}
 	}
+	podless := waitsFor("bundled: true", `{{ .Release.Name }}-db`)
+	service, server, _ := strings.Cut(strings.TrimPrefix(bundledDatabase, "{{ if .Values.bundled }}"), "---")
+	podless["templates/db.yaml"] = service + "---\n{{ if .Values.bundled }}" + server
 	runExploreCases(t, []exploreCase{
+		{"pods that the user supplies", podless, ""},
 		{"fail", gated("a: false", open, check, open+`{{ fail "unsupported" }}{{ end }}`), ""},
 		{"fail in the notes", gated("a: false", open, "templates/NOTES.txt", open+`{{ fail "unsupported" }}{{ end }}`), ""},
 		{"notes that always fail", gated("a: false", open, "templates/NOTES.txt", `{{ fail "always" }}`), "--set a=true"},
@@ -201,6 +205,8 @@ func TestExploreRespectsTheChart(t *testing.T) {
 		{"required choice", gated("{a: false, b: x}", open, check, `{{ if and .Values.a (ne .Values.b "z") }}{{ fail "no" }}{{ end }}`), "--set a=true --set b=z"},
 		{"required by the schema", gated("a: false", open, "values.schema.json",
 			`{"if": {"properties": {"a": {"const": true}}}, "then": {"required": ["url"]}}`), "--set a=true --set url=placeholder"},
+		{"required in a list by the schema", gated("", `{{ range .Values.jobs }}`, "values.schema.json",
+			`{"properties": {"jobs": {"items": {"required": ["name", "db"]}}}}`), "--set jobs[0].db=placeholder --set jobs[0].name=placeholder"},
 		{"diagnostic mode", gated("diagnosticMode: false", `{{ if .Values.diagnosticMode }}`), ""},
 		{"an address that the user supplies", waitsFor("{bundled: true, host: ''}", `{{ .Values.host | default (printf "%s-db" .Release.Name) }}`), ""},
 		{"an address that the user cannot supply", waitsFor("bundled: true", `{{ .Release.Name }}-db`), "--set bundled=false"},

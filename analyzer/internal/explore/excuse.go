@@ -24,14 +24,17 @@ func madeUp(problem *pipeline.Problem) bool {
 }
 
 // checkSupply fails where all that is missing is what the changes tell the user to supply:
-// a permission, or a server whose address is a value.
+// a permission, the pods behind a Service, or a server whose address is a value.
 func (s *search) checkSupply(ctx context.Context, problem *pipeline.Problem, in input) error {
-	stall := problem.Sightings[0].Stall
+	sighting := problem.Sightings[0]
+	stall := sighting.Stall
 	if stall == nil || stall.Cause != model.Missing {
 		return nil
 	}
 	switch root := stall.Root(); {
 	case root.Kind == model.ForPermission && slices.ContainsFunc(in.changes, gates.Change.SwitchesOff):
+		return errUsersPart
+	case root.Target.Kind == "Service" && sighting.Run.Find(root.Target) != nil:
 		return errUsersPart
 	case root.Target.Kind == "Service":
 		r := s.try(ctx, in.with(s.gates.Addresses().Overlay(s.base).Overlay(in.changes)))

@@ -68,8 +68,8 @@ func (s *state) avoid(r refusal, own Changes, keep aim) (Changes, *state) {
 func (s *state) namedIn(message string) Changes {
 	var paths []Path
 	for _, match := range regexp.MustCompile(`(?:([\w.-]+): )?missing propert(?:y|ies) ([^;]+)`).FindAllStringSubmatch(message, -1) {
-		parent := Path(match[1])
-		if s.values.at[parent].kind != mapping {
+		parent := Path(regexp.MustCompile(`\.(\d+)\b`).ReplaceAllString(match[1], "[$1]"))
+		if s.value(parent).kind != mapping {
 			parent = ""
 		}
 		for name := range strings.SplitSeq(match[2], ",") {
