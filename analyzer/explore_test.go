@@ -171,6 +171,8 @@ func TestExploreReadsConditions(t *testing.T) {
 			helpers, `{{ define "on" }}{{ if eq .root.Values.a "pg" }}yes{{ else }}no{{ end }}{{ end }}`), "--set a=pg"},
 		{"set", gated("a: false", `{{ template "mode" . }}{{ if eq .mode "ha" }}`,
 			helpers, `{{ define "mode" }}{{ $_ := set . "mode" (ternary "ha" "one" .Values.a) }}{{ end }}`), "--set a=true"},
+		{"a long chain of merges", gated("{a: {enabled: false}, b: {x: 1}}", `{{ $m := .Values.a }}`+
+			strings.Repeat(`{{ if $m.x }}{{ $m = merge (dict) $m $m .Values.b }}{{ end }}`, 60)+`{{ if .Values.a.enabled }}`), "--set a.enabled=true"},
 		{"recursion", gated("a: false", `{{ include "r" (list 1) }}{{ if .Values.a }}`,
 			helpers, `{{ define "r" }}{{ if . }}{{ include "r" (rest .) }}{{ end }}{{ end }}`), "--set a=true"},
 		{"range over a map", gated("jobs: {a: {enabled: false}}", `{{ $on := false }}{{ range $_, $job := .Values.jobs }}{{ $on = $job.enabled }}{{ end }}{{ if $on }}`),

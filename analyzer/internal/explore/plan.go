@@ -45,7 +45,7 @@ func (b batch) input() input {
 // run tries the direct goals one by one, then the rest in batches, then pairs of what had an effect.
 func (s *search) run(ctx context.Context) {
 	var direct, others []batch
-	for _, goal := range s.gates.Goals(s.base) {
+	for _, goal := range s.gates.Goals(ctx, s.base) {
 		if b := (batch{goals: []gates.Goal{goal}}); goal.Rank == gates.Direct {
 			direct = append(direct, b)
 		} else {
@@ -54,14 +54,14 @@ func (s *search) run(ctx context.Context) {
 	}
 	// However many direct goals there are, the others get their turn.
 	early := min(len(direct), s.options.Budget/8)
-	queue := slices.Concat(direct[:early], s.releaseNames(), interleave(direct[early:], s.pack(others)))
+	queue := slices.Concat(direct[:early], s.releaseNames(), interleave(direct[early:], s.pack(ctx, others)))
 	var effective []gates.Goal
 	for _, b := range queue {
 		if s.attempt(ctx, b) && len(b.goals) == 1 && b.goals[0].Rank == gates.Direct {
 			effective = append(effective, b.goals[0])
 		}
 	}
-	for _, b := range s.pack(s.pairs(effective)) {
+	for _, b := range s.pack(ctx, s.pairs(ctx, effective)) {
 		s.attempt(ctx, b)
 	}
 }
@@ -88,12 +88,12 @@ func (s *search) releaseNames() []batch {
 }
 
 // pack puts each batch into the first one in which it hides nothing, and nothing hides it.
-func (s *search) pack(small []batch) []batch {
+func (s *search) pack(ctx context.Context, small []batch) []batch {
 	var all []batch
 	for _, b := range small {
 		// Batches beyond the budget would never be tried, so they are not worth the search.
 		reachable := all[:min(len(all), (s.options.Budget-s.Renders)/2)]
-		if i := slices.IndexFunc(reachable, func(into batch) bool { return s.fits(into, b) }); i >= 0 {
+		if i := slices.IndexFunc(reachable, func(into batch) bool { return ctx.Err() == nil && s.fits(into, b) }); i >= 0 {
 			all[i] = packed(append(all[i].parts, b))
 		} else {
 			all = append(all, packed([]batch{b}))
@@ -112,12 +112,12 @@ func (s *search) fits(into, b batch) bool {
 }
 
 // pairs joins the goals that change one template, the earliest first.
-func (s *search) pairs(goals []gates.Goal) []batch {
+func (s *search) pairs(ctx context.Context, goals []gates.Goal) []batch {
 	var batches []batch
 	for i, second := range goals {
 		for _, first := range goals[:i] {
 			pair := batch{goals: []gates.Goal{first, second}}
-			if s.results[pair.input().String()] == nil && first.Meets(second) && s.gates.Agree(s.base, first, second) {
+			if ctx.Err() == nil && s.results[pair.input().String()] == nil && first.Meets(second) && s.gates.Agree(s.base, first, second) {
 				batches = append(batches, pair)
 			}
 		}

@@ -124,8 +124,21 @@ func (r *reader) field(t term, name string) term {
 	return nil
 }
 
-func merged(maps layers) term {
+// merged keeps layers from nesting, as a chain of merges would otherwise cost exponential time.
+func merged(terms []term) term {
 	const most = 8
+	var maps layers
+	for _, t := range terms {
+		options := optionsOf(t)
+		if !slices.ContainsFunc(options, func(o option) bool { _, nested := o.term.(layers); return nested }) {
+			maps = append(maps, t)
+			continue
+		}
+		for _, o := range options {
+			inner, _ := o.term.(layers)
+			maps = append(maps, inner...)
+		}
+	}
 	switch {
 	case len(maps) == 0:
 		return Value{}

@@ -2,6 +2,7 @@ package gates
 
 import (
 	"cmp"
+	"context"
 	"slices"
 )
 
@@ -52,7 +53,7 @@ const maxGoals = 2000
 
 // Goals returns what is worth trying on top of base, with which the chart is known to render.
 // The most direct come first, and among those the ones that change the fewest values.
-func (c *Chart) Goals(base Changes) []Goal {
+func (c *Chart) Goals(ctx context.Context, base Changes) []Goal {
 	from := c.stateOf(base)
 	// The chart renders, so a refusal that seems to apply was misread.
 	c.refusals = slices.DeleteFunc(c.refusals, func(r refusal) bool { return from.verdicts[r.when] == yes })
@@ -62,7 +63,7 @@ func (c *Chart) Goals(base Changes) []Goal {
 	tried, planned := map[string]bool{"": true}, map[string]bool{"": true}
 	for _, s := range sites {
 		for _, way := range from.waysTo(s) {
-			if len(goals) == maxGoals || tried[way.changes.String()] {
+			if len(goals) == maxGoals || ctx.Err() != nil || tried[way.changes.String()] {
 				continue
 			}
 			goal, ok := from.goal(way, s.rank)

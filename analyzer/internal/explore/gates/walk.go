@@ -9,6 +9,8 @@ import (
 const (
 	// maxSteps bounds the work on one file, with all that it includes.
 	maxSteps = 200_000
+	// maxConditions bounds the work on the whole chart, and on each goal later.
+	maxConditions = 200_000
 	// maxItems is how many items of a collection a range is followed for.
 	maxItems = 12
 )
@@ -91,7 +93,7 @@ func (r *reader) walk(f *frame, nodes *parse.ListNode) {
 	}
 	defer f.forget(len(f.variables))
 	for _, n := range nodes.Nodes {
-		if r.steps++; r.steps > maxSteps {
+		if r.steps++; r.steps > maxSteps || len(r.nodes) > maxConditions {
 			return
 		}
 		switch n := n.(type) {
