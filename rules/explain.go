@@ -156,11 +156,19 @@ func symptom(run *model.Run, stall *model.Stall) string {
 	case run.Action == model.Restart:
 		return "a restarted pod " + starts
 	case stall.Awaited == nil:
-		return fmt.Sprintf("pods %s after %s", stuck, run.Command)
+		return occasion(run) + fmt.Sprintf("pods %s after %s", stuck, run.Command)
 	case stall.Awaited.Hook:
-		return run.Command + " " + finishes
+		return occasion(run) + run.Command + " " + finishes
 	}
-	return run.Command + run.WaitFlag + " " + finishes
+	return occasion(run) + run.Command + run.WaitFlag + " " + finishes
+}
+
+// occasion starts a message that holds only for a retry.
+func occasion(run *model.Run) string {
+	if run.Action == model.Retry {
+		return "after a failed or interrupted run, "
+	}
+	return ""
 }
 
 // waiters names what stands at the root of a stall.

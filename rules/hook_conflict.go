@@ -42,8 +42,6 @@ func checkHookConflict(run *model.Run, event model.Event) []model.Fault {
 	default:
 		fault.Links = append(fault.Links, link(fault.At, "its delete policy lacks before-hook-creation, so %s cannot create it again", run.Deployer))
 	}
-	if run.Action == model.Retry {
-		fault.Message = "after a failed or interrupted run, " + fault.Message
-	}
+	fault.Message = occasion(run) + fault.Message
 	return []model.Fault{fault}
 }

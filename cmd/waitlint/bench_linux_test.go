@@ -154,7 +154,9 @@ func BenchmarkTenfold(b *testing.B) {
 	); err != nil {
 		b.Fatal(err)
 	}
-	run := func(workloads int) cost { return measure(b, program, chart, "--set", fmt.Sprint("workloads=", workloads)) }
+	run := func(workloads int) cost {
+		return measure(b, program, chart, "--set", fmt.Sprint("workloads=", workloads))
+	}
 	var small, large []cost
 	for b.Loop() {
 		small, large = append(small, run(500)), append(large, run(5000))

@@ -49,7 +49,8 @@ func (r *run) repeat(s state, rounds int, round func(states) (again, left states
 	for n := 1; len(live) > 0; n++ {
 		again, left := round(live)
 		ends = append(ends, left...).merged()
-		if n >= rounds {
+		// A loop that may both end and go on has an unknown count, so unrolling it tells nothing.
+		if n >= rounds || slices.ContainsFunc(left, func(s state) bool { return s.flow == running }) {
 			again = append(slices.Clone(live), again...)
 		}
 		again, _ = again.live()

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/waitlint/waitlint/analyzer"
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -40,6 +41,8 @@ type Request struct {
 	Task       Task
 	// Filter names the findings that need no fix.
 	Filter config.Filter
+	// Timeout is the parent's limit. Knowing it, the analysis stops trying fixes in time to give its verdict.
+	Timeout time.Duration
 }
 
 // Response holds the result, or why there is none.
@@ -50,6 +53,9 @@ type Response struct {
 
 // Run answers a request in this process.
 func Run(ctx context.Context, request Request, progress worker.Progress) Response {
+	// The parent words the timeout, so its own comes first.
+	ctx, cancel := context.WithTimeout(ctx, request.Timeout+time.Second)
+	defer cancel()
 	result, err := analyze(ctx, request, progress)
 	if err != nil {
 		return Response{Error: err.Error()}

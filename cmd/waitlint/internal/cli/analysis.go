@@ -142,6 +142,7 @@ func (s *session) runAll(ctx context.Context, activity string, analyses []*analy
 func (s *session) run(ctx context.Context, a *analysis, meter *meter) {
 	meter.begin(a.name())
 	defer meter.finish()
+	a.request.Timeout = s.limits.timeout
 	response, err := s.pool.Do(ctx, a.request, s.limits.timeout, func(done, total int) { meter.explored(a.name(), done, total) })
 	switch {
 	case err != nil:
