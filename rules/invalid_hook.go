@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/waitlint/waitlint/analyzer/model"
 )
@@ -15,12 +16,12 @@ func invalidHook() model.Rule {
 }
 
 func checkInvalidHook(run *model.Run) []model.Fault {
-	if run.Action != model.Install && run.Action != model.Upgrade {
-		return nil
-	}
 	var faults []model.Fault
 	for _, misread := range run.Misreads {
 		object := misread.At.Object
+		if !matters(run, misread) {
+			continue
+		}
 		severity, problem, advice := describeMisread(run, misread)
 		if misread.Nearest != "" && misread.Value != "" && severity != model.Note {
 			advice = fmt.Sprintf("write %s, if that is what was meant", misread.Nearest)
@@ -32,6 +33,14 @@ func checkInvalidHook(run *model.Run) []model.Fault {
 		})
 	}
 	return faults
+}
+
+// matters reports whether a run gets to the hook. One that is dropped is missed from the start.
+func matters(run *model.Run, misread model.Misread) bool {
+	if misread.Mistake == model.UnknownEvent {
+		return run.Action == model.Install || run.Action == model.Upgrade
+	}
+	return slices.ContainsFunc(run.Timeline, func(event model.Event) bool { return event.Object == misread.At.Object })
 }
 
 func describeMisread(run *model.Run, misread model.Misread) (severity model.Severity, problem, advice string) {
