@@ -74,7 +74,7 @@ func checkPatch(t *testing.T, dir string, options analyzer.Options, before *anal
 	for _, finding := range after.Findings {
 		unfixed := slices.ContainsFunc(before.Findings, func(old model.Finding) bool { return old.Rule == finding.Rule && !old.Fixes[0].Verified })
 		admitted := slices.ContainsFunc(before.Patch.Costs, func(cost string) bool { return strings.Contains(cost, "["+finding.Rule+"]") })
-		if !unfixed && !(admitted && (finding.Severity == model.Note || finding.Rule == "job-gated-pod")) {
+		if mild := finding.Severity == model.Note || finding.Rule == "job-gated-pod"; !unfixed && (!admitted || !mild) {
 			t.Errorf("the patch leaves %s\n%s", summarizeFinding(finding), before.Patch.Diff)
 		}
 	}
@@ -102,10 +102,7 @@ func TestFixesReadAsExpected(t *testing.T) {
 			for _, file := range archive.Files[:len(archive.Files)-1] {
 				writeChartFile(t, filepath.Join(dir, file.Name), string(file.Data))
 			}
-			options := analyzer.Options{Patch: true}
-			if strings.Contains(string(archive.Comment), "--notes") {
-				options.FixNotes = true
-			}
+			options := optionsIn(string(archive.Comment))
 			result := analyzeFolder(t, dir, options)
 			got := strings.ReplaceAll(describeFixes(result), filepath.ToSlash(dir)+"/", "")
 			if os.Getenv("UPDATE") != "" {
@@ -120,6 +117,21 @@ func TestFixesReadAsExpected(t *testing.T) {
 			}
 		})
 	}
+}
+
+// optionsIn reads the flags that an archive's comment names.
+func optionsIn(comment string) analyzer.Options {
+	options := analyzer.Options{Patch: true, FixNotes: strings.Contains(comment, "--notes")}
+	words := strings.Fields(comment)
+	for i, word := range words {
+		switch word {
+		case "--deployer":
+			options.Deployers = strings.Split(words[i+1], ",")
+		case "--set":
+			options.Values = []analyzer.Values{{}, {Name: "other", Set: words[i+1 : i+2]}}
+		}
+	}
+	return options
 }
 
 func describeFixes(result *analyzer.Result) string {

@@ -96,22 +96,23 @@ func (a *attempt) take(ctx context.Context, at *state, aim *pipeline.Problem, st
 	}
 	v := a.verify(next, steps)
 	if left := next.left(aim); left != nil {
-		// Under other values, other lines may have the same fault.
+		// Other values may have the same fault at other lines, and other deployers may need more.
 		if v.loss == "" && len(serious(left)) < len(serious(aim)) {
-			return a.followUp(ctx, next, left, o, step.remedy)
+			return a.followUp(ctx, next, left, o, append([]remedy{step.remedy}, followUps()...)...)
 		}
 		return o
 	}
 	o.reason = v.reason()
 	switch {
-	case v.loss != "":
+	// A Job that is applied again and does not run is no loss yet, since a new name mends both.
+	case v.loss != "" && !slices.ContainsFunc(v.fresh, func(p *pipeline.Problem) bool { return p.Rule == "immutable-job" }):
 		return o
 	case len(v.fresh) > 0:
 		return a.followUp(ctx, next, v.fresh[0], o, followUps()...)
 	case v.unordered != nil:
 		return a.first(ctx, next, nil, o, keepOrder(next, v.unordered))
 	case v.left != nil:
-		return a.followUp(ctx, next, v.left, o, steps[0].remedy)
+		return a.followUp(ctx, next, v.left, o, append([]remedy{steps[0].remedy}, followUps()...)...)
 	}
 	o.state, o.traded = next, len(v.traded) > 0
 	if o.traded {

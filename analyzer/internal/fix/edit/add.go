@@ -155,11 +155,11 @@ func (d *Draft) Extend(list model.Site, words ...string) {
 	if inner, isFlow := strings.CutSuffix(e.value, "]"); isFlow && !strings.Contains(inner, "{{") {
 		items := strings.TrimRight(inner, " ")
 		sample := strings.TrimSpace(items[strings.LastIndexAny(items, ",[")+1:])
-		longer := items
+		longer := []string{items}
 		for _, word := range words {
-			longer += ", " + quotedLike(sample, word)
+			longer = append(longer, quotedLike(sample, word))
 		}
-		d.replace(at, e.with(longer+inner[len(items):]+"]"))
+		d.replace(at, e.with(strings.Join(longer, ", ")+inner[len(items):]+"]"))
 		return
 	}
 	last := at.last()

@@ -43,6 +43,10 @@ func (d *Draft) Set(site model.Site, old, value string) {
 		d.setAbsent(site, value)
 		return
 	}
+	if pair, ok := d.inDict(site); ok {
+		d.setInDict(pair, value)
+		return
+	}
 	if v, ok := d.printedFrom(site); ok {
 		d.SetValue(v, value)
 		return
@@ -168,7 +172,9 @@ func (d *Draft) Remove(parent model.Site, keys ...string) {
 		if !d.Has(site) {
 			continue
 		}
-		if v, ok := d.printedFrom(site); ok && !d.ownsDefault(v) {
+		if pair, ok := d.inDict(site); ok {
+			d.removeFromDict(pair)
+		} else if v, ok := d.printedFrom(site); ok && !d.ownsDefault(v) {
 			d.SetValue(v, "null")
 		} else if at, _, ok := d.field(site); ok {
 			d.removeField(at)

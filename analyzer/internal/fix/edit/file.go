@@ -2,6 +2,7 @@ package edit
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -23,6 +24,24 @@ type change struct {
 	before, after [][]string
 	lines         []string
 	replaced      bool
+	// splices is keyed by the offset at which each starts.
+	splices map[int]splice
+}
+
+type splice struct {
+	to   int
+	text string
+}
+
+// apply returns what becomes of a line, or of none in an empty file.
+func (c *change) apply(lines []string) []string {
+	for _, from := range slices.Backward(slices.Sorted(maps.Keys(c.splices))) {
+		lines = []string{lines[0][:from] + c.splices[from].text + lines[0][c.splices[from].to:]}
+	}
+	if c.replaced {
+		lines = c.lines
+	}
+	return slices.Concat(slices.Concat(c.before...), lines, slices.Concat(c.after...))
 }
 
 func newFile(loaded load.File) *file {
@@ -51,10 +70,7 @@ func (f *file) content() []byte {
 			}
 		}
 		if c := f.changes[i]; c != nil {
-			if c.replaced {
-				lines = c.lines
-			}
-			lines = slices.Concat(slices.Concat(c.before...), lines, slices.Concat(c.after...))
+			lines = c.apply(lines)
 		}
 		if len(lines) > 0 {
 			out.WriteString(strings.Join(lines, end) + last)

@@ -19,25 +19,28 @@ type Annotation struct{ Key, Value string }
 
 // Annotate sets annotations. New ones go beside the hook annotation, if there is one.
 func (d *Draft) Annotate(object *model.Object, annotations ...Annotation) {
+	_, isHook := object.Annotations[Hook]
+	hook := object.AtAnnotation(Hook)
+	v, fromValues := d.printedFrom(hook)
 	var added []string
 	for _, a := range annotations {
 		old, has := object.Annotations[a.Key]
-		_, bare := unquote(a.Value)
-		v, fromValues := d.printedFrom(object.AtAnnotation(Hook))
-		switch _, isHook := object.Annotations[Hook]; {
+		switch _, bare := unquote(a.Value); {
 		case has && old == bare && !slices.Contains(object.Untyped, a.Key):
 		case has:
 			d.Set(object.AtAnnotation(a.Key), old, a.Value)
-		case isHook && fromValues && !d.ownsDefault(v):
-			v.Path = v.Path[:len(v.Path)-1]
-			d.SetValue(v.Key(a.Key), a.Value)
+		case isHook && fromValues && !d.origin(object.At("kind")).File.Editable:
+			v.Path[len(v.Path)-1] = a.Key
+			d.SetValue(v, a.Value)
 		default:
 			added = append(added, a.Key+": "+a.Value)
 		}
 	}
-	if _, isHook := object.Annotations[Hook]; isHook && len(added) > 0 {
-		d.AddAfter(object.AtAnnotation(Hook), added...)
-	} else if len(added) > 0 {
+	switch {
+	case len(added) == 0:
+	case isHook && (d.origin(hook).Literal || fromValues && d.ownsDefault(v)):
+		d.AddAfter(hook, added...)
+	default:
 		d.Add(object.At("metadata", "annotations"), added...)
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"helm.sh/helm/v3/pkg/chart"
+
 	"github.com/waitlint/waitlint/analyzer/internal/load"
 	"github.com/waitlint/waitlint/analyzer/internal/source"
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -107,10 +109,11 @@ func (d *Draft) enablesSubchart(v Value) bool {
 func (d *Draft) templates() []load.File {
 	tree := d.chart.Tree()
 	var files []load.File
-	for charts := append(tree.Root.Dependencies()[:0:0], tree.Root); len(charts) > 0; charts = append(charts[1:], charts[0].Dependencies()...) {
+	for charts := []*chart.Chart{tree.Root}; len(charts) > 0; charts = charts[1:] {
 		for _, template := range charts[0].Templates {
 			files = append(files, tree.File(charts[0], template.Name))
 		}
+		charts = append(charts, charts[0].Dependencies()...)
 	}
 	return files
 }
