@@ -73,7 +73,7 @@ func checkPatch(t *testing.T, dir string, options analyzer.Options, before *anal
 	after := analyzeFolder(t, dir, options)
 	for _, finding := range after.Findings {
 		unfixed := slices.ContainsFunc(before.Findings, func(old model.Finding) bool { return old.Rule == finding.Rule && !old.Fixes[0].Verified })
-		admitted := slices.ContainsFunc(before.Patch.Costs, func(cost string) bool { return strings.Contains(cost, "["+finding.Rule+"]") })
+		admitted := slices.ContainsFunc(before.Patch.Costs, func(cost string) bool { return strings.Contains(cost, finding.Message) })
 		if mild := finding.Severity == model.Note || finding.Rule == "job-gated-pod"; !unfixed && (!admitted || !mild) {
 			t.Errorf("the patch leaves %s\n%s", summarizeFinding(finding), before.Patch.Diff)
 		}

@@ -29,7 +29,7 @@ func (x *Fixer) assess(ctx context.Context, base *state, problem *pipeline.Probl
 	fixed := o.state
 	for _, left := range fixed.Problems {
 		if fixed.same(problem, left) || fixed.isFresh(base, left) {
-			o.harms = append(o.harms, fmt.Sprintf("%s[%s]: %s%s", left.Severity, left.Rule, occasion(left), left.Sightings[0].Message))
+			o.harms = append(o.harms, describeLeft(left))
 		}
 	}
 	var moves moves
@@ -44,11 +44,12 @@ func (x *Fixer) assess(ctx context.Context, base *state, problem *pipeline.Probl
 	}
 }
 
-func occasion(problem *pipeline.Problem) string {
-	if first := problem.Sightings[0]; first.Scenario.Action == model.Retry && !strings.Contains(first.Message, "after a failed") {
-		return "after a failed run, "
+// describeLeft words a note that a fix leaves or brings, or the warning that it trades a stall for.
+func describeLeft(problem *pipeline.Problem) string {
+	if problem.Severity == model.Note {
+		return problem.Sightings[0].Message
 	}
-	return ""
+	return fmt.Sprintf("%s (%s)", problem.Sightings[0].Message, problem.Rule)
 }
 
 // moves lists the objects that a fix has put elsewhere in the deployer's order.

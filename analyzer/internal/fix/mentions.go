@@ -19,6 +19,8 @@ import (
 type text struct {
 	site  model.Site
 	value string
+	// label is what comes before it: the previous argument, or the name of the variable or field.
+	label string
 }
 
 // container is a container of an object's pods.
@@ -56,15 +58,16 @@ func containerAt(site model.Site) (container, bool) {
 func texts(object *model.Object) []text {
 	var found []text
 	each := func(site model.Site, values []string) {
+		label := site.Path[len(site.Path)-1]
 		for i, value := range values {
-			found = append(found, text{site.Key(strconv.Itoa(i)), value})
+			found, label = append(found, text{site.Key(strconv.Itoa(i)), value, label}), value
 		}
 	}
 	for _, c := range containers(object) {
 		each(c.site.Key("command"), c.Command)
 		each(c.site.Key("args"), c.Args)
 		for i, variable := range c.Env {
-			found = append(found, text{c.site.Key("env", strconv.Itoa(i), "value"), variable.Value})
+			found = append(found, text{c.site.Key("env", strconv.Itoa(i), "value"), variable.Value, variable.Name})
 		}
 	}
 	for i, rule := range rulesOf(object) {
@@ -72,10 +75,10 @@ func texts(object *model.Object) []text {
 	}
 	if configMap, ok := object.API.(*corev1.ConfigMap); ok {
 		for _, key := range slices.Sorted(maps.Keys(configMap.Data)) {
-			found = append(found, text{object.At("data", key), configMap.Data[key]})
+			found = append(found, text{object.At("data", key), configMap.Data[key], key})
 		}
 	}
-	return append(found, text{object.AtAnnotation("waitlint/needs"), object.Annotations["waitlint/needs"]})
+	return append(found, text{object.AtAnnotation("waitlint/needs"), object.Annotations["waitlint/needs"], ""})
 }
 
 func rulesOf(object *model.Object) []rbacv1.PolicyRule {
@@ -88,14 +91,18 @@ func rulesOf(object *model.Object) []rbacv1.PolicyRule {
 	return nil
 }
 
-// mentions returns the lines in which objects spell a name out.
-func mentions(objects []*model.Object, name string) []model.Site {
-	word := wholeName(name)
+// mentions returns the lines in which objects spell a name out. A name of one word, such
+// as "migrate", may be a command as well, so it counts only beside its kind.
+func mentions(objects []*model.Object, target model.Ref) []model.Site {
+	name := target.Name
 	var sites []model.Site
 	for _, object := range objects {
 		for _, t := range texts(object) {
 			for line := range strings.Lines(t.value) {
-				if strings.Contains(line, name) && word.MatchString(line) {
+				if !strings.Contains(line, name) || !wholeName(name).MatchString(line) {
+					continue
+				}
+				if strings.Contains(name, "-") || t.label == "resourceNames" || strings.Contains(strings.ToLower(t.label+line), strings.ToLower(target.Kind)) {
 					if t.site.Text = name; strings.Contains(strings.TrimSpace(t.value), "\n") {
 						t.site.Text = strings.TrimSpace(line)
 					}
@@ -127,11 +134,21 @@ func (f *fault) referrers(release *needs.Release, target model.Ref) []*model.Obj
 	return found
 }
 
+// bystanders returns the other pods, if a mention of the Job's name in them can only mean the
+// Job. They may wait for it in a way that the analysis cannot read.
+func (f *fault) bystanders(job *model.Object) []*model.Object {
+	others := filter(releaseOf(f.c, job).Objects, func(o *model.Object) bool { return o != job })
+	if slices.ContainsFunc(others, func(o *model.Object) bool { return o.Name == job.Name }) {
+		return nil
+	}
+	return filter(others, func(o *model.Object) bool { return len(mentions([]*model.Object{o}, job.Ref)) > 0 && containers(o) != nil })
+}
+
 // rename adds a suffix to the names of Jobs, in their waiters too, and to any Job whose
 // waiters share a line with theirs. It reports whether anything names one of the Jobs.
 func (f *fault) rename(p *proposal, suffix edit.Suffix, jobs []*model.Object) (named bool) {
 	renaming := func(job *model.Object) edit.Renaming {
-		return edit.Renaming{Object: job, Mentions: mentions(f.referrers(releaseOf(f.c, job), job.Ref), job.Name)}
+		return edit.Renaming{Object: job, Mentions: mentions(f.join(f.referrers(releaseOf(f.c, job), job.Ref), f.bystanders(job)...), job.Ref)}
 	}
 	var renamings []edit.Renaming
 	var sites []model.Site

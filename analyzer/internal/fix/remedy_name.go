@@ -27,7 +27,7 @@ func rightName(f *fault) []*proposal {
 	if !ok {
 		p.Refuse("the name of %s cannot be spelt elsewhere", meant)
 	}
-	for _, site := range mentions(f.referrers(release, wrong), wrong.Name) {
+	for _, site := range mentions(f.referrers(release, wrong), wrong) {
 		p.Respell(site, wrong.Name, spelling)
 	}
 	return p.only()
