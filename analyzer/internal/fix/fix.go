@@ -44,17 +44,25 @@ func New(ctx context.Context, chart *load.Chart, config pipeline.Config, analysi
 // Suggest gives each finding its verified fixes and rejected remedies. It returns how many
 // findings it left with their advice alone because the chart's share of work was spent.
 func (x *Fixer) Suggest(ctx context.Context, targets []Target) (untried int) {
+	// usual holds the remedy that was last the best for each rule.
+	usual := map[string]remedy{}
 	for i, target := range targets {
 		if x.budget.spent(ctx) {
 			return len(targets) - i
 		}
-		if problem := x.original.find(target.Problem); problem != nil {
-			outcomes := x.search(ctx, x.original, problem, remedies())
-			if best := bestOf(outcomes); best != nil {
-				x.winners[target.Problem] = best.steps[0].remedy
-			}
-			x.describe(target.Finding, outcomes)
+		problem := x.original.find(target.Problem)
+		if problem == nil {
+			continue
 		}
+		var favourite remedy
+		if x.budget.tight(len(targets) - i) {
+			favourite = usual[problem.Rule]
+		}
+		outcomes := x.searchFrom(ctx, x.original, problem, favourite)
+		if best := bestOf(outcomes); best != nil {
+			x.winners[target.Problem], usual[problem.Rule] = best.steps[0].remedy, best.steps[0].remedy
+		}
+		x.describe(target.Finding, outcomes)
 	}
 	return 0
 }

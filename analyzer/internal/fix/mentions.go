@@ -141,7 +141,9 @@ func (f *fault) bystanders(job *model.Object) []*model.Object {
 	if slices.ContainsFunc(others, func(o *model.Object) bool { return o.Name == job.Name }) {
 		return nil
 	}
-	return filter(others, func(o *model.Object) bool { return len(mentions([]*model.Object{o}, job.Ref)) > 0 && containers(o) != nil })
+	return filter(others, func(o *model.Object) bool {
+		return len(mentions([]*model.Object{o}, job.Ref)) > 0 && containers(o) != nil
+	})
 }
 
 // rename adds a suffix to the names of Jobs, in their waiters too, and to any Job whose

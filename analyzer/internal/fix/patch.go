@@ -42,12 +42,11 @@ func (x *Fixer) mend(ctx context.Context, s *state, problem *pipeline.Problem, t
 	if i < 0 && (problem.Severity == model.Note || !s.isFresh(x.original, problem)) {
 		return nil
 	}
-	if i >= 0 && x.winners[targets[i].Problem] != nil {
-		if best := bestOf(x.search(ctx, s, problem, []remedy{x.winners[targets[i].Problem]})); best != nil {
-			return best
-		}
+	var favourite remedy
+	if i >= 0 {
+		favourite = x.winners[targets[i].Problem]
 	}
-	return bestOf(x.search(ctx, s, problem, remedies()))
+	return bestOf(x.searchFrom(ctx, s, problem, favourite))
 }
 
 // renamesLast puts off the problems whose remedies rewrite names and waits, which other remedies have to read.

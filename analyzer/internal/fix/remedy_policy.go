@@ -33,7 +33,7 @@ func replacePolicy(f *fault) []*proposal {
 // keepingPolicy leaves a hook in place for those who need it later.
 func keepingPolicy(f *fault) []*proposal {
 	hooks := f.removed(model.ByPolicy)
-	if len(hooks) > 0 && f.sightings[0].Stall.Root().Kind == model.ForCompletion {
+	if len(hooks) > 0 && f.sightings[0].Stall.Root().Target.Kind == "Job" {
 		// A selector may match several Jobs, and keeping one would not do.
 		hooks = f.join(hooks, filter(f.sightings[0].Stall.Root().On, func(o *model.Object) bool { return slices.Contains(items(o, edit.Policy), "hook-succeeded") })...)
 	}

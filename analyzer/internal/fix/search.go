@@ -31,6 +31,16 @@ func (o *outcome) title() string {
 	return strings.Join(titles, "; ")
 }
 
+// searchFrom tries a favourite remedy, if there is one, and the others only if that fails.
+func (x *Fixer) searchFrom(ctx context.Context, base *state, problem *pipeline.Problem, favourite remedy) []*outcome {
+	if favourite != nil {
+		if outcomes := x.search(ctx, base, problem, []remedy{favourite}); bestOf(outcomes) != nil {
+			return outcomes
+		}
+	}
+	return x.search(ctx, base, problem, remedies())
+}
+
 // search tries the remedies for a problem. It returns the verified ones first, the best first.
 func (x *Fixer) search(ctx context.Context, base *state, problem *pipeline.Problem, remedies []remedy) []*outcome {
 	const enough = 2

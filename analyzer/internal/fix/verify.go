@@ -60,7 +60,7 @@ func (a *attempt) verify(next *state, steps []*proposal) verdict {
 func (a *attempt) screen(ctx context.Context, files map[string][]byte, step *proposal) string {
 	config := a.config
 	config.Values, config.Deployers, config.Actions = []pipeline.Values{a.base.Cases[0].Values}, config.Deployers[:1], []model.Action{model.Install}
-	a.budget.left -= len(a.base.Cases[0].Install()) / 2
+	a.budget.left -= a.budget.trial / len(a.base.Cases) / 2
 	next, err := a.try(ctx, a.base, files, config)
 	if err != nil || a.base.records(a.config)[0].Action != model.Install {
 		return ""

@@ -30,6 +30,12 @@ func (c *Case) TemplateName(object *model.Object) string {
 	return ""
 }
 
+// InstallSize returns how many bytes the install render printed for an object.
+func (c *Case) InstallSize(object *model.Object) int {
+	from, _ := c.install.Source(object)
+	return from.End - from.Start
+}
+
 // Under returns what other deployers would make of the same chart. It renders only what they would render differently.
 func (a *Analysis) Under(ctx context.Context, deployers []*deployer.Deployer, actions []model.Action) ([]*Problem, error) {
 	return a.again(ctx, func(_ int, c *Case) { c.config.Deployers, c.config.Actions = deployers, actions })
