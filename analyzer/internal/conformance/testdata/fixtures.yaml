@@ -1,0 +1,148 @@
+# What the fixtures' containers would do if they ran. Every fixture is in
+# exactly one group, by a pattern for its folder. The keys of `truth` are those of trial.Truth.
+# It names containers, and Jobs by patterns, so that it still holds when a patch renames a Job.
+
+- fixtures: [webhook-deadlock/*]
+  ineligible: the API server would have to call a webhook that runs in a pod
+- fixtures: [rollout-deadlock/failing, rollout-deadlock/fixed, rollout-deadlock/near-miss]
+  ineligible: only a storage driver refuses to attach a volume to a second node
+- fixtures: [invalid-hook/failing]
+  ineligible: Helm drops the Job and succeeds, so nothing fails or is stuck
+- fixtures: [unresolved-wait/failing]
+  ineligible: the chart does not say what its pod waits for, so there is no truth to state
+
+# No container of these waits for anything in the release. Plain references need no entry.
+- fixtures:
+    - endless-job/near-miss
+    - hook-after-wait/argocd-wave*
+    - hook-before-dependency/argocd-presync*
+    - hook-before-dependency/near-miss
+    - hook-conflict/*
+    - hook-order/*
+    - immutable-job/*
+    - invalid-hook/fixed
+    - invalid-hook/near-miss
+    - invalid-hook/*-weight*
+    - invalid-hook/misspelt-policy*
+    - missing-target/near-miss
+    - rollout-deadlock/host-ports*
+    - unawaitable-object/failing
+    - unawaitable-object/fixed
+    - unawaitable-object/near-miss
+    - unawaitable-object/short-ttl-fixed
+    - unawaitable-object/suspended*
+    - unbound-volume/*
+    - unresolved-wait/near-miss
+    - vanishing-target/hook-secret*
+    - vanishing-target/near-miss
+
+- fixtures: [endless-job/failing, endless-job/fixed]
+  truth:
+    "*/proxy": {endless: true}
+
+- fixtures: [hook-after-wait/annotations*]
+  truth:
+    "*/web": {needs: [{store: catalog}]}
+    "*/import": {initialises: catalog}
+
+- fixtures: [hook-after-wait/cluster-init*]
+  truth:
+    "*/db": {needs: [{store: cluster}]}
+    "*/init": {needs: [{connect: release-name-db-0.release-name-db}], initialises: cluster}
+
+- fixtures: [hook-after-wait/failing]
+  truth:
+    "*/wait-db": {needs: [{job: release-name-migrate*}, {may: get jobs.batch}]}
+    "*/wait-postgresql": &postgresql {needs: [{connect: release-name-postgresql}]}
+
+- fixtures: [hook-after-wait/fixed]
+  truth:
+    "*/wait-db": &schema {needs: [{store: schema}]}
+    "*/migrate": &migrate {initialises: schema}
+    "*/wait-postgresql": *postgresql
+
+- fixtures: [hook-after-wait/hook-secret*]
+  truth:
+    "*/keygen": {needs: [{may: create secrets}], creates: [Secret/release-name-session]}
+
+- fixtures: [hook-after-wait/keyspace*]
+  truth:
+    "*/wait-cassandra": {needs: [{connect: release-name-cassandra}]}
+    "*/wait-keyspaces": {needs: [{connect: release-name-cassandra}, {store: keyspaces}]}
+    "*/wait-frontend": {needs: [{connect: release-name-frontend}]}
+    "*/set-up": {initialises: keyspaces}
+  patchedTruth:
+    "*/wait-for-earlier-job": {needs: [{job: release-name-schema-set-up*}, {may: get jobs.batch}, {may: list jobs.batch}]}
+
+- fixtures: [hook-after-wait/near-miss]
+  truth:
+    "*/wait-db": *postgresql
+    "*/wait-postgresql": *postgresql
+
+- fixtures: [hook-before-dependency/failing, hook-before-dependency/fixed, missing-target/fixed]
+  truth:
+    "*/wait-postgresql": *postgresql
+
+- fixtures: [hook-before-dependency/post-delete*]
+  truth:
+    "*/clean-up": {needs: [{may: list leases.coordination.k8s.io}]}
+
+- fixtures: [job-gated-pod/failing, job-gated-pod/near-miss]
+  truth:
+    "*/wait-db": {needs: [{job: "release-name-db-upgrade-{revision}"}, {may: get jobs.batch}]}
+
+- fixtures: [job-gated-pod/fixed, vanishing-target/fixed]
+  truth:
+    "*/wait-db": *schema
+    "*/migrate": *migrate
+
+- fixtures: [missing-target/failing]
+  truth:
+    "*/wait-postgresql": {needs: [{connect: release-name-postgres}]}
+  patchedTruth:
+    "*/wait-postgresql": *postgresql
+
+- fixtures: [missing-target/upgrade-only*]
+  truth:
+    "*/wait-db": {needs: [{job: release-name-migrate*}, {may: get jobs.batch}, {may: list jobs.batch}]}
+
+# The fault needs a pod that is slower than the Job and its TTL.
+- fixtures: [unawaitable-object/short-ttl]
+  truth:
+    "*/report": {initialises: report}
+    "*/web": {needs: [{store: report}, {gone: release-name-report-*}]}
+  patchedTruth:
+    "*/web": {needs: [{store: report}]}
+
+- fixtures: [unresolved-wait/fixed]
+  truth:
+    "*/wait-db": *postgresql
+
+- fixtures: [vanishing-target/failing]
+  truth:
+    "*/wait-db": {needs: [{job: "release-name-migrate-{revision}"}, {may: get jobs.batch}, {may: list jobs.batch}]}
+
+- fixtures: [wait-cycle/failing, wait-cycle/hook-behind]
+  truth:
+    "*/wait-stock": &stock {needs: [{connect: release-name-stock}]}
+    "*/wait-orders": {needs: [{connect: release-name-orders}]}
+
+- fixtures: [wait-cycle/fixed, wait-cycle/near-miss]
+  truth:
+    "*/wait-stock": *stock
+
+- fixtures: [wait-cycle/headless-dns*]
+  truth:
+    "*/wait-peers": {needs: [{resolve: release-name-store}]}
+
+- fixtures: [wait-cycle/quorum*]
+  truth:
+    "*/wait-peers":
+      needs:
+        - resolve: release-name-store-0.release-name-store
+        - resolve: release-name-store-1.release-name-store
+        - resolve: release-name-store-2.release-name-store
+
+- fixtures: [wait-rbac/*]
+  truth:
+    "*/wait-web": {needs: [{pods: app=release-name-web}, {may: get deployments.apps}, {may: list deployments.apps}]}
