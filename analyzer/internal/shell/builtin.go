@@ -206,7 +206,7 @@ func (r *run) read(f frame, s state, args []string) state {
 	}
 	line, oneLine := strings.CutSuffix(f.stdin, "\n")
 	fields := slices.Repeat([]string{Unknown}, len(names))
-	if oneLine && !strings.Contains(line, "\n") {
+	if len(names) > 0 && oneLine && !strings.Contains(line, "\n") {
 		n := len(names)
 		if array {
 			n = -1
