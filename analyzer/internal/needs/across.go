@@ -12,29 +12,11 @@ import (
 
 // inferAcrossPods links applications to the Jobs that set their stores up, where no command shows a wait.
 func (r *Release) inferAcrossPods() {
-	byImage, byServer := map[string][]*container{}, map[string][]*container{}
-	var setups []setup
-	for _, plan := range r.pods {
-		for _, c := range plan.containers {
-			for _, step := range c.steps {
-				if step.Gives != nil && step.Gives.Store.Kind != "" && step.Gives.Certainty >= Likely && !plan.LongLived {
-					setups = append(setups, setup{c, step.Gives})
-				}
-			}
-		}
+	setups := r.setups()
+	if len(setups) == 0 {
+		return
 	}
-	if len(setups) > 0 {
-		for _, plan := range r.pods {
-			for _, c := range plan.containers {
-				if c.role == mainContainer && plan.LongLived && len(c.probes()) > 0 {
-					byImage[c.image()] = append(byImage[c.image()], c)
-					for _, server := range r.storeOf(c, tools.Store{Kind: tools.Schema}, "").Servers {
-						byServer[server] = append(byServer[server], c)
-					}
-				}
-			}
-		}
-	}
+	byImage, byServer := r.probedServers()
 	for _, s := range setups {
 		switch s.Store.Kind {
 		case tools.Schema:
@@ -47,6 +29,37 @@ func (r *Release) inferAcrossPods() {
 			}
 		}
 	}
+}
+
+func (r *Release) setups() []setup {
+	var found []setup
+	for _, plan := range r.pods {
+		for _, c := range plan.containers {
+			for _, step := range c.steps {
+				if step.Gives != nil && step.Gives.Store.Kind != "" && step.Gives.Certainty >= Likely && !plan.LongLived {
+					found = append(found, setup{c, step.Gives})
+				}
+			}
+		}
+	}
+	return found
+}
+
+// probedServers indexes the long-lived containers with a probe, by image and by the stores that they name.
+func (r *Release) probedServers() (byImage, byServer map[string][]*container) {
+	byImage, byServer = map[string][]*container{}, map[string][]*container{}
+	for _, plan := range r.pods {
+		for _, c := range plan.containers {
+			if c.role != mainContainer || !plan.LongLived || len(c.probes()) == 0 {
+				continue
+			}
+			byImage[c.image()] = append(byImage[c.image()], c)
+			for _, server := range r.storeOf(c, tools.Store{Kind: tools.Schema}, "").Servers {
+				byServer[server] = append(byServer[server], c)
+			}
+		}
+	}
+	return byImage, byServer
 }
 
 // setup is a provision of a run-once pod.
@@ -147,57 +160,4 @@ func (c *container) sharesEnvSource(other *container) bool {
 	return slices.ContainsFunc(c.envReferences(), func(mine Milestone) bool {
 		return slices.ContainsFunc(theirs, func(their Milestone) bool { return their.Need.Target == mine.Need.Target })
 	})
-}
-
-// inferCreations finds Jobs that may create Secrets or ConfigMaps, and name one that the release uses and does not render.
-func (r *Release) inferCreations() {
-	var absent []model.Ref
-	for _, plan := range r.pods {
-		for _, ref := range plan.referenced() {
-			if r.Find(ref) == nil && !slices.Contains(absent, ref) {
-				absent = append(absent, ref)
-			}
-		}
-	}
-	for _, plan := range r.pods {
-		if plan.LongLived || len(plan.containers) == 0 || len(absent) == 0 {
-			continue
-		}
-		c, reads := plan.containers[len(plan.containers)-1], plan.referenced()
-		for _, ref := range absent {
-			named := c.configures(ref.Name, "") || slices.Contains(strings.FieldsFunc(c.commands, isSeparator), ref.Name)
-			if c.opaque && named && !slices.Contains(reads, ref) && r.mayCreate(plan, ref.Kind) {
-				c.steps = append(c.steps, Milestone{Gives: &Provision{
-					Creates: ref, Certainty: Likely, At: model.Site{Object: plan.Object, Path: c.path, Text: ref.Name},
-					What: "names " + ref.String() + " and may create it",
-				}})
-			}
-		}
-	}
-}
-
-func isSeparator(r rune) bool { return strings.ContainsRune(" \n=,/", r) }
-
-// referenced lists the Secrets and ConfigMaps without which the pod cannot run.
-func (p *Plan) referenced() []model.Ref {
-	_, steps := p.volumeReferences()
-	for _, c := range p.containers {
-		steps = append(steps, c.envReferences()...)
-	}
-	refs := make([]model.Ref, len(steps))
-	for i, step := range steps {
-		refs[i] = step.Need.Target
-	}
-	return refs
-}
-
-// possibleCreations covers a program that makes Secrets or ConfigMaps without naming them.
-func (r *Release) possibleCreations(p *Plan) []Milestone {
-	var steps []Milestone
-	for _, kind := range []string{"Secret", "ConfigMap"} {
-		if slices.ContainsFunc(p.containers, func(c *container) bool { return c.opaque }) && r.mayCreate(p, kind) {
-			steps = append(steps, Milestone{Gives: &Provision{Creates: model.Ref{Kind: kind, Namespace: p.Object.Namespace}, Certainty: Conceivable}})
-		}
-	}
-	return steps
 }

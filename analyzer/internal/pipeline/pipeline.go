@@ -3,7 +3,6 @@ package pipeline
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -72,7 +71,7 @@ func Run(ctx context.Context, chart *load.Chart, config Config) (*Analysis, erro
 		}
 	}
 	if len(analysis.Cases) == 0 {
-		return nil, errors.Join(excused)
+		return nil, excused
 	}
 	analysis.Problems = gather(sightings)
 	return analysis, nil
@@ -87,18 +86,10 @@ func valuesLabel(values Values) string {
 
 // union appends the items that are new.
 func union[T comparable](list, more []T) []T {
-	if len(more) < 8 {
-		for _, item := range more {
-			if !slices.Contains(list, item) {
-				list = append(list, item)
-			}
+	for _, item := range more {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
 		}
-		return list
 	}
-	seen := make(map[T]bool, len(list)+len(more))
-	return slices.DeleteFunc(append(list, more...), func(item T) bool {
-		repeated := seen[item]
-		seen[item] = true
-		return repeated
-	})
+	return list
 }

@@ -214,7 +214,7 @@ func readVault(call Call, args []string) Reading {
 	reading := client{hosts: "-address --address", env: "VAULT_ADDR BAO_ADDR"}.read(call, args)
 	switch at(args, 0) {
 	case "server", "agent":
-		return Reading{Endless: !mentions(strings.Join(args, " "), "exit-after-auth") && args[0] == "server"}
+		return Reading{Endless: args[0] == "server"}
 	case "operator":
 		if oneOf(at(args, 1), "init unseal") {
 			reading.give(Gift{Store: Store{Kind: Cluster, Name: "Vault"}})

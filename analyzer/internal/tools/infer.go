@@ -2,7 +2,6 @@ package tools
 
 import (
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -80,5 +79,5 @@ func hostsGiven(args []string, retried bool) []Want {
 			wants = append(wants, Want{Kind: model.ForAnswer, Host: address.Host, Likely: !retried, Incidental: !retried || !dialled})
 		}
 	}
-	return slices.Clip(wants)
+	return wants
 }

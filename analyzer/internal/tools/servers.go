@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -66,11 +67,7 @@ func holds(text, phrases string) bool {
 			continue
 		}
 		for line := range strings.Lines(text) {
-			missing := false
-			for _, word := range words {
-				missing = missing || !strings.Contains(line, word)
-			}
-			if !missing {
+			if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(line, word) }) {
 				return true
 			}
 		}
