@@ -1,8 +1,6 @@
 package needs
 
 import (
-	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -103,122 +101,6 @@ func (r *Release) readProbes(c *container) {
 	if probeText != "" {
 		c.readiness = append(c.readiness, r.serverNeeds(c, probeText)...)
 	}
-}
-
-// steps turns the calls into needs and provisions, in their order.
-func (cmd *command) steps(server bool) []Milestone {
-	var steps []Milestone
-	for i, call := range cmd.script.Calls {
-		reading := cmd.readings[i]
-		// A server's last call is the server itself, and what runs beside it does not hold it up.
-		if !server || !call.Detached && (!call.Final || call.Retried || reading.Waits) {
-			steps = append(steps, cmd.needsOf(call, reading)...)
-		}
-		for _, gift := range reading.Gifts {
-			if provision := cmd.provision(gift, cmd.siteOf(call, "")); provision != nil {
-				steps = append(steps, Milestone{Gives: provision})
-			}
-		}
-	}
-	// "Until the check passes, migrate" and "get it, or create it" wait for nobody else.
-	all := slices.Clone(steps)
-	return slices.DeleteFunc(steps, func(step Milestone) bool { return step.Need != nil && providedBy(all, step.Need) })
-}
-
-func (cmd *command) siteOf(call *shell.Call, target string) model.Site {
-	site := cmd.site(call)
-	if mounted, ok := cmd.container.files[cmd.container.absolute(call.File)]; ok && call.File != "" {
-		site = mounted.site
-	}
-	site.Text = cmp.Or(call.Text, target)
-	return site
-}
-
-func (cmd *command) needsOf(call *shell.Call, reading tools.Reading) []Milestone {
-	waits := reading.Waits || call.Retried
-	if len(reading.Wants) == 0 && !waits {
-		return nil
-	}
-	gate := cmd.script.Gate(call)
-	if gate == shell.Undecided {
-		if waits && len(reading.Wants) > 0 {
-			cmd.leaveUnresolved(call)
-		}
-		return nil
-	}
-	if gate == shell.Optional && (!reading.Reports || !call.Retried) {
-		return nil
-	}
-	var steps []Milestone
-	for _, want := range reading.Wants {
-		need := cmd.need(want)
-		if need == nil {
-			continue
-		}
-		need.At = cmd.siteOf(call, need.Target.Name)
-		need.Incidental = need.Incidental || !waits && cmd.container.role != initContainer && want.Host != ""
-		if gate == shell.Conditional {
-			// Peers often branch on their own name, as in "all but the first wait for the first".
-			if cmd.release.isOwn(cmd.container.plan, need) || !reading.Known && !waits {
-				continue
-			}
-			need.Certainty, need.Tolerant = Likely, cmd.toleratesAbsence(want)
-		}
-		steps = append(steps, Milestone{Need: need})
-	}
-	if len(steps) == 0 && waits && gate == shell.Required && len(reading.Gifts) == 0 {
-		return cmd.blindWait(call, reading)
-	}
-	return steps
-}
-
-// toleratesAbsence reports whether the script carries on when every call about the object fails.
-func (cmd *command) toleratesAbsence(want tools.Want) bool {
-	if want.Object.Resource == "" || want.Kind == model.ForPermission {
-		return false
-	}
-	var about []*shell.Call
-	for i, call := range cmd.script.Calls {
-		if slices.ContainsFunc(cmd.readings[i].Wants, func(other tools.Want) bool {
-			return other.Object.Name == want.Object.Name && other.Object.Resource != ""
-		}) {
-			about = append(about, call)
-		}
-	}
-	return len(about) > 1 && cmd.script.Gate(about...) == shell.Optional
-}
-
-// blindWait handles a wait whose command line names no target.
-func (cmd *command) blindWait(call *shell.Call, reading tools.Reading) []Milestone {
-	c, line := cmd.container, strings.Join(call.Argv, " ")
-	local := reading.Known && !reading.Waits && (shell.Known(line) || reading.Local)
-	if local || !shell.Known(call.Argv[0]) || containsAny(line, "localhost", "127.0.0.1", "::1", "0.0.0.0") {
-		return nil
-	}
-	var steps []Milestone
-	if !c.serves() {
-		steps = cmd.release.storeConnections(c)
-	}
-	// An application's own binary, retried as a gate, is commonly held up by its schema too.
-	if c.role == initContainer && call.Retried && !reading.Known && c.sharesImageWithMain() {
-		schema := cmd.need(tools.Want{Kind: model.ForStore, Store: tools.Store{Kind: tools.Schema}, Likely: true})
-		schema.At = cmd.siteOf(call, "")
-		steps = append(steps, Milestone{Need: schema})
-	}
-	if len(steps) == 0 {
-		cmd.leaveUnresolved(call)
-	}
-	return steps
-}
-
-func (cmd *command) leaveUnresolved(call *shell.Call) {
-	c, program := cmd.container, path.Base(call.Argv[0])
-	if !shell.Known(program) || c.secret(program) {
-		program = "a command"
-	}
-	c.plan.unresolved = append(c.plan.unresolved, &Need{
-		Kind: model.ForUnknown, Explicit: true, Who: cmd.who, What: "waits until " + program + " succeeds", At: cmd.siteOf(call, ""),
-	})
 }
 
 func (c *container) sharesImageWithMain() bool {

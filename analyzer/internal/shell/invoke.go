@@ -236,7 +236,7 @@ func (r *run) external(f frame, s state, argv []string) states {
 	key := callKey(argv, f.stdin)
 	if r.failing[key] {
 		r.tripped, s.tripped = true, true
-		return states{f.print(s, failureOutput(argv)).with(failed)}
+		return states{f.print(s, r.failureOutput(argv)).with(statusOf(r.failure == FindsNothing))}
 	}
 	if r.failing == nil {
 		call := r.seen[key]
@@ -252,10 +252,13 @@ func (r *run) external(f frame, s state, argv []string) states {
 	return states{f.print(s, Unknown).with(unsure)}
 }
 
-// failureOutput is what a program prints when it reaches nothing.
-func failureOutput(argv []string) string {
-	if slices.ContainsFunc(argv, func(arg string) bool { return strings.Contains(arg, "%{http_code}") }) {
-		return "000"
+// failureOutput is what a program prints when it comes to nothing.
+func (r *run) failureOutput(argv []string) string {
+	switch {
+	case !slices.ContainsFunc(argv, func(arg string) bool { return strings.Contains(arg, "%{http_code}") }):
+		return ""
+	case r.failure == FindsNothing:
+		return "404"
 	}
-	return ""
+	return "000"
 }

@@ -57,6 +57,7 @@ type run struct {
 	script *Script
 	// failing holds the keys of the calls that are made to fail. It is nil while calls are being found.
 	failing   map[string]bool
+	failure   Failure
 	tripped   bool
 	functions map[string]function
 	steps     int

@@ -102,8 +102,18 @@ func Read(argv []string, container Container) *Script {
 	return script
 }
 
-// Gate tells what happens if the given calls all fail, every time and with no output.
-func (s *Script) Gate(calls ...*Call) Gate {
+// Failure is a way for a call to come to nothing.
+type Failure int
+
+const (
+	// Fails is an exit with an error, and no output.
+	Fails Failure = iota
+	// FindsNothing is a success with no output, as of a query that matches no row.
+	FindsNothing
+)
+
+// Gate tells what happens if the given calls all come to nothing, every time.
+func (s *Script) Gate(how Failure, calls ...*Call) Gate {
 	if !s.complete {
 		return Undecided
 	} else if !s.succeeds {
@@ -114,6 +124,7 @@ func (s *Script) Gate(calls ...*Call) Gate {
 		failing[call.key()] = true
 	}
 	run := newRun(s, failing)
+	run.failure = how
 	ends := run.start().successes()
 	switch {
 	case run.exhausted():

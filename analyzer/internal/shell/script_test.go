@@ -82,7 +82,7 @@ func TestAFailingCallBlocksOrLetsTheScriptCarryOn(t *testing.T) {
 			i := slices.IndexFunc(script.Calls, func(c *shell.Call) bool { return strings.Join(c.Argv, " ") == "probe db" })
 			if i < 0 {
 				t.Errorf("no call of probe db in: %s", text)
-			} else if got := script.Gate(script.Calls[i]); got != want {
+			} else if got := script.Gate(shell.Fails, script.Calls[i]); got != want {
 				t.Errorf("gate %d, want %d, in: %s", got, want, text)
 			}
 		}
@@ -123,7 +123,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		script := read(text)
 		for _, call := range script.Calls[:min(3, len(script.Calls))] {
-			if first, again := script.Gate(call), script.Gate(call); len(call.Argv) == 0 || first != again {
+			if first, again := script.Gate(shell.Fails, call), script.Gate(shell.Fails, call); len(call.Argv) == 0 || first != again {
 				t.Errorf("the call %q is empty, or its gate is unstable", call.Argv)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/waitlint/waitlint/analyzer/internal/shell"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
@@ -98,14 +99,14 @@ func readNetcat(_ Call, args []string) Reading {
 }
 
 func readLookup(call Call, args []string) Reading {
-	// dig exits 0 on an unknown name.
-	if strings.HasSuffix(call.Argv[0], "dig") && !call.inspected() {
-		return Reading{}
-	}
 	operands := slices.DeleteFunc(parse(args, "-c -W -w -t -i").operands, func(word string) bool {
 		return oneOf(word, "hosts ahosts ahostsv4 ahostsv6 A SRV") || strings.HasPrefix(word, "+")
 	})
-	return Reading{Wants: reach(model.ForName, at(operands, 0))}
+	wants := reach(model.ForName, at(operands, 0))
+	if len(wants) > 0 && strings.HasSuffix(call.Argv[0], "dig") {
+		wants[0].Failure = shell.FindsNothing // it exits 0 on an unknown name
+	}
+	return Reading{Wants: wants}
 }
 
 type httpClient struct {
@@ -129,8 +130,10 @@ func (h httpClient) read(call Call, args []string) Reading {
 	case method == "PUT":
 		reading.give(Gift{Host: host, Store: resource})
 	case method == "" || method == "GET" || method == "HEAD":
-		if fails := h.strict == "" || o.has(h.strict); fails || call.inspected() {
-			reading.want(Want{Kind: model.ForStore, Host: host, Store: resource, Likely: !fails})
+		if h.strict == "" || o.has(h.strict) {
+			reading.want(Want{Kind: model.ForStore, Host: host, Store: resource})
+		} else if call.inspected() {
+			reading.want(Want{Kind: model.ForStore, Host: host, Store: resource, Failure: shell.FindsNothing, Likely: true})
 		}
 	}
 	return reading
@@ -156,7 +159,9 @@ func readKafka(call Call, args []string) Reading {
 	case topic.Name == "":
 	case o.has("--create"):
 		reading.give(Gift{Host: firstHost(server), Store: topic})
-	case o.has("--describe --list"):
+	case o.has("--list"):
+		reading.want(Want{Kind: model.ForStore, Host: firstHost(server), Store: topic, Failure: shell.FindsNothing})
+	case o.has("--describe"):
 		reading.want(Want{Kind: model.ForStore, Host: firstHost(server), Store: topic})
 	}
 	return reading

@@ -3,6 +3,7 @@ package tools
 import (
 	"strings"
 
+	"github.com/waitlint/waitlint/analyzer/internal/shell"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
@@ -136,10 +137,10 @@ func (k *kubectl) get() {
 		read := permission(readVerb(target), target)
 		read.Incidental = !k.call.Retried
 		k.reading.want(read)
-		switch {
-		case k.call.inspected():
-			k.reading.want(Want{Kind: stateSought(target, inspection), Object: target, Likely: k.has("--field-selector")})
-		case target.Name != "" && !k.has("--ignore-not-found"):
+		if k.call.inspected() {
+			k.reading.want(Want{Kind: stateSought(target, inspection), Object: target, Failure: shell.FindsNothing, Likely: k.has("--field-selector")})
+		}
+		if target.Name != "" && !k.has("--ignore-not-found") {
 			k.reading.want(Want{Kind: model.ForObject, Object: target})
 		}
 	}

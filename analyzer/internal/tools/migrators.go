@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/waitlint/waitlint/analyzer/internal/shell"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
@@ -67,7 +68,7 @@ func (m migrator) read(call Call, args []string) Reading {
 		reading.want(schema)
 	case says(args, m.reports):
 		if call.inspected() {
-			schema.Likely, reading.Reports = true, true
+			schema.Likely, schema.Failure, reading.Reports = true, shell.FindsNothing, true
 			reading.want(schema)
 		}
 	case says(args, m.applies):

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -40,8 +41,11 @@ func readStatements(reading *Reading, call Call, host string, args []string) {
 	if len(created) > 0 {
 		return
 	}
-	if store, ok := queried(call, tokens(text)); ok {
+	q := query(tokens(text))
+	if store, ok := q.read(); ok {
 		reading.want(Want{Kind: model.ForStore, Host: host, Store: store})
+	} else if store, ok := q.lookedUp(call); ok {
+		reading.want(Want{Kind: model.ForStore, Host: host, Store: store, Failure: shell.FindsNothing})
 	}
 }
 
@@ -66,38 +70,43 @@ func Created(text string) []Store {
 
 func unqualified(name string) string { return name[strings.LastIndex(name, ".")+1:] }
 
-// queried returns the thing without which a query fails, or finds nothing.
-func queried(call Call, words []string) (Store, bool) {
-	text := strings.ToLower(strings.Join(words, " "))
-	after := func(keywords string) string {
-		i := slices.IndexFunc(words, func(word string) bool { return oneOf(strings.ToLower(word), keywords) })
-		if i < 0 {
-			return ""
-		}
-		return at(words, i+1)
+// query is a statement's words.
+type query []string
+
+func (q query) from(keywords string) query {
+	i := slices.IndexFunc(q, func(word string) bool { return oneOf(strings.ToLower(word), keywords) })
+	if i < 0 {
+		return nil
 	}
-	if !mentions(text, "system_schema system. information_schema pg_ regclass show describe desc") {
-		if table := after("from"); isIdentifier(table) {
-			return Store{Kind: "table", Name: unqualified(table)}, true
-		}
+	return q[i:]
+}
+
+// after returns the name that follows the first of the keywords.
+func (q query) after(keywords string) string { return unqualified(at(q.from(keywords), 1)) }
+
+func (q query) mentions(words string) bool { return mentions(strings.Join(q, " "), words) }
+
+// read returns the thing without which the query fails.
+func (q query) read() (Store, bool) {
+	if table := q.after("from"); isIdentifier(table) && !q.mentions("system_schema system. information_schema pg_ regclass show desc") {
+		return Store{Kind: "table", Name: table}, true
 	}
-	if name := after("use keyspace"); isIdentifier(name) {
-		return Store{Kind: "database", Name: name}, true
-	}
-	// A catalogue answers even if the thing is absent, so the script has to look at the rows.
-	name := unqualified(after("keyspace_name table_name tablename datname schema_name rolname usename to_regclass like"))
-	if !strings.Contains(text, " where ") && !mentions(text, "regclass like") {
-		name = grepped(call)
-	} else if where := slices.IndexFunc(words, func(word string) bool { return strings.EqualFold(word, "where") }); where >= 0 {
-		words = words[where:]
-		name = unqualified(after("keyspace_name table_name tablename datname schema_name rolname usename name"))
-	}
-	if !call.inspected() || !isIdentifier(name) {
-		return Store{}, false
-	}
-	for _, kind := range [][2]string{{"table regclass dt", "table"}, {"keyspace", "keyspace"}, {"database schemata", "database"}, {"pg_roles pg_user", "user"}} {
-		if mentions(text, kind[0]) {
-			return Store{Kind: kind[1], Name: name}, true
+	name := q.after("use keyspace")
+	return Store{Kind: "database", Name: name}, isIdentifier(name)
+}
+
+// lookedUp returns the thing that the query seeks in a catalogue, which answers even if it is absent.
+func (q query) lookedUp(call Call) (Store, bool) {
+	name := cmp.Or(
+		q.from("where").after("keyspace_name table_name tablename datname schema_name rolname usename name"),
+		q.after("to_regclass like"),
+		grepped(call),
+	)
+	for _, kind := range []struct{ signs, name string }{
+		{"table regclass dt", "table"}, {"keyspace", "keyspace"}, {"database schemata", "database"}, {"pg_roles pg_user", "user"},
+	} {
+		if q.mentions(kind.signs) {
+			return Store{Kind: kind.name, Name: name}, call.inspected() && isIdentifier(name)
 		}
 	}
 	return Store{}, false

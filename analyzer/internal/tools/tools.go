@@ -30,6 +30,8 @@ type Want struct {
 	// Verb is the request, for ForPermission. An empty one stands for any use of the API.
 	Verb  string
 	Store Store
+	// Failure is what the call does while the want is not met.
+	Failure shell.Failure
 	// Likely marks a guess.
 	Likely bool
 	// Incidental says that the want means nothing unless the release has something that meets it.
