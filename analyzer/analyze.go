@@ -32,7 +32,7 @@ func Analyze(ctx context.Context, chart *Chart, options Options) (*Result, error
 		return nil, err
 	}
 	result := &Result{
-		Status: Checked, Notices: slices.Concat(chart.loaded.Notices(), analysis.Notices, unused),
+		Status: Checked, Notices: slices.Concat(analysis.Notices, unused),
 		Findings: findings(problems), Ignored: findings(ignored),
 	}
 	if len(analysis.Missing) > 0 {

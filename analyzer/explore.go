@@ -48,7 +48,7 @@ func exploreRefused(ctx context.Context, chart *Chart, config pipeline.Config, o
 	result := &Result{
 		Status:  Partial,
 		Reason:  "it does not render with the values as they are, so it was only explored, with " + strings.Join(outcome.Filled, " "),
-		Notices: slices.Concat(chart.loaded.Notices(), []string{failure.Error()}),
+		Notices: []string{failure.Error()},
 	}
 	result.addOutcome(outcome)
 	return result, nil

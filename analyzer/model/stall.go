@@ -91,6 +91,8 @@ type Stall struct {
 	Removal *Removal
 	// Evidence says, for Missing, why the chart seems meant to meet the wait.
 	Evidence string
+	// Nearest is, for Missing, the object whose name the wait seems to have missed.
+	Nearest *Object
 	// Related holds further objects that take part, such as the roles of an account.
 	Related []*Object
 }

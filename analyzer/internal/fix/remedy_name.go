@@ -1,27 +1,13 @@
 package fix
 
-import (
-	"slices"
-	"strings"
-
-	"github.com/waitlint/waitlint/analyzer/model"
-)
-
 // rightName has a wait name the object of the release that it nearly names.
 func rightName(f *fault) []*proposal {
 	stall := f.sightings[0].Stall
-	if f.rule != "missing-target" || stall.Provider != nil {
+	if f.rule != "missing-target" || stall.Nearest == nil {
 		return nil
 	}
 	wrong, release := stall.Root().Target, releaseOf(f.c, stall.Root().Waiter.Object)
-	// The evidence ends with the object whose name is nearest, if there is one.
-	i := slices.IndexFunc(release.Objects, func(o *model.Object) bool {
-		return o.Kind == wrong.Kind && strings.HasSuffix(stall.Evidence, " "+o.String())
-	})
-	if i < 0 || wrong.Name == "" {
-		return nil
-	}
-	meant := release.Objects[i]
+	meant := stall.Nearest
 	p := f.propose("wait for %s, and not for %s", meant, wrong.Name)
 	spelling, ok := p.Expression(meant.At("metadata", "name"))
 	if !ok {

@@ -38,7 +38,6 @@ type Chart struct {
 	root         *unit
 	manifests    File
 	allowMissing bool
-	notices      []string
 	memo         *sync.Map
 }
 
@@ -53,7 +52,7 @@ func Open(location string, options Options) (*Chart, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Chart{name: name, root: root, allowMissing: options.AllowMissingDeps, notices: l.notices, memo: &sync.Map{}}, nil
+	return &Chart{name: name, root: root, allowMissing: options.AllowMissingDeps, memo: &sync.Map{}}, nil
 }
 
 // Manifests reads manifests that are already rendered.
@@ -82,9 +81,6 @@ func (c *Chart) IsLibrary() bool {
 
 // AllowsMissingDeps returns Options.AllowMissingDeps.
 func (c *Chart) AllowsMissingDeps() bool { return c.allowMissing }
-
-// Notices returns what the user should know about the loading, whatever the values.
-func (c *Chart) Notices() []string { return c.notices }
 
 // File returns a file of the chart or of a subchart by its File.Path.
 func (c *Chart) File(filePath string) (File, bool) {
@@ -118,7 +114,6 @@ type loading struct {
 	// top and fence are the chart and Options.Root, absolute and free of links.
 	top, fence string
 	budget     budget
-	notices    []string
 	// resolving holds the folders whose dependencies are being resolved, to catch cycles.
 	resolving map[string]bool
 	// standIns keeps folders that several subcharts depend on from being read again.

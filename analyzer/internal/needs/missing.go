@@ -63,7 +63,7 @@ func (r *Release) meantToExist(need *Need) string {
 	if r.operatorMayMake(name) {
 		return ""
 	}
-	if nearest := r.nearest(need.Target); nearest != nil {
+	if nearest := r.Nearest(need.Target); nearest != nil {
 		return fmt.Sprintf("the release has no such %s, but it has %s", kind, nearest)
 	}
 	words := nameWords(name)
@@ -76,9 +76,9 @@ func (r *Release) meantToExist(need *Need) string {
 	return ""
 }
 
-// nearest returns an object whose name looks like a slip for the given one: a letter or two
+// Nearest returns another object whose name looks like a slip for the given one: a letter or two
 // apart, or with the release's or the chart's name left out or put in.
-func (r *Release) nearest(ref model.Ref) *model.Object {
+func (r *Release) Nearest(ref model.Ref) *model.Object {
 	bare := func(name string) []string {
 		own := nameWords(r.origin.Release + "-" + r.origin.Chart)
 		return slices.DeleteFunc(nameWords(name), func(word string) bool { return slices.Contains(own, word) })
@@ -86,7 +86,7 @@ func (r *Release) nearest(ref model.Ref) *model.Object {
 	wanted := bare(ref.Name)
 	for _, object := range r.byKind[ref.Kind] {
 		prefixed := len(wanted) > 0 && slices.Equal(bare(object.Name), wanted)
-		if prefixed || len(ref.Name) >= 8 && levenshtein.ComputeDistance(object.Name, ref.Name) <= 2 {
+		if object.Ref != ref && (prefixed || len(ref.Name) >= 8 && levenshtein.ComputeDistance(object.Name, ref.Name) <= 2) {
 			return object
 		}
 	}

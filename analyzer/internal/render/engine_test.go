@@ -45,6 +45,9 @@ cipher: {{ encryptAES "k" "plain" | decryptAES "k" }} {{ genPrivateKey "ecdsa" |
 certificate: x{{ (genSignedCertWithKey "a" nil (list "a") 1 $ca $key).Cert | trunc 27 }}
 capabilities: {{ .Capabilities.KubeVersion }} {{ .Capabilities.APIVersions.Has "batch/v1" }} {{ lookup "v1" "Pod" "" "" }}
 dicts: x{{ len (dict "a" 1 2 "b" $) }} {{ (default dict .).Chart.Name }} {{ with "key" }}{{ (dict . (dict . .)) }}{{ end }}
+{{- $shared := dict "n" 1 }}{{ $copy := deepCopy (dict "a" $shared "b" (list $shared)) }}{{ $_ := set $copy.a "n" 2 }}
+{{- $context := . | mustDeepCopy }}{{ $_ = set $context.Values.global.nested "a" 3 }}
+copies: x{{ $copy }} {{ $shared }} {{ $context.Values.global.nested.a }} {{ .Values.global.nested.a }} {{ $context.Chart.Name }}
 release: {{ toJson .Release }}`,
 		"charts/lib/Chart.yaml":                    library,
 		"charts/lib/templates/_lib.tpl":            helpers,

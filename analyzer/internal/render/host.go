@@ -33,7 +33,7 @@ func replacedFunctions() map[string]bool {
 		randAlphaNum randAlpha randNumeric randAscii randBytes randInt shuffle uuidv4 now ago keys values
 		bcrypt htpasswd encryptAES genPrivateKey buildCustomCert genCA genCAWithKey
 		genSelfSignedCert genSelfSignedCertWithKey genSignedCert genSignedCertWithKey
-		until untilStep repeat`) {
+		until untilStep repeat deepCopy mustDeepCopy`) {
 		replaced[name] = true
 	}
 	return replaced
@@ -80,6 +80,44 @@ func (h *host) Ago(date any) string {
 		then = time.Unix(int64(date), 0)
 	}
 	return h.clock.Sub(then).Round(time.Second).String()
+}
+
+// DeepCopy copies only what a template can change. Charts pass it their whole context, and
+// reflection would copy every file of the chart each time.
+func (*host) DeepCopy(value any) (any, error) {
+	if value == nil {
+		return nil, errors.New("deepCopy was given nothing")
+	}
+	return copyMutable(value), nil
+}
+
+func (h *host) MustDeepCopy(value any) (any, error) { return h.DeepCopy(value) }
+
+// copyMutable, unlike a copier, parts what the original shares, as sprig's deepCopy does.
+func copyMutable(value any) any {
+	switch value := value.(type) {
+	case chartutil.Values:
+		return chartutil.Values(copyEntries(value))
+	case map[string]any:
+		return copyEntries(value)
+	case []any:
+		list := slices.Clone(value)
+		for i, item := range list {
+			list[i] = copyMutable(item)
+		}
+		return list
+	case []string:
+		return slices.Clone(value)
+	}
+	return value
+}
+
+func copyEntries(dict map[string]any) map[string]any {
+	copied := maps.Clone(dict)
+	for key, value := range dict {
+		copied[key] = copyMutable(value)
+	}
+	return copied
 }
 
 // Keys sorts what Helm gives in a random order, as does Values.

@@ -115,6 +115,7 @@ func (w *world) explain(stall *model.Stall, root *node) {
 	stall.Cause = model.Missing
 	if root.absent == nil {
 		stall.Evidence, _, _ = root.pod.owner.release.Missing(root.need)
+		stall.Nearest = root.pod.owner.release.Nearest(root.need.Target)
 		if root.need.Kind == model.ForPermission && !root.need.Tokenless {
 			stall.Related = root.pod.owner.release.Roles(root.need.Target)
 		}

@@ -129,6 +129,9 @@ func sayChartFixes(a *analysis) {
 	for _, finding := range left {
 		sayUnfixed(finding)
 	}
+	for _, notice := range a.result.Notices {
+		say("%s: notice: %s", a.name(), brief(notice))
+	}
 }
 
 func sayUnfixed(finding model.Finding) {

@@ -63,7 +63,7 @@ func (s *session) reproduce(a *analysis, finding model.Finding, spell spelling) 
 	if finding.Explored != nil {
 		command = append(command, finding.Explored.Args...)
 	}
-	if a.result.Status == analyzer.Partial {
+	if a.result.Status == analyzer.Partial && a.request.Chart.Options.AllowMissingDeps {
 		command = append(command, "--allow-missing-deps")
 	}
 	if finding.Severity == model.Note {
