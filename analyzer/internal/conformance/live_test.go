@@ -110,7 +110,7 @@ func runLive(ctx context.Context, t *testing.T, trials []trial.Trial, keep func(
 	if len(trials) == 0 {
 		return
 	}
-	lab := openLab(ctx, t)
+	lab := openLab(t)
 	queue := make(chan trial.Trial, len(trials))
 	for _, tr := range trials {
 		queue <- tr
@@ -134,11 +134,11 @@ func runLive(ctx context.Context, t *testing.T, trials []trial.Trial, keep func(
 }
 
 // openLab tries twice, as another program may take a port between its choice and its use.
-func openLab(ctx context.Context, t *testing.T) *live.Lab {
-	lab, err := live.Open(ctx, t.TempDir())
+func openLab(t *testing.T) *live.Lab {
+	lab, err := live.Open(t.Context(), t.TempDir())
 	if err != nil {
 		t.Log(err)
-		if lab, err = live.Open(ctx, t.TempDir()); err != nil {
+		if lab, err = live.Open(t.Context(), t.TempDir()); err != nil {
 			t.Fatal(err)
 		}
 	}
