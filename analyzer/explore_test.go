@@ -217,6 +217,21 @@ func TestExploreRespectsTheChart(t *testing.T) {
 	})
 }
 
+func TestExploreLeavesASwitchedOffMigrationToTheUser(t *testing.T) {
+	job := func(event string) string {
+		return "\napiVersion: batch/v1\nkind: Job\nmetadata: {name: " + event + ", annotations: {helm.sh/hook: " + event + "}}\n" +
+			"spec: {template: {spec: {restartPolicy: Never, containers: [{name: c, image: shop, command: [python, manage.py, migrate]}]}}}\n"
+	}
+	files := loadtest.Files{
+		"values.yaml": "early: true", "templates/early.yaml": "{{ if .Values.early }}" + job("pre-install") + "{{ end }}", "templates/late.yaml": job("post-install"),
+		"templates/web.yaml": strings.Replace(waitingWeb, "until nc -z HOST 5432", "until python manage.py migrate --check", 1),
+	}
+	if result := mustAnalyze(t, loadFiles(t, files), optionsOf([]string{"--set", "early=false"})); len(result.Findings) == 0 {
+		t.Fatal("the chart does not hang without its early Job")
+	}
+	runExploreCases(t, []exploreCase{{"early Job", files, ""}})
+}
+
 func TestExploreReducesABatch(t *testing.T) {
 	files := loadtest.Files{"values.yaml": "{a: false, b: false, c: false, d: false, e: false}"}
 	for _, name := range []string{"a", "b", "c", "d", "e"} {

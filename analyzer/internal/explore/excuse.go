@@ -24,15 +24,19 @@ func madeUp(problem *pipeline.Problem) bool {
 }
 
 // checkSupply fails where all that is missing is what the changes tell the user to supply:
-// a permission, the pods behind a Service, or a server whose address is a value.
+// a Job's work on a store, a permission, the pods behind a Service, or a server whose address is a value.
 func (s *search) checkSupply(ctx context.Context, problem *pipeline.Problem, in input) error {
 	sighting := problem.Sightings[0]
 	stall := sighting.Stall
-	if stall == nil || stall.Cause != model.Missing {
+	if stall == nil {
 		return nil
 	}
+	switchesOff := slices.ContainsFunc(in.changes, gates.Change.SwitchesOff)
 	switch root := stall.Root(); {
-	case root.Kind == model.ForPermission && slices.ContainsFunc(in.changes, gates.Change.SwitchesOff):
+	case root.Kind == model.ForStore && switchesOff && s.lacksJob(sighting.Case):
+		return errUsersPart
+	case stall.Cause != model.Missing:
+	case root.Kind == model.ForPermission && switchesOff:
 		return errUsersPart
 	case root.Target.Kind == "Service" && sighting.Run.Find(root.Target) != nil:
 		return errUsersPart
@@ -46,6 +50,11 @@ func (s *search) checkSupply(ctx context.Context, problem *pipeline.Problem, in 
 		}
 	}
 	return nil
+}
+
+// lacksJob reports whether the start has a Job that a case has not.
+func (s *search) lacksJob(c *pipeline.Case) bool {
+	return slices.ContainsFunc(s.start.Install(), func(o *model.Object) bool { return o.Kind == "Job" && c.InstallNeeds().Find(o.Ref) == nil })
 }
 
 // checkNotes fails where NOTES.txt refuses a case, unless it refuses the start too.
