@@ -75,7 +75,7 @@ func (r *Release) inferSchemaUsers(s setup, servers []*container) {
 			continue
 		}
 		store := r.storeOf(c, tools.Store{Kind: tools.Schema}, "")
-		if shareServer(store, s.Store) || c.sharesEnvSource(s.container) {
+		if shareServer(store, s.Store) || c.plan.sharesConfiguration(s.container.plan) {
 			store.Servers = nil // so that only this image's migrations count
 			r.addStoreNeed(c, s, store, "likely needs the schema: it shares its image and database with a migration")
 		}
@@ -155,9 +155,7 @@ func (c *container) scriptsCreate(store Store) bool {
 	return false
 }
 
-func (c *container) sharesEnvSource(other *container) bool {
-	theirs := other.envReferences()
-	return slices.ContainsFunc(c.envReferences(), func(mine Milestone) bool {
-		return slices.ContainsFunc(theirs, func(their Milestone) bool { return their.Need.Target == mine.Need.Target })
-	})
+func (p *Plan) sharesConfiguration(other *Plan) bool {
+	theirs := other.referenced()
+	return slices.ContainsFunc(p.referenced(), func(ref model.Ref) bool { return slices.Contains(theirs, ref) })
 }

@@ -69,6 +69,10 @@ func (cmd *command) needsOf(call *shell.Call, reading tools.Reading) []Milestone
 }
 
 func (cmd *command) gatedNeed(call *shell.Call, want tools.Want, gate shell.Gate) *Need {
+	// The kubelet retries an init container, so any request of it is a wait. An apply need not create.
+	if cmd.container.role == initContainer && want.Verb != "" && want.Verb != "create" {
+		want.Incidental = false
+	}
 	need := cmd.need(want)
 	if need == nil {
 		return nil

@@ -118,9 +118,22 @@ func (c *container) readFile(name string) (string, bool) {
 	return mounted.content, ok
 }
 
+// absolute finds a mounted file. The image's working folder and PATH are unknown, so a relative
+// name stands for the one file that it could mean.
 func (c *container) absolute(name string) string {
 	if path.IsAbs(name) {
 		return path.Clean(name)
+	}
+	ending := path.Join("/", name)
+	var candidates []string
+	for mounted := range c.files {
+		onPath := strings.HasSuffix(mounted, "bin"+ending)
+		if onPath || strings.HasSuffix(mounted, ending) && c.spec.WorkingDir == "" && strings.ContainsAny(name, "./") {
+			candidates = append(candidates, mounted)
+		}
+	}
+	if len(candidates) == 1 {
+		return candidates[0]
 	}
 	return path.Join("/", c.spec.WorkingDir, name)
 }

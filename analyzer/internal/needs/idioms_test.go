@@ -130,6 +130,8 @@ func scriptCases() [][2]string {
 		{"wait4x tcp db:5432 --invert-check", ""},
 		{"wait4x dns A db", resolve},
 		{"sh /scripts/wait.sh db", answer},
+		{"./scripts/wait.sh db", answer},
+		{"kubectl label pods $HOSTNAME role=peer", "may patch pods"},
 		{"python3 /scripts/wait.py", answer},
 		{loop(`python -c "import socket; socket.socket().connect(('db', 5432))"`), answer},
 		{`python -c "

@@ -48,6 +48,8 @@ dicts: x{{ len (dict "a" 1 2 "b" $) }} {{ (default dict .).Chart.Name }} {{ with
 {{- $shared := dict "n" 1 }}{{ $copy := deepCopy (dict "a" $shared "b" (list $shared)) }}{{ $_ := set $copy.a "n" 2 }}
 {{- $context := . | mustDeepCopy }}{{ $_ = set $context.Values.global.nested "a" 3 }}
 copies: x{{ $copy }} {{ $shared }} {{ $context.Values.global.nested.a }} {{ .Values.global.nested.a }} {{ $context.Chart.Name }}
+{{- $long := printf "a: {b: 1}\nc: %s" (repeat 40000 "x") }}{{ $_ = set (fromYaml $long).a "b" 2 }}
+parsed: x{{ ($long | fromYaml).a.b }} {{ fromYaml "a: 1" }} {{ fromYaml "[" | keys }}
 release: {{ toJson .Release }}`,
 		"charts/lib/Chart.yaml":                    library,
 		"charts/lib/templates/_lib.tpl":            helpers,

@@ -20,7 +20,7 @@ func (r *Renderer) execute(ctx context.Context, revision Revision) ([]*Output, e
 	root := r.templates.chart(r.tree.Root, func(t *Template) string {
 		return t.scanned.Text(func(string) bool { return !t.shadowed })
 	})
-	printed, err := r.run(root, revision, newHost(ctx, revision, r.templates.replaced))
+	printed, err := r.run(root, revision, r.newHost(ctx, revision, r.templates.replaced))
 	if err != nil {
 		return nil, r.explain(ctx, err)
 	}

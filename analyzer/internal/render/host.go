@@ -13,6 +13,7 @@ import (
 
 	"helm.sh/helm/v3/pkg/chartutil"
 
+	"github.com/waitlint/waitlint/analyzer/internal/load"
 	"github.com/waitlint/waitlint/analyzer/internal/render/rewrite"
 )
 
@@ -20,6 +21,7 @@ import (
 // methods stand in for the template function of their name, with the same arguments.
 type host struct {
 	ctx      context.Context
+	chart    *load.Chart
 	random   *rand.Rand
 	clock    time.Time
 	replaced map[string]bool
@@ -33,16 +35,17 @@ func replacedFunctions() map[string]bool {
 		randAlphaNum randAlpha randNumeric randAscii randBytes randInt shuffle uuidv4 now ago keys values
 		bcrypt htpasswd encryptAES genPrivateKey buildCustomCert genCA genCAWithKey
 		genSelfSignedCert genSelfSignedCertWithKey genSignedCert genSignedCertWithKey
-		until untilStep repeat deepCopy mustDeepCopy`) {
+		until untilStep repeat deepCopy mustDeepCopy fromYaml`) {
 		replaced[name] = true
 	}
 	return replaced
 }
 
-func newHost(ctx context.Context, revision Revision, replaced map[string]bool) *host {
+func (r *Renderer) newHost(ctx context.Context, revision Revision, replaced map[string]bool) *host {
 	random := rand.New(rand.NewPCG(revision.Seed, 0)) //nolint:gosec // Renders must be reproducible.
 	day := time.Date(2026, time.January, 1+revision.Number, 0, 0, 0, 0, time.UTC)
-	return &host{ctx: ctx, random: random, replaced: replaced, clock: day.Add(time.Duration(random.Int64N(int64(24 * time.Hour))))}
+	clock := day.Add(time.Duration(random.Int64N(int64(24 * time.Hour))))
+	return &host{ctx: ctx, chart: r.chart, random: random, replaced: replaced, clock: clock}
 }
 
 // Tpl rewrites the text that a template is about to give to tpl.
@@ -80,44 +83,6 @@ func (h *host) Ago(date any) string {
 		then = time.Unix(int64(date), 0)
 	}
 	return h.clock.Sub(then).Round(time.Second).String()
-}
-
-// DeepCopy copies only what a template can change. Charts pass it their whole context, and
-// reflection would copy every file of the chart each time.
-func (*host) DeepCopy(value any) (any, error) {
-	if value == nil {
-		return nil, errors.New("deepCopy was given nothing")
-	}
-	return copyMutable(value), nil
-}
-
-func (h *host) MustDeepCopy(value any) (any, error) { return h.DeepCopy(value) }
-
-// copyMutable, unlike a copier, parts what the original shares, as sprig's deepCopy does.
-func copyMutable(value any) any {
-	switch value := value.(type) {
-	case chartutil.Values:
-		return chartutil.Values(copyEntries(value))
-	case map[string]any:
-		return copyEntries(value)
-	case []any:
-		list := slices.Clone(value)
-		for i, item := range list {
-			list[i] = copyMutable(item)
-		}
-		return list
-	case []string:
-		return slices.Clone(value)
-	}
-	return value
-}
-
-func copyEntries(dict map[string]any) map[string]any {
-	copied := maps.Clone(dict)
-	for key, value := range dict {
-		copied[key] = copyMutable(value)
-	}
-	return copied
 }
 
 // Keys sorts what Helm gives in a random order, as does Values.

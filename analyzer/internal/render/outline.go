@@ -75,7 +75,7 @@ func (r *Renderer) RenderNotes(ctx context.Context) error {
 		return t.scanned.Text(func(string) bool { return !t.shadowed })
 	})
 	revision := Revision{Number: 1, Seed: 1}
-	if _, err := r.run(root, revision, newHost(ctx, revision, r.templates.replaced)); err != nil {
+	if _, err := r.run(root, revision, r.newHost(ctx, revision, r.templates.replaced)); err != nil {
 		return r.explain(ctx, err)
 	}
 	return nil

@@ -68,7 +68,8 @@ func New(loaded *load.Chart, config Config) (*Renderer, error) {
 		return r, nil
 	}
 	r.tree = loaded.Tree()
-	for _, step := range []func() error{r.checkRelease, r.prepareValues, r.checkDependencies, r.checkSchemas} {
+	checkSchemas := r.compileSchemas()
+	for _, step := range []func() error{r.checkRelease, r.prepareValues, r.checkDependencies, checkSchemas} {
 		if err := step(); err != nil {
 			return nil, err
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
@@ -16,8 +17,25 @@ import (
 	"github.com/waitlint/waitlint/analyzer/internal/load"
 )
 
-// checkSchemas stands in for Helm's validation, which would read URLs and local files.
-func (r *Renderer) checkSchemas() error { return r.checkSchema(r.tree.Root, r.values, nil) }
+// compileSchemas starts on the schemas, so that they are ready once the values are. It returns
+// the check that stands in for Helm's validation, which would read URLs and local files.
+func (r *Renderer) compileSchemas() (check func() error) {
+	var compiling sync.WaitGroup
+	for charts := []*chart.Chart{r.tree.Root}; len(charts) > 0; charts = append(charts[1:], charts[0].Dependencies()...) {
+		if schema := charts[0].Schema; schema != nil {
+			compiling.Go(func() { r.compiled(schema) })
+		}
+	}
+	return func() error {
+		compiling.Wait()
+		return r.checkSchema(r.tree.Root, r.values, nil)
+	}
+}
+
+func (r *Renderer) compiled(schema []byte) compiledSchema {
+	type schemaText string
+	return load.Memo(r.chart, schemaText(schema), func() compiledSchema { return compileSchema(schema) })
+}
 
 func (r *Renderer) checkSchema(c *chart.Chart, values map[string]any, scope []string) error {
 	if c.Schema != nil {
@@ -36,9 +54,8 @@ func (r *Renderer) checkSchema(c *chart.Chart, values map[string]any, scope []st
 }
 
 func (r *Renderer) validate(c *chart.Chart, values map[string]any, scope []string) error {
-	type schemaText string
 	file := r.tree.File(c, "values.schema.json").Path
-	compiled := load.Memo(r.chart, schemaText(c.Schema), func() compiledSchema { return compileSchema(c.Schema) })
+	compiled := r.compiled(c.Schema)
 	if outside, ok := errors.AsType[*jsonschema.LoadURLError](compiled.err); ok {
 		r.notice("%s: not applied, because it refers to %.200s and linting reads nothing outside the chart", file, outside.URL)
 		return nil

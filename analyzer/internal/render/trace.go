@@ -42,7 +42,7 @@ func (r *Release) Trace() *Trace {
 	if all == nil {
 		return trace
 	}
-	h := newHost(r.ctx, r.revision, all.replaced)
+	h := r.renderer.newHost(r.ctx, r.revision, all.replaced)
 	h.recorder = &recorder{trace: trace}
 	root := all.chart(r.renderer.tree.Root, func(t *Template) string {
 		if t.shadowed && !t.prints() {

@@ -39,6 +39,7 @@ func gateCases() map[shell.Gate][]string {
 			`CHECK="probe db"; until $CHECK; do sleep 1; done`,
 			`for h in ${HOSTS//,/ }; do until probe $h; do sleep 1; done; done`,
 			`for h in $(echo $HOSTS | tr ',' ' '); do probe $h || exit 1; done; app`,
+			`url=tcp://db:1; h=$(echo $url | sed 's|tcp://||' | cut -d: -f1); probe $h`,
 			`IFS=, read -ra all <<< "$HOSTS"; for h in "${all[@]}"; do probe "$h" || exit 1; done`,
 			`again() { local ok=1; read -r -a c <<< "$1"; for ((i=0;i<9;i++)); do "${c[@]}" && ok=0 && break; done; return $ok; }
 			 check() { probe "$1"; }; if ! again "check db"; then exit 1; fi; app`,

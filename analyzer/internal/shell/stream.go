@@ -1,8 +1,6 @@
 package shell
 
 import (
-	"regexp"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -122,49 +120,4 @@ func (r *run) noteFilter(f frame, s state, writers []*Call, reader *syntax.Stmt)
 	for _, call := range writers {
 		call.Filters = append(call.Filters, argv)
 	}
-}
-
-// filter models the text tools, as far as needed to follow a failed call's empty output
-// or a list of hosts through them. It reports false for any other program.
-func filter(name string, args []string, input string) (output string, result status, ok bool) {
-	has := func(option string) bool {
-		return slices.ContainsFunc(args, func(arg string) bool {
-			return strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.Contains(arg, option)
-		})
-	}
-	switch name {
-	case "tee", "envsubst":
-		return input, succeeded, true
-	case "tr":
-		if len(args) == 2 && len(args[0]) == 1 {
-			return strings.ReplaceAll(input, args[0], strings.ReplaceAll(args[1], `\n`, "\n")), succeeded, true
-		}
-	case "grep", "egrep", "wc", "awk", "sed", "cut", "head", "tail", "sort", "uniq", "jq", "yq", "base64":
-	default:
-		return "", unsure, false
-	}
-	greps := strings.HasSuffix(name, "grep")
-	switch {
-	case greps && input == "\n" && !has("v") && matchesWord(args):
-	case input != "" || name == "awk" && slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, "END") }):
-		return Unknown, unsure, true
-	}
-	switch {
-	case greps && has("c"):
-		return "0\n", failed, true
-	case greps || name == "jq" && has("e"):
-		return "", failed, true
-	case name == "wc":
-		return "0\n", succeeded, true
-	}
-	return "", succeeded, true
-}
-
-// matchesWord reports whether grep's pattern cannot match an empty line.
-func matchesWord(args []string) bool {
-	if len(args) == 0 {
-		return false
-	}
-	empty, err := regexp.MatchString(args[len(args)-1], "")
-	return err == nil && !empty
 }

@@ -89,13 +89,14 @@ func (c client) read(call Call, args []string) Reading {
 
 func readNetcat(_ Call, args []string) Reading {
 	o := parse(args, "-w -i -q -p -s -x -X --wait")
+	host := o.operand(max(0, len(o.operands)-2)) // the port comes last
 	switch {
 	case o.has("-l"):
 		return Reading{}
 	case o.has("-u"): // a datagram needs no answer
-		return Reading{Wants: reach(model.ForName, o.operand(0))}
+		return Reading{Wants: reach(model.ForName, host)}
 	}
-	return Reading{Wants: reach(model.ForAnswer, o.operand(0))}
+	return Reading{Wants: reach(model.ForAnswer, host)}
 }
 
 func readLookup(call Call, args []string) Reading {
