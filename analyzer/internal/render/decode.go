@@ -33,20 +33,12 @@ type decoded struct {
 
 // objects decodes a document once for all related charts, but gives each Renderer objects of its own.
 func (r *Renderer) objects(key documentKey) ([]decoded, error) {
-	type documentText string
-	type outcome struct {
-		found []decoded
-		err   error
-	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if known, ok := r.decoded[key]; ok {
 		return known, nil
 	}
-	shared := load.Memo(r.chart, documentText(key.text), func() outcome {
-		found, err := decode(key.text)
-		return outcome{found, err}
-	})
+	shared := r.decodeOnce(key.text)
 	if shared.err != nil {
 		return nil, shared.err
 	}
@@ -231,4 +223,17 @@ func typed(document map[string]any, kind schema.GroupKind) runtime.Object {
 	}
 	fill(reflect.ValueOf(object).Elem(), document)
 	return object
+}
+
+type decoding struct {
+	found []decoded
+	err   error
+}
+
+func (r *Renderer) decodeOnce(text string) decoding {
+	type documentText string
+	return load.Memo(r.chart, documentText(text), func() decoding {
+		found, err := decode(text)
+		return decoding{found, err}
+	})
 }

@@ -68,8 +68,8 @@ func New(loaded *load.Chart, config Config) (*Renderer, error) {
 		return r, nil
 	}
 	r.tree = loaded.Tree()
-	checkSchemas := r.compileSchemas()
-	for _, step := range []func() error{r.checkRelease, r.prepareValues, r.checkDependencies, checkSchemas} {
+	defer ahead(r.preparations())()
+	for _, step := range []func() error{r.checkRelease, r.prepareValues, r.checkDependencies, r.checkSchemas} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -99,6 +99,7 @@ func (r *Renderer) Render(ctx context.Context, revision Revision) (*Release, err
 	if release.outputs, err = r.execute(ctx, revision); err != nil {
 		return nil, err
 	}
+	defer ahead(r.decodings(release.outputs))()
 	for _, output := range release.outputs {
 		if err := release.add(output); err != nil {
 			return nil, err

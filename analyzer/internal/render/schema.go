@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
@@ -17,20 +16,8 @@ import (
 	"github.com/waitlint/waitlint/analyzer/internal/load"
 )
 
-// compileSchemas starts on the schemas, so that they are ready once the values are. It returns
-// the check that stands in for Helm's validation, which would read URLs and local files.
-func (r *Renderer) compileSchemas() (check func() error) {
-	var compiling sync.WaitGroup
-	for charts := []*chart.Chart{r.tree.Root}; len(charts) > 0; charts = append(charts[1:], charts[0].Dependencies()...) {
-		if schema := charts[0].Schema; schema != nil {
-			compiling.Go(func() { r.compiled(schema) })
-		}
-	}
-	return func() error {
-		compiling.Wait()
-		return r.checkSchema(r.tree.Root, r.values, nil)
-	}
-}
+// checkSchemas stands in for Helm's validation, which would read URLs and local files.
+func (r *Renderer) checkSchemas() error { return r.checkSchema(r.tree.Root, r.values, nil) }
 
 func (r *Renderer) compiled(schema []byte) compiledSchema {
 	type schemaText string

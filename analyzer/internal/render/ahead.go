@@ -1,0 +1,54 @@
+package render
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+)
+
+// ahead runs jobs on a second core, until stop is called. They only fill the chart's memo, so
+// it changes no result how far they get.
+func ahead(jobs []func()) (stop func()) {
+	var stopped atomic.Bool
+	var running sync.WaitGroup
+	running.Go(func() {
+		for _, job := range jobs {
+			if !stopped.Load() {
+				job()
+			}
+		}
+	})
+	return func() {
+		stopped.Store(true)
+		running.Wait()
+	}
+}
+
+// preparations compile the schemas and scan the templates, while the values are merged.
+func (r *Renderer) preparations() []func() {
+	var schemas, scans []func()
+	scanner := &templates{replaced: replacedFunctions()}
+	for _, c := range charts(r.tree.Root) {
+		if schema := c.Schema; schema != nil {
+			schemas = append(schemas, func() { r.compiled(schema) })
+		}
+		for _, file := range c.Templates {
+			scans = append(scans, func() { scanner.scan(r.chart, string(file.Data), false) })
+		}
+	}
+	slices.Reverse(scans) // the main work starts at the other end
+	return append(schemas, scans...)
+}
+
+func (r *Renderer) decodings(outputs []*Output) []func() {
+	var jobs []func()
+	for _, output := range outputs {
+		for start, end := range documents(output.Text) {
+			if len(jobs) < maxObjects {
+				jobs = append(jobs, func() { r.decodeOnce(output.Text[start:end]) })
+			}
+		}
+	}
+	slices.Reverse(jobs)
+	return jobs
+}
