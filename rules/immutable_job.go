@@ -40,7 +40,7 @@ func checkImmutableJob(run *model.Run, event model.Event) []model.Fault {
 			"make it a hook, with the delete policy before-hook-creation",
 		},
 	}
-	change := whatChanged(event.Object, &before.Spec.Template)
+	change := whatChanged(event.Object, &before.Spec.Template, run.Bump)
 	if !changed || run.Bump != nil && sameButForVersion(before, job, run.Bump) {
 		if run.Bump == nil || !changed && namedByContent(job) {
 			return nil
@@ -67,8 +67,15 @@ func checkImmutableJob(run *model.Run, event model.Event) []model.Fault {
 func sameButForVersion(before, after *batchv1.Job, bump *model.Bump) bool {
 	first, errFirst := json.Marshal(before.Spec.Template)
 	second, errSecond := json.Marshal(after.Spec.Template)
-	bare := func(version string) string { return strings.TrimPrefix(version, "v") }
-	return errFirst == nil && errSecond == nil && bump.To != "" && string(first) == strings.ReplaceAll(string(second), bare(bump.To), bare(bump.From))
+	return errFirst == nil && errSecond == nil && string(first) == unbumped(string(second), bump)
+}
+
+// unbumped puts the application's version back as it was before a made-up upgrade.
+func unbumped(text string, bump *model.Bump) string {
+	if bump == nil || bump.To == "" {
+		return text
+	}
+	return strings.ReplaceAll(text, strings.TrimPrefix(bump.To, "v"), strings.TrimPrefix(bump.From, "v"))
 }
 
 // namedByContent reports whether a Job's name ends in a hash or its image's tag, and so follows its changes.
@@ -85,8 +92,9 @@ func namedByContent(job *batchv1.Job) bool {
 	})
 }
 
-// whatChanged points at a label or an annotation that changed, and otherwise at the pod's spec.
-func whatChanged(object *model.Object, before *corev1.PodTemplateSpec) model.Link {
+// whatChanged points at a label or an annotation that changed by more than the
+// application's version, and otherwise at the pod's spec.
+func whatChanged(object *model.Object, before *corev1.PodTemplateSpec, bump *model.Bump) model.Link {
 	after, path := object.Pod()
 	site := model.Site{Object: object, Path: path}
 	for _, field := range []struct {
@@ -94,7 +102,7 @@ func whatChanged(object *model.Object, before *corev1.PodTemplateSpec) model.Lin
 		before, after map[string]string
 	}{{"label", before.Labels, after.Labels}, {"annotation", before.Annotations, after.Annotations}} {
 		for _, key := range slices.Sorted(maps.Keys(field.after)) {
-			if field.before[key] != field.after[key] {
+			if was, is := field.before[key], field.after[key]; was != is && was != unbumped(is, bump) {
 				return link(site.Key("metadata", field.noun+"s", key), "its pod %s %s differs between them", field.noun, key)
 			}
 		}
