@@ -39,6 +39,21 @@ func ordinary(stall *model.Stall) bool {
 // holdsUpHook reports whether the deployer is stuck on a hook.
 func holdsUpHook(stall *model.Stall) bool { return stall.Awaited != nil && stall.Awaited.Hook }
 
+// mistimedHook reports whether a hook runs before what it needs is there, or after that has gone.
+func mistimedHook(stall *model.Stall) bool {
+	early := stall.Cause == model.Later && holdsUpHook(stall)
+	late := stall.Cause == model.Removed && stall.Root().Waiter.Hook && !stall.Root().LongLived
+	return early || late
+}
+
+// stuckHook returns the hook that the deployer waits for, and otherwise the one at the stall's root.
+func stuckHook(stall *model.Stall) model.Placement {
+	if holdsUpHook(stall) {
+		return *stall.Awaited
+	}
+	return stall.Root().Waiter
+}
+
 // traced starts a fault with the path from the deployer's wait to the root of a stall.
 func traced(run *model.Run, stall *model.Stall) model.Fault {
 	root := stall.Root()

@@ -11,18 +11,13 @@ func hookBeforeDependency() model.Rule {
 		Name:    "hook-before-dependency",
 		Summary: "a hook needs a regular object that is not created yet, or is already removed",
 		Check: onStalls(func(stall *model.Stall) bool {
-			early := stall.Cause == model.Later && holdsUpHook(stall)
-			late := stall.Cause == model.Removed && stall.Root().Waiter.Hook && !stall.Root().LongLived
-			return (early || late) && !stall.Provider.Hook && ordinary(stall)
+			return mistimedHook(stall) && !stall.Provider.Hook && ordinary(stall)
 		}, explainHookBeforeDependency),
 	}
 }
 
 func explainHookBeforeDependency(run *model.Run, stall *model.Stall) model.Fault {
-	hook, needed := stall.Root().Waiter, stall.Provider.Object
-	if holdsUpHook(stall) {
-		hook = *stall.Awaited
-	}
+	hook, needed := stuckHook(stall), stall.Provider.Object
 	fault := traced(run, stall)
 	// Whatever else the hook lacks has the same cause: the hook's place.
 	fault.At, fault.Causes = hook.At, append(fault.Causes, hook.Object.Ref)

@@ -11,9 +11,7 @@ func hookOrder() model.Rule {
 		Name:    "hook-order",
 		Summary: "a hook needs a hook that runs later, or has been deleted",
 		Check: onStalls(func(stall *model.Stall) bool {
-			early := stall.Cause == model.Later && holdsUpHook(stall)
-			late := stall.Cause == model.Removed && stall.Root().Waiter.Hook && !stall.Root().LongLived
-			return (early || late || referencesOtherEvent(stall)) && stall.Provider.Hook && ordinary(stall)
+			return (mistimedHook(stall) || referencesOtherEvent(stall)) && stall.Provider.Hook && ordinary(stall)
 		}, explainHookOrder),
 	}
 }
@@ -26,10 +24,7 @@ func referencesOtherEvent(stall *model.Stall) bool {
 }
 
 func explainHookOrder(run *model.Run, stall *model.Stall) model.Fault {
-	hook, needed := stall.Root().Waiter, stall.Provider
-	if holdsUpHook(stall) {
-		hook = *stall.Awaited
-	}
+	hook, needed := stuckHook(stall), stall.Provider
 	fault := traced(run, stall)
 	fault.At, fault.Causes = hook.At, append(fault.Causes, hook.Object.Ref)
 	fault.Advice = []string{fmt.Sprintf("run %s in the same event as %s, with a lower weight", needed.Object, hook.Object)}

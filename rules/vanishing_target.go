@@ -11,7 +11,7 @@ func vanishingTarget() model.Rule {
 		Name:    "vanishing-target",
 		Summary: "a long-lived pod needs something that a TTL, a delete policy or the upgrade removes",
 		Check: onStalls(func(stall *model.Stall) bool {
-			return stall.Cause == model.Removed && (!stall.Root().Waiter.Hook || stall.Root().LongLived) && ordinary(stall)
+			return stall.Cause == model.Removed && !mistimedHook(stall) && ordinary(stall)
 		}, explainVanishingTarget),
 	}
 }
