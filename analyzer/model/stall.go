@@ -45,8 +45,9 @@ type Wait struct {
 	On []*Object
 	// Explicit tells a wait in a command from a reference in the pod's spec.
 	Explicit bool
-	// Certain is false where the wait is inferred.
-	Certain bool
+	// Evidence says how the wait is known, and Certain that this is more than a guess.
+	Evidence Evidence
+	Certain  bool
 	// Tolerant says that the wait is skipped while its target is absent.
 	Tolerant bool
 	// LongLived says that the waiter's pods are replaced when they go.
@@ -71,6 +72,8 @@ const (
 // Stall is a wait that can never end, followed back to its cause.
 type Stall struct {
 	Cause Cause
+	// Floor is the evidence that every link of the stall has at least.
+	Floor Evidence
 	// Certain says that the stall was found with every guess left out.
 	Certain bool
 	// Awaited is what the deployer waits for. It is nil where the deployer has finished, and

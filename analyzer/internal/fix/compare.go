@@ -88,7 +88,7 @@ func (c comparison) takesOver(object, job *model.Object) bool {
 func doesWorkOf(c *pipeline.Case, object *model.Object, jobCase *pipeline.Case, job *model.Object) bool {
 	own, wanted := provisions(c, object), provisions(jobCase, job)
 	if len(wanted) > 0 && all(wanted, func(w *needs.Provision) bool {
-		return slices.ContainsFunc(own, func(p *needs.Provision) bool { return p.What == w.What && p.Certainty >= w.Certainty })
+		return slices.ContainsFunc(own, func(p *needs.Provision) bool { return p.What == w.What && p.Evidence >= w.Evidence })
 	}) {
 		return true
 	}

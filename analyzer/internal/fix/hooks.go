@@ -75,7 +75,7 @@ func (f *fault) dependencies(object *model.Object) []*model.Object {
 	var found []*model.Object
 	for _, need := range release.Plan(object).Needs() {
 		for _, provider := range release.Providers(need) {
-			if provider.Certainty >= needs.Likely && provider.Object != object && need.Kind != model.ForAdmission {
+			if provider.Evidence >= model.Indicated && provider.Object != object && need.Kind != model.ForAdmission {
 				found = f.join(found, provider.Via, provider.Object)
 			}
 		}

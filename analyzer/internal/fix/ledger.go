@@ -83,7 +83,7 @@ func shareStore(c *pipeline.Case, first, second *model.Object) bool {
 	for _, a := range provisions(c, first) {
 		for _, b := range provisions(c, second) {
 			// Where the weights state an order, it is enough that the first Job may touch the store.
-			if a.Store.Kind == "" || b.Store.Kind == "" || b.Certainty < needs.Likely || a.Certainty < needs.Likely && weightOf(first) == weightOf(second) {
+			if a.Store.Kind == "" || b.Store.Kind == "" || b.Evidence < model.Indicated || a.Evidence < model.Indicated && weightOf(first) == weightOf(second) {
 				continue
 			}
 			unnamed := len(a.Store.Servers) == 0 || len(b.Store.Servers) == 0

@@ -36,7 +36,7 @@ func (r *Release) setups() []setup {
 	for _, plan := range r.pods {
 		for _, c := range plan.containers {
 			for _, step := range c.steps {
-				if step.Gives != nil && step.Gives.Store.Kind != "" && step.Gives.Certainty >= Likely && !plan.LongLived {
+				if step.Gives != nil && step.Gives.Store.Kind != "" && step.Gives.Evidence >= model.Indicated && !plan.LongLived {
 					found = append(found, setup{c, step.Gives})
 				}
 			}
@@ -108,7 +108,7 @@ func (r *Release) addStoreNeed(c *container, s setup, store Store, what string) 
 		return
 	}
 	c.readiness = append(c.readiness, Milestone{Need: &Need{
-		Kind: model.ForStore, Store: store, Certainty: Likely, Incidental: true, Who: c.who(), What: what, At: c.probeSite(),
+		Kind: model.ForStore, Store: store, Evidence: model.Indicated, Incidental: true, Who: c.who(), What: what, At: c.probeSite(),
 	}})
 }
 
@@ -131,7 +131,7 @@ func (r *Release) inferSelfSetup(s setup) {
 				keys = []string{"DEFAULT_BUCKETS", "CREATE_TOPICS"}
 			}
 			if c.role == mainContainer && (c.configures(s.Store.Name, keys...) || len(s.Store.Servers) > 0 && c.scriptsCreate(s.Store)) {
-				own := &Provision{Store: s.Store, Certainty: Likely, What: "sets up " + c.describe(s.Store.Store), At: c.at("image")}
+				own := &Provision{Store: s.Store, Evidence: model.Indicated, What: "sets up " + c.describe(s.Store.Store), At: c.at("image")}
 				c.steps = append(c.steps, Milestone{Gives: own})
 			}
 		}

@@ -59,7 +59,7 @@ func (a *annotations) read(object *model.Object, values map[string]string, path 
 				a.needs = append(a.needs, Milestone{Need: need})
 			} else {
 				a.provides = append(a.provides, Milestone{Gives: &Provision{
-					Creates: need.Target, Store: need.Store, Certainty: Certain, What: "provides " + strings.TrimSpace(entry), At: site,
+					Creates: need.Target, Store: need.Store, Evidence: model.Declared, What: "provides " + strings.TrimSpace(entry), At: site,
 				}})
 			}
 		}
@@ -68,7 +68,7 @@ func (a *annotations) read(object *model.Object, values map[string]string, path 
 }
 
 func parseEntry(entry, namespace string) (*Need, bool) {
-	need := &Need{Certainty: Certain}
+	need := &Need{Evidence: model.Declared}
 	if label, ok := strings.CutPrefix(entry, tools.Label+":"); ok {
 		need.Kind, need.Store.Store, need.Incidental = model.ForStore, tools.Store{Kind: tools.Label, Name: label}, true
 		need.What = "is declared to need " + entry

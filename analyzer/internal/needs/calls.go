@@ -85,14 +85,14 @@ func (cmd *command) gatedNeed(call *shell.Call, want tools.Want, gate shell.Gate
 	if cmd.release.isOwn(cmd.container.plan, need) {
 		return nil
 	}
-	need.Certainty, need.Tolerant = Likely, cmd.toleratesAbsence(want)
+	need.Evidence, need.Tolerant = model.Indicated, cmd.toleratesAbsence(want)
 	return need
 }
 
 // implied reports whether a need is only for the existence of what an earlier, equally sure one asks more of.
 func implied(need *Need, earlier []Milestone) bool {
 	return need.Kind == model.ForObject && slices.ContainsFunc(earlier, func(step Milestone) bool {
-		return step.Need.Target == need.Target && step.Need.Certainty >= need.Certainty
+		return step.Need.Target == need.Target && step.Need.Evidence >= need.Evidence
 	})
 }
 

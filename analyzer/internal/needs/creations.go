@@ -26,7 +26,7 @@ func (r *Release) inferCreations() {
 			named := c.configures(ref.Name, "") || slices.Contains(strings.FieldsFunc(c.commands, isSeparator), ref.Name)
 			if c.opaque && named && !slices.Contains(reads, ref) && r.mayCreate(plan, ref.Kind) {
 				c.steps = append(c.steps, Milestone{Gives: &Provision{
-					Creates: ref, Certainty: Likely, At: model.Site{Object: plan.Object, Path: c.path, Text: ref.Name},
+					Creates: ref, Evidence: model.Indicated, At: model.Site{Object: plan.Object, Path: c.path, Text: ref.Name},
 					What: "names " + ref.String() + " and may create it",
 				}})
 			}
@@ -54,7 +54,7 @@ func (r *Release) possibleCreations(p *Plan) []Milestone {
 	var steps []Milestone
 	for _, kind := range []string{"Secret", "ConfigMap"} {
 		if slices.ContainsFunc(p.containers, func(c *container) bool { return c.opaque }) && r.mayCreate(p, kind) {
-			steps = append(steps, Milestone{Gives: &Provision{Creates: model.Ref{Kind: kind, Namespace: p.Object.Namespace}, Certainty: Conceivable}})
+			steps = append(steps, Milestone{Gives: &Provision{Creates: model.Ref{Kind: kind, Namespace: p.Object.Namespace}, Remote: true}})
 		}
 	}
 	return steps

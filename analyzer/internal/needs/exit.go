@@ -15,23 +15,23 @@ func (p *Plan) exitNeeds() []Milestone {
 	if p.LongLived || ptr.Deref(template.Spec.ShareProcessNamespace, false) || p.stopsItsSidecars() {
 		return nil
 	}
-	never := func(who, what string, certainty Certainty, at model.Site) []Milestone {
-		return []Milestone{{Need: &Need{Kind: model.ForExit, Certainty: certainty, Who: who, What: what, At: at}}}
+	never := func(who, what string, evidence model.Evidence, at model.Site) []Milestone {
+		return []Milestone{{Need: &Need{Kind: model.ForExit, Evidence: evidence, Who: who, What: what, At: at}}}
 	}
 	for _, c := range p.containers {
 		switch {
 		case c.role != mainContainer || c.spec.LivenessProbe != nil:
 		case c.endless:
-			return never(c.who(), "runs until it is stopped, and nothing stops it", Certain, c.at("name"))
+			return never(c.who(), "runs until it is stopped, and nothing stops it", model.Proved, c.at("name"))
 		case len(template.Spec.Containers) > 1 && c.opaque && c.spec.ReadinessProbe != nil && len(c.spec.Ports) > 0:
-			return never(c.who(), "looks like a server, and nothing stops it", Likely, c.at("name"))
+			return never(c.who(), "looks like a server, and nothing stops it", model.Indicated, c.at("name"))
 		}
 	}
 	for _, injector := range injectors() {
 		asked := template.Annotations[injector.key] == injector.on || template.Labels[injector.key] == injector.on
 		if asked && template.Annotations[injector.unless] != "true" {
 			site := model.Site{Object: p.Object, Path: path.Key("metadata"), Text: injector.key}
-			return never("pod", "asks for an injected sidecar, which never exits unless it is a native one", Likely, site)
+			return never("pod", "asks for an injected sidecar, which never exits unless it is a native one", model.Indicated, site)
 		}
 	}
 	return nil

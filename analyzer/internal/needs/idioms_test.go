@@ -58,9 +58,9 @@ func summary(t testing.TB, c corev1.Container) string {
 		t.Fatal(err)
 	}
 	var parts []string
-	add := func(what string, certainty needs.Certainty) {
+	add := func(what string, evidence model.Evidence) {
 		what = strings.NewReplacer("waits for ", "", " as ServiceAccount/default", "", "has to ", "may ", `"`, "").Replace(what)
-		if certainty == needs.Likely {
+		if !evidence.Certain() {
 			what += "?"
 		}
 		if !slices.Contains(parts, what) {
@@ -69,12 +69,12 @@ func summary(t testing.TB, c corev1.Container) string {
 	}
 	for _, need := range plan.Needs() {
 		if need.Explicit || need.Kind != model.ForObject {
-			add(need.What, need.Certainty)
+			add(need.What, need.Evidence)
 		}
 	}
 	for _, milestone := range plan.Milestones {
-		if gives := milestone.Gives; gives != nil && gives.Certainty >= needs.Likely && gives.Deletes == nil {
-			add(gives.What, gives.Certainty)
+		if gives := milestone.Gives; gives != nil && gives.Evidence >= model.Indicated && gives.Deletes == nil {
+			add(gives.What, gives.Evidence)
 		}
 	}
 	return strings.Join(parts, "; ")

@@ -26,17 +26,17 @@ func (r *Release) inferInContainer(c *container) {
 	variable, switchedOn := c.migrationSwitch()
 	switch {
 	case switchedOn:
-		provision.Certainty, provision.At = Likely, c.envSites[variable]
+		provision.Evidence, provision.At = model.Indicated, c.envSites[variable]
 	case !c.opaque || c.waits() && c.role == initContainer:
 		return
 	case !c.serves() && tools.NamesMigration(path.Base(c.image())):
-		provision.Certainty = Likely
+		provision.Evidence = model.Indicated
 	case c.serves() && len(c.spec.Command) > 0 && !strings.Contains(c.commands, ".sh"):
 		return // the image's own start-up script does not run
 	case c.serves():
-		provision.Certainty = Conceivable
+		provision.Remote = true
 	default:
-		provision.Certainty = Possible
+		provision.Evidence = model.Possible
 	}
 	c.steps = append(c.steps, Milestone{Gives: provision})
 }
@@ -67,7 +67,7 @@ func (c *container) migrationSwitch() (string, bool) {
 func (r *Release) storeConnections(c *container) []Milestone {
 	var steps []Milestone
 	for _, connection := range r.connections(c) {
-		need := &Need{Kind: model.ForAnswer, Certainty: Likely, Incidental: true, Who: c.who(), At: c.envSites[connection.variable]}
+		need := &Need{Kind: model.ForAnswer, Evidence: model.Indicated, Incidental: true, Who: c.who(), At: c.envSites[connection.variable]}
 		r.resolveHost(need, connection.host, c.plan.Object.Namespace)
 		named := slices.ContainsFunc(slices.Concat(steps, c.steps), func(step Milestone) bool {
 			return step.Need != nil && step.Need.Kind == model.ForAnswer && step.Need.Target == need.Target
@@ -84,13 +84,13 @@ func (r *Release) storeConnections(c *container) []Milestone {
 func (r *Release) serverNeeds(c *container, probe string) []Milestone {
 	gate, known := tools.GateOf(tools.Server{Settings: c.settings(), Probe: probe})
 	set, isSet := c.plan.Object.API.(*appsv1.StatefulSet)
-	need := &Need{Certainty: certainUnless(gate.Want.Likely), Incidental: true, Who: c.who(), At: c.probeSite()}
+	need := &Need{Evidence: certainUnless(gate.Want.Likely), Incidental: true, Who: c.who(), At: c.probeSite()}
 	switch {
 	case known && !gate.Quorum:
 		need.Kind, need.Store = model.ForStore, Store{Store: gate.Want.Store, Servers: []string{c.plan.Object.String()}}
 		need.What = "is not ready until " + c.describe(gate.Want.Store) + " is set up"
 	case known && isSet && c.plan.Replicas > 1:
-		need.Kind, need.Certainty = model.ForAnswer, Likely
+		need.Kind, need.Evidence = model.ForAnswer, model.Indicated
 		need.Target, need.Pod = c.local("Service", set.Spec.ServiceName), fmt.Sprintf("%s-%d", set.Name, c.plan.Replicas/2)
 		need.What = fmt.Sprintf("is not ready without a quorum, for which it has to reach pod %s of %s", need.Pod, need.Target)
 	default:
@@ -120,7 +120,7 @@ func (r *Release) joinNeeds(c *container) []Milestone {
 		if !strings.Contains(strings.ToUpper(variable), "JOIN") || len(addresses) != 1 {
 			continue
 		}
-		need := &Need{Kind: model.ForName, Certainty: Likely, Incidental: true, Who: c.who(), At: c.envSites[variable]}
+		need := &Need{Kind: model.ForName, Evidence: model.Indicated, Incidental: true, Who: c.who(), At: c.envSites[variable]}
 		r.resolveHost(need, addresses[0].Host, c.plan.Object.Namespace)
 		if need.Pod == "" && r.isOwn(c.plan, need) {
 			need.What = fmt.Sprintf("joins its peers by the name of %s, in %s", need.Target, variable)

@@ -14,34 +14,34 @@ import (
 
 // Missing judges a need that has no provider. Absence alone proves nothing, so it returns
 // false, and the need counts as met from outside, unless the chart shows that it was meant to meet it.
-func (r *Release) Missing(need *Need) (evidence string, certainty Certainty, missing bool) {
+func (r *Release) Missing(need *Need) (sign string, evidence model.Evidence, missing bool) {
 	if need.Incidental || r.origin.Incomplete && need.Kind != model.ForExit {
-		return "", unrelated, false
+		return "", model.Possible, false
 	}
 	switch need.Kind {
 	case model.ForExit:
-		return "", Certain, true
+		return "", model.Proved, true
 	case model.ForConsumer:
-		return "no pod of the release mounts it", Likely, true
+		return "no pod of the release mounts it", model.Indicated, true
 	case model.ForPermission:
 		return r.missingPermission(need)
 	}
-	evidence = r.meantToExist(need)
-	return evidence, Likely, evidence != ""
+	sign = r.meantToExist(need)
+	return sign, model.Indicated, sign != ""
 }
 
-func (r *Release) missingPermission(need *Need) (string, Certainty, bool) {
+func (r *Release) missingPermission(need *Need) (string, model.Evidence, bool) {
 	created, bound := r.Find(need.Target) != nil, len(r.bindings[need.Target]) > 0
 	switch {
 	case need.Tokenless:
-		return "automountServiceAccountToken is false, so the pod has no token", Likely, true
+		return "automountServiceAccountToken is false, so the pod has no token", model.Indicated, true
 	case bound:
 		return "no role that the release binds to it allows that", certainUnless(!created), true
 	case created || need.Target.Name == "default":
 		// With no RBAC at all, the user may be expected to bring it.
-		return "the release binds no role to it", Likely, true
+		return "the release binds no role to it", model.Indicated, true
 	}
-	return "", unrelated, false
+	return "", model.Possible, false
 }
 
 // suspicious reports whether a need is a wait inside the release's own namespace.

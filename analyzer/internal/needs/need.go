@@ -11,26 +11,11 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-// Certainty grades needs, provisions, and the match between the two.
-type Certainty int
-
-const (
-	unrelated Certainty = iota
-	// Conceivable is enough to keep a stall from being an error.
-	Conceivable
-	// Possible is also enough to meet a need that is itself a guess.
-	Possible
-	// Likely is inferred.
-	Likely
-	// Certain follows from Kubernetes, or from a known tool.
-	Certain
-)
-
-func certainUnless(likely bool) Certainty {
+func certainUnless(likely bool) model.Evidence {
 	if likely {
-		return Likely
+		return model.Indicated
 	}
-	return Certain
+	return model.Proved
 }
 
 // Need is something without which an object cannot pass a milestone.
@@ -41,6 +26,8 @@ type Need struct {
 	Selector labels.Selector
 	// Pod is the host name in a per-pod DNS name.
 	Pod string
+	// Port is the port that is dialled, or 0 where that is not known.
+	Port int
 	// InHostsFile says that the name is spelt as the pod's own /etc/hosts has it.
 	InHostsFile bool
 	Access      Access
@@ -50,7 +37,7 @@ type Need struct {
 	// Webhook is set for an admission, which is needed only while its configuration exists.
 	Webhook *Webhook
 
-	Certainty Certainty
+	Evidence model.Evidence
 	// Explicit tells a wait in a command from a reference in the spec.
 	Explicit bool
 	// Tolerant needs are skipped while their target is absent.
@@ -81,7 +68,9 @@ type Provision struct {
 	Deletes *Need
 	Store   Store
 
-	Certainty Certainty
+	Evidence model.Evidence
+	// Remote marks a possibility that is only enough to keep a stall from being an error.
+	Remote bool
 	// What says it in words, as in "creates keyspace shop".
 	What string
 	At   model.Site
@@ -185,8 +174,10 @@ type Provider struct {
 	// Ordinal picks a StatefulSet's pod, or is AnyPod.
 	Ordinal int
 	// Via has to exist as well: the Service before a pod, or the role behind a binding.
-	Via       *model.Object
-	Certainty Certainty
+	Via      *model.Object
+	Evidence model.Evidence
+	// Remote is as in Provision.
+	Remote bool
 }
 
 // AnyPod is the Ordinal of a provider whose pods are all as good.
@@ -199,9 +190,9 @@ func (p *Provision) Plan() *Plan { return p.plan }
 func (p *Provision) Milestone() int { return p.milestone }
 
 func reaching(object *model.Object, stage Stage) Provider {
-	return Provider{Object: object, Stage: stage, Ordinal: AnyPod, Certainty: Certain}
+	return Provider{Object: object, Stage: stage, Ordinal: AnyPod, Evidence: model.Proved}
 }
 
-func giving(provision *Provision, match Certainty) Provider {
-	return Provider{Object: provision.plan.Object, Gives: provision, Ordinal: AnyPod, Certainty: min(match, provision.Certainty)}
+func giving(provision *Provision) Provider {
+	return Provider{Object: provision.plan.Object, Gives: provision, Ordinal: AnyPod, Evidence: provision.Evidence, Remote: provision.Remote}
 }

@@ -37,7 +37,7 @@ func (r *Release) creationNeeds(object *model.Object) []Milestone {
 	}
 	if definition := (model.Ref{Kind: "CustomResourceDefinition", Name: tools.Plural(object.Kind) + "." + object.Group}); r.Find(definition) != nil {
 		step := reference(definition, "", "is of a kind that needs", object.At("kind"))
-		step.Need.Certainty, steps = Likely, append(steps, step) // crds/ may have it too
+		step.Need.Evidence, steps = model.Indicated, append(steps, step) // crds/ may have it too
 	}
 	return steps
 }
@@ -81,7 +81,7 @@ func controllerSteps(object *model.Object) []Milestone {
 		}
 		secret := model.Ref{Kind: "Secret", Namespace: object.Namespace, Name: cmp.Or(field(y.name), object.Name)}
 		steps = append(steps, Milestone{Gives: &Provision{
-			Creates: secret, Certainty: Certain, What: "yields " + secret.String(), At: object.At(strings.Split(y.name, ".")...),
+			Creates: secret, Evidence: model.Proved, What: "yields " + secret.String(), At: object.At(strings.Split(y.name, ".")...),
 		}})
 	}
 	return steps
@@ -100,7 +100,7 @@ func (r *Release) claimNeeds(object *model.Object) []Milestone {
 		return nil
 	}
 	return []Milestone{{Need: &Need{
-		Kind: model.ForConsumer, Target: object.Ref, Certainty: Likely, At: object.At("metadata", "name"),
+		Kind: model.ForConsumer, Target: object.Ref, Evidence: model.Indicated, At: object.At("metadata", "name"),
 		What: "stays Pending until a pod mounts it, where storage binds on first use",
 	}}}
 }

@@ -32,7 +32,7 @@ func (p *Plan) describePods(template *corev1.PodTemplateSpec) {
 		p.Replicas = replicas(api.Spec.Replicas, maxOrdinals)
 		p.Ordered = api.Spec.PodManagementPolicy != appsv1.ParallelPodManagement
 		p.Order = &Need{
-			Kind: model.ForOrder, Target: p.Object.Ref, Certainty: Certain, At: p.Object.At("spec", "podManagementPolicy"),
+			Kind: model.ForOrder, Target: p.Object.Ref, Evidence: model.Proved, At: p.Object.At("spec", "podManagementPolicy"),
 			What: "starts each pod only once the one before it is ready",
 		}
 	case *batchv1.Job:
@@ -83,13 +83,13 @@ func (p *Plan) dropGuessesAgainstItself() {
 	}
 	for _, c := range p.containers {
 		c.steps = slices.DeleteFunc(c.steps, func(step Milestone) bool {
-			return step.Need != nil && step.Need.Certainty < Certain && providedBy(own, step.Need)
+			return step.Need != nil && !step.Need.Evidence.Certain() && providedBy(own, step.Need)
 		})
 	}
 }
 
 func providedBy(steps []Milestone, need *Need) bool {
-	return slices.ContainsFunc(steps, func(step Milestone) bool { return step.Gives != nil && step.Gives.meets(need) >= Likely })
+	return slices.ContainsFunc(steps, func(step Milestone) bool { return step.Gives != nil && step.Gives.meets(need) })
 }
 
 // planPod lays the milestones of a pod's life out, from its admission to its end.
@@ -150,9 +150,9 @@ func (c *container) probed(started, done int) int {
 	}
 	for _, step := range c.steps {
 		if step.Need != nil {
-			likely := *step.Need
-			likely.Certainty, likely.echo = Likely, true
-			started = c.plan.then(started, Milestone{Need: &likely})
+			echo := *step.Need
+			echo.Evidence, echo.echo = min(echo.Evidence, model.Indicated), true
+			started = c.plan.then(started, Milestone{Need: &echo})
 		}
 	}
 	return started

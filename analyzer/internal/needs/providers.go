@@ -37,8 +37,10 @@ func (r *Release) findProviders(need *Need) []Provider {
 		return r.permissionProviders(need)
 	case model.ForStore:
 		for _, provision := range r.stores {
-			if match := provision.meets(need); match > unrelated {
-				providers = append(providers, giving(provision, match))
+			if match := matchStores(need.Store, provision.Store); match != unrelated {
+				provider := giving(provision)
+				provider.Evidence, provider.Remote = min(provider.Evidence, match.evidence()), provider.Remote || match == remote
+				providers = append(providers, provider)
 			}
 		}
 	case model.ForConsumer:
@@ -98,7 +100,7 @@ func (r *Release) objectProviders(need *Need) []Provider {
 	}
 	anyName := model.Ref{Kind: need.Target.Kind, Namespace: need.Target.Namespace}
 	for _, provision := range slices.Concat(r.creations[need.Target], r.creations[anyName]) {
-		providers = append(providers, giving(provision, Certain))
+		providers = append(providers, giving(provision))
 	}
 	if len(providers) == 0 && !need.Explicit {
 		return r.namesakes(need.Target)
@@ -112,7 +114,7 @@ func (r *Release) namesakes(ref model.Ref) []Provider {
 	var providers []Provider
 	for _, object := range r.elsewhere[model.Ref{Kind: ref.Kind, Name: ref.Name}] {
 		provider := reaching(object, Exists)
-		provider.Certainty = Likely
+		provider.Evidence = model.Indicated
 		providers = append(providers, provider)
 	}
 	return providers

@@ -104,7 +104,7 @@ func (r *Release) permissionProviders(need *Need) []Provider {
 		return nil
 	}
 	// An account that the chart does not create may have rights from elsewhere.
-	certainty := certainUnless(r.Find(need.Target) == nil)
+	evidence := certainUnless(r.Find(need.Target) == nil)
 	var providers []Provider
 	for _, b := range slices.Concat(r.bindings[need.Target], r.bindings[everyone()]) {
 		access := need.Access
@@ -112,7 +112,7 @@ func (r *Release) permissionProviders(need *Need) []Provider {
 			continue
 		}
 		provider := reaching(b.object, Exists)
-		provider.Certainty = certainty
+		provider.Evidence = evidence
 		if len(b.roles) == 0 { // one of the cluster's own roles, whose rules cannot be seen
 			providers = append(providers, provider)
 		}
@@ -177,7 +177,7 @@ func (r *Release) inferAPIUse() {
 		for _, c := range plan.containers {
 			if c.opaque && c.role == mainContainer {
 				c.steps = slices.Insert(c.steps, 0, Milestone{Need: &Need{
-					Kind: model.ForPermission, Target: account, Certainty: Likely, Incidental: true,
+					Kind: model.ForPermission, Target: account, Evidence: model.Indicated, Incidental: true,
 					Who: c.who(), What: "likely uses the API, as " + account.String(), At: c.at("image"),
 				}})
 			}

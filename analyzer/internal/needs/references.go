@@ -13,7 +13,7 @@ import (
 
 func reference(ref model.Ref, who, verb string, at model.Site) Milestone {
 	return Milestone{Need: &Need{
-		Kind: model.ForObject, Target: ref, Certainty: Certain, Incidental: true, Who: who, What: verb + " " + ref.String(), At: at,
+		Kind: model.ForObject, Target: ref, Evidence: model.Proved, Incidental: true, Who: who, What: verb + " " + ref.String(), At: at,
 	}}
 }
 
@@ -185,7 +185,7 @@ func (p *Plan) pullSecrets() []Milestone {
 	for i, secret := range template.Spec.ImagePullSecrets {
 		ref := model.Ref{Kind: "Secret", Namespace: p.Object.Namespace, Name: secret.Name}
 		step := reference(ref, "pod", "pulls its images with", model.Site{Object: p.Object, Path: path.Key("spec", "imagePullSecrets").Index(i)})
-		step.Need.Certainty, steps = Likely, append(steps, step)
+		step.Need.Evidence, steps = model.Indicated, append(steps, step)
 	}
 	return steps
 }

@@ -15,7 +15,7 @@ import (
 // need ties what a tool wants to the release's names. It returns nil if the target cannot be known.
 func (cmd *command) need(want tools.Want) *Need {
 	c, r := cmd.container, cmd.release
-	need := &Need{Kind: want.Kind, Certainty: certainUnless(want.Likely), Explicit: true, Incidental: want.Incidental, Who: cmd.who}
+	need := &Need{Kind: want.Kind, Evidence: certainUnless(want.Likely), Explicit: true, Incidental: want.Incidental, Who: cmd.who}
 	switch {
 	case want.Kind == model.ForStore:
 		if !shell.Known(want.Store.Name) {
@@ -107,7 +107,7 @@ func (r *Release) resolveObject(need *Need, object tools.Object, namespace strin
 
 func (cmd *command) provision(gift tools.Gift, at model.Site) *Provision {
 	c, r := cmd.container, cmd.release
-	provision := &Provision{Certainty: certainUnless(gift.Likely), At: at}
+	provision := &Provision{Evidence: certainUnless(gift.Likely), At: at}
 	var target Need
 	switch {
 	case gift.Deletes.Resource != "":
@@ -118,7 +118,7 @@ func (cmd *command) provision(gift tools.Gift, at model.Site) *Provision {
 		provision.Deletes = &target
 	case gift.Creates.Resource != "":
 		if !shell.Known(gift.Creates.Name) {
-			gift.Creates.Name, provision.Certainty = "", Possible
+			gift.Creates.Name, provision.Evidence = "", model.Possible
 		}
 		if !r.resolveObject(&target, gift.Creates, c.plan.Object.Namespace) {
 			return nil

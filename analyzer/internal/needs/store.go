@@ -72,27 +72,38 @@ func (r *Release) isStoreService(c *container, address tools.Address) bool {
 	return ok && slices.ContainsFunc(service.Spec.Ports, func(port corev1.ServicePort) bool { return tools.IsStorePort(int(port.Port)) })
 }
 
-// meets says how surely a provision is what a need asks for.
-func (p *Provision) meets(need *Need) Certainty {
-	switch {
-	case need.Kind == model.ForStore && p.Store.Kind != "":
-		return min(p.Certainty, matchStores(need.Store, p.Store))
-	case need.Kind == model.ForObject && p.Creates.Name != "" && p.Creates == need.Target:
-		return p.Certainty
+// match says how surely two descriptions mean one store.
+type match int
+
+const (
+	unrelated match = iota
+	remote
+	likely
+	same
+)
+
+func (m match) evidence() model.Evidence {
+	return map[match]model.Evidence{likely: model.Indicated, same: model.Proved}[m]
+}
+
+// meets reports whether a provision is, at least by a positive sign, what a need asks for.
+func (p *Provision) meets(need *Need) bool {
+	if need.Kind == model.ForStore {
+		return p.Evidence >= model.Indicated && p.Store.Kind != "" && matchStores(need.Store, p.Store) >= likely
 	}
-	return unrelated
+	return p.Evidence >= model.Indicated && need.Kind == model.ForObject && p.Creates.Name != "" && p.Creates == need.Target
 }
 
 func shareServer(a, b Store) bool {
 	return slices.ContainsFunc(a.Servers, func(server string) bool { return slices.Contains(b.Servers, server) })
 }
 
-func matchStores(needed, given Store) Certainty {
+func matchStores(needed, given Store) match {
 	sameServer, sameImage := shareServer(needed, given), needed.Image == given.Image
 	sameName := strings.EqualFold(needed.Name, given.Name) && needed.Name != ""
 	if !sameServer && len(needed.Servers) > 0 && len(given.Servers) > 0 {
 		if sameName {
-			return Conceivable // two spellings may lead to one server
+			return remote // two spellings may lead to one server
 		}
 		return unrelated
 	}
@@ -100,23 +111,23 @@ func matchStores(needed, given Store) Certainty {
 	case needed.Kind == tools.Schema && given.Kind == tools.Schema:
 		return matchSchemas(sameName, sameImage, sameServer)
 	case sameName && family(needed.Kind) == family(given.Kind):
-		return Certain
+		return same
 	case given.Kind != tools.Schema || !sameServer && !sameImage || needed.Kind == tools.Label:
 		return unrelated
 	case needed.Kind == "table":
-		return Likely
+		return likely
 	case given.Name == "" && sameServer:
-		return Conceivable // whatever works on that server unseen may create anything
+		return remote // whatever works on that server unseen may create anything
 	}
 	return unrelated
 }
 
-func matchSchemas(sameFramework, sameImage, sameServer bool) Certainty {
+func matchSchemas(sameFramework, sameImage, sameServer bool) match {
 	switch {
 	case sameFramework && sameImage:
-		return Certain
+		return same
 	case sameFramework || sameImage || sameServer:
-		return Likely
+		return likely
 	}
 	return unrelated
 }

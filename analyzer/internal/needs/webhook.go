@@ -54,7 +54,7 @@ func webhooksOf(object *model.Object) []*Webhook {
 		service := model.Ref{Kind: "Service", Namespace: w.ClientConfig.Service.Namespace, Name: w.ClientConfig.Service.Name}
 		webhook := &Webhook{Configuration: object, rules: w.Rules, namespaces: w.NamespaceSelector, objects: w.ObjectSelector}
 		webhook.Need = &Need{
-			Kind: model.ForAdmission, Target: service, Webhook: webhook, Certainty: Certain, Incidental: true,
+			Kind: model.ForAdmission, Target: service, Webhook: webhook, Evidence: model.Proved, Incidental: true,
 			What: fmt.Sprintf("has to be admitted by the fail-closed webhook %q, through %s", w.Name, service),
 			At:   object.At("webhooks", strconv.Itoa(i), "failurePolicy"),
 		}

@@ -27,6 +27,7 @@ func (c *Case) simulate(ctx context.Context) error {
 		}
 		config := simulate.Config{
 			Deployer: d, Flags: deployer.Flags{WaitForJobs: c.config.WaitForJobs}, Actions: c.config.Actions, Existing: c.config.Existing,
+			Floor: model.Indicated,
 		}
 		c.Runs[d] = simulate.Simulate(history, config)
 		c.sightings = append(c.sightings, c.judge(history, config, c.Runs[d])...)
@@ -41,7 +42,7 @@ func (c *Case) judge(history simulate.History, config simulate.Config, runs []*m
 	if !slices.ContainsFunc(sightings, func(s Sighting) bool { return s.Stall != nil }) {
 		return sightings
 	}
-	config.CertainOnly = true
+	config.Floor = model.Declared
 	sure := c.sight(history, config, simulate.Simulate(history, config))
 	return append(slices.DeleteFunc(sure, func(s Sighting) bool { return s.Stall == nil }), sightings...)
 }

@@ -152,7 +152,7 @@ func (w *world) nearness(provider needs.Provider) int {
 	const anyWeight = 1 << 20
 	object := w.lacking(provider)
 	if pending := w.pending[object]; len(pending) > 0 {
-		return int(provider.Certainty)*4*anyWeight - min(max(pending[0].Weight, -anyWeight), anyWeight)
+		return int(provider.Evidence+1)*4*anyWeight - min(max(pending[0].Weight, -anyWeight), anyWeight)
 	}
 	if provider.Gives == nil && w.removed[object.Ref] != nil {
 		return 1

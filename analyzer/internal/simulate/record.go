@@ -39,7 +39,8 @@ func (w *world) finishRecord(t turn) {
 func (w *world) view(p *pod, need *needs.Need) model.Wait {
 	wait := model.Wait{
 		Kind: need.Kind, Waiter: p.owner.Placement, Who: need.Who, What: need.What, Target: need.Target, At: need.At,
-		Explicit: need.Explicit, Certain: need.Certainty == needs.Certain, Tolerant: need.Tolerant, LongLived: p.plan.LongLived,
+		Explicit: need.Explicit, Evidence: need.Evidence, Certain: need.Evidence.Certain(),
+		Tolerant: need.Tolerant, LongLived: p.plan.LongLived,
 	}
 	if need.Webhook != nil {
 		wait.Target = need.Webhook.Configuration.Ref
@@ -51,7 +52,7 @@ func (w *world) view(p *pod, need *needs.Need) model.Wait {
 	var absent []*model.Object
 	seen := map[model.Ref]bool{}
 	for provider := range w.providers(need) {
-		if provider.Certainty >= needs.Likely && !seen[provider.Object.Ref] {
+		if provider.Evidence >= model.Indicated && !seen[provider.Object.Ref] {
 			seen[provider.Object.Ref] = true
 			if w.live[provider.Object.Ref] != nil {
 				wait.On = append(wait.On, provider.Object)
@@ -69,7 +70,7 @@ const longestShown = 3
 
 func (g *blockage) stall(c cause) model.Stall {
 	w, back := g.world, walkBack(c.roots)
-	stall := model.Stall{Certain: w.CertainOnly}
+	stall := model.Stall{Floor: w.Floor, Certain: w.Floor.Certain()}
 	var start *node
 	seen, awaited := map[*model.Object]bool{}, map[*model.Object]bool{}
 	for _, n := range back.order {

@@ -120,17 +120,9 @@ func (w *world) providers(need *needs.Need) func(func(needs.Provider) bool) {
 	}
 }
 
-// floor is the least certainty that a stall may rest on.
-func (w *world) floor() needs.Certainty {
-	if w.CertainOnly {
-		return needs.Certain
-	}
-	return needs.Likely
-}
-
 // trusts reports whether a provider is good enough to meet a need.
 func (w *world) trusts(provider needs.Provider, need *needs.Need) bool {
-	return w.CertainOnly || provider.Certainty >= needs.Likely || provider.Certainty >= needs.Possible && need.Certainty < needs.Certain
+	return w.Floor.Certain() || provider.Evidence >= model.Indicated || !provider.Remote && !need.Evidence.Certain()
 }
 
 // met reports whether a pod may pass a need now.
@@ -140,7 +132,7 @@ func (w *world) met(p *pod, need *needs.Need) bool {
 		return true
 	case need == p.plan.Order:
 		return p.after.at(needs.Ready)
-	case need.Certainty < w.floor() || len(w.Existing) > 0 && slices.Contains(w.Existing, need.Target.String()):
+	case need.Evidence < w.Floor || len(w.Existing) > 0 && slices.Contains(w.Existing, need.Target.String()):
 		return true
 	case need.Webhook != nil && !w.intercepts(need.Webhook, p):
 		return true
@@ -160,40 +152,40 @@ func (w *world) met(p *pod, need *needs.Need) bool {
 	if provided {
 		return !expected
 	}
-	_, certainty, missing := p.owner.release.Missing(need)
-	return !missing || certainty < w.floor()
+	_, evidence, missing := p.owner.release.Missing(need)
+	return !missing || evidence < w.Floor
 }
 
 // intercepts reports whether a webhook stands in a pod's way. One that is applied together
 // with the pod's workload races with the pod.
 func (w *world) intercepts(webhook *needs.Webhook, p *pod) bool {
 	configuration := w.live[webhook.Configuration.Ref]
-	return configuration != nil && (!w.CertainOnly || configuration.since < p.born)
+	return configuration != nil && (!w.Floor.Certain() || configuration.since < p.born)
 }
 
 // expects reports whether the chart plainly means this provider to meet the need. If none is
 // expected to, the need is met from outside.
 func (w *world) expects(provider needs.Provider, need *needs.Need) bool {
-	if provider.Certainty < w.floor() {
+	if provider.Evidence < w.Floor {
 		return false
 	}
 	ref := provider.Object.Ref
 	takesPart := w.live[ref] != nil || len(w.pending[provider.Object]) > 0
 	if provider.Gives == nil {
-		return takesPart || w.removed[ref] != nil || need.Certainty == needs.Certain || need.Explicit
+		return takesPart || w.removed[ref] != nil || need.Evidence.Certain() || need.Explicit
 	}
 	// Where a migration runs on upgrades only, the application often sets itself up on install.
-	return takesPart || !w.CertainOnly && need.Certainty == needs.Certain
+	return takesPart || !w.Floor.Certain() && need.Evidence.Certain()
 }
 
 // needsThisRevision covers a check for pending migrations in an upgrade that brings a new image:
 // the last revision's run is not enough, if this one has a run to come.
 func (w *world) needsThisRevision(need *needs.Need) bool {
-	if !need.Store.Versioned || w.CertainOnly || w.operation != deployer.Upgrade {
+	if !need.Store.Versioned || w.Floor.Certain() || w.operation != deployer.Upgrade {
 		return false
 	}
 	return slices.ContainsFunc(w.releases[0].Providers(need), func(provider needs.Provider) bool {
-		return provider.Certainty >= needs.Likely && len(w.pending[provider.Object]) > 0
+		return provider.Evidence >= model.Indicated && len(w.pending[provider.Object]) > 0
 	})
 }
 

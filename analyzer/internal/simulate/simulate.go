@@ -31,9 +31,9 @@ type Config struct {
 	Deployer *deployer.Deployer
 	Flags    deployer.Flags
 	Actions  []model.Action
-	// CertainOnly drops the needs that are guesses and trusts every possible provider, so that
-	// each stall is sure. Otherwise all needs count, and only likely providers.
-	CertainOnly bool
+	// Floor is the least evidence that a stall may rest on; weaker needs count as met. From a
+	// certain floor up, every conceivable provider is trusted too, so that each stall is sure.
+	Floor model.Evidence
 	// Existing holds the objects, as Kind/name, that the cluster has anyway.
 	Existing []string
 }
@@ -106,7 +106,7 @@ func Simulate(history History, config Config) []*model.Run {
 // Leftovers returns the objects that exist after an install, which is what an upgrade's lookup sees.
 func Leftovers(install *needs.Release, d *deployer.Deployer) []*model.Object {
 	revision := Revision{Needs: install}
-	w := newWorld(Config{Deployer: d, CertainOnly: true}, History{Install: revision}, map[*needs.Release]*deployer.Manifest{})
+	w := newWorld(Config{Deployer: d, Floor: model.Declared}, History{Install: revision}, map[*needs.Release]*deployer.Manifest{})
 	w.play(turn{operation: deployer.Install, revision: revision}, false)
 	w.expireJobs()
 	var objects []*model.Object
