@@ -16,8 +16,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/check"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/outcome"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/report"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/worker"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/workspace"
 )
 
 // exitCode ends a command that has said all there is to say.
@@ -31,11 +33,8 @@ const (
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
-// The first arguments with which waitlint and its completion scripts call it.
-const (
-	workerArgument   = "__worker"
-	completeArgument = "__complete"
-)
+// completeArgument is the first argument with which the completion scripts call waitlint.
+const completeArgument = "__complete"
 
 // Run runs a command line and returns its exit code. An empty version is read from the build.
 func Run(args []string, version string) int {
@@ -44,14 +43,14 @@ func Run(args []string, version string) int {
 		return int(code)
 	}
 	if err != nil {
-		say("waitlint: %s", brief(err.Error()))
+		say("waitlint: %s", outcome.Brief(err.Error()))
 		return int(exitTrouble)
 	}
 	return 0
 }
 
 func dispatch(args []string, version string) error {
-	if len(args) > 0 && args[0] == workerArgument {
+	if len(args) > 0 && args[0] == workspace.WorkerArgument {
 		// Helm logs warnings that quote values.
 		log.SetOutput(io.Discard)
 		return worker.Serve(context.Background(), check.Run)
@@ -79,7 +78,7 @@ func newApp(version string) *cli.App {
 			"could not be checked.",
 		Version: versionOf(version),
 		Flags:   lintFlags(),
-		Action:  inSession(lint),
+		Action:  inWorkspace(lint),
 		Commands: []*cli.Command{
 			fixCommand(), graphCommand(), commentCommand(), preCommitCommand(),
 			rulesCommand(), explainCommand(), completionCommand(),
@@ -109,19 +108,23 @@ func versionOf(linked string) string {
 	return "(devel)"
 }
 
-// inSession makes an action of a command that analyses charts. Ctrl-C cancels its context,
+// inWorkspace makes an action of a command that analyses charts. Ctrl-C cancels its context,
 // so that it ends its workers and removes its scratch files; a second one ends it at once.
-func inSession(command func(context.Context, *session) error) cli.ActionFunc {
+func inWorkspace(command func(context.Context, *cli.Context, *workspace.Workspace) error) cli.ActionFunc {
 	return func(flags *cli.Context) error {
-		s, err := openSession(flags)
+		options, err := optionsOf(flags)
 		if err != nil {
 			return err
 		}
-		defer s.close()
+		w, err := workspace.Open(options)
+		if err != nil {
+			return err
+		}
+		defer w.Close()
 		ctx, stop := signal.NotifyContext(flags.Context, os.Interrupt, syscall.SIGTERM)
 		defer stop()
 		context.AfterFunc(ctx, stop)
-		if err = command(ctx, s); ctx.Err() != nil {
+		if err = command(ctx, flags, w); ctx.Err() != nil {
 			return exitInterrupted
 		}
 		return err
@@ -131,14 +134,4 @@ func inSession(command func(context.Context, *session) error) cli.ActionFunc {
 // say prints a line on standard error. Its arguments may come from a chart.
 func say(format string, args ...any) {
 	fmt.Fprintln(os.Stderr, report.Sanitize(fmt.Sprintf(format, args...)))
-}
-
-// brief cuts the middle out of a long message: the place is at its start, and the cause at its end.
-func brief(message string) string {
-	const half = 700
-	message = report.Sanitize(message)
-	if len(message) <= 2*half {
-		return message
-	}
-	return strings.ToValidUTF8(message[:half]+" [...] "+message[len(message)-half:], "")
 }

@@ -11,8 +11,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/bot"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/outcome"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/repo"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/report"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/workspace"
 )
 
 func commentCommand() *cli.Command {
@@ -35,7 +37,7 @@ func commentCommand() *cli.Command {
 			toggle(about, "dry-run", "print what would be posted"),
 		}),
 		Before: defaultBase,
-		Action: inSession(comment),
+		Action: inWorkspace(comment),
 	}
 }
 
@@ -51,29 +53,29 @@ func defaultBase(flags *cli.Context) error {
 	return flags.Set("new-since", "origin/"+branch)
 }
 
-func comment(ctx context.Context, s *session) error {
-	outputs, err := outputsOf(s.flags)
+func comment(ctx context.Context, flags *cli.Context, w *workspace.Workspace) error {
+	outputs, err := outputsOf(flags)
 	if err != nil {
 		return err
 	}
-	outcome, err := s.head(ctx)
+	view, err := head(ctx, flags, w)
 	if err != nil {
 		return err
 	}
-	if file := s.flags.String("base-report"); file != "" {
+	if file := flags.String("base-report"); file != "" {
 		base, err := readReport(file)
 		if err != nil {
 			return err
 		}
-		outcome = outcome.against(base)
+		view = view.Against(base, cmp.Or(os.Getenv("GITHUB_BASE_REF"), "the base"))
 	}
-	whole := outcome(fromRepository)
-	err = cmp.Or(outputs.write(outcome), bot.Run(ctx, whole, botOptions(s.flags)))
+	whole := view(outcome.FromRepository)
+	err = cmp.Or(outputs.write(view), bot.Run(ctx, whole, botOptions(flags)))
 	// The run that saved a report has passed or failed on it already.
-	if err != nil || s.flags.IsSet("report") && !s.flags.IsSet("fail-on") {
+	if err != nil || flags.IsSet("report") && !flags.IsSet("fail-on") {
 		return err
 	}
-	return s.verdict(whole)
+	return verdict(w, whole)
 }
 
 func botOptions(flags *cli.Context) bot.Options {
@@ -91,20 +93,20 @@ func botOptions(flags *cli.Context) bot.Options {
 	}
 }
 
-// head returns the report on the pull request: the saved one, or else a new one.
-func (s *session) head(ctx context.Context) (view, error) {
-	if s.flags.IsSet("report") {
-		if len(s.paths) > 0 {
+// head returns the report on the pull Request: the saved one, or else a new one.
+func head(ctx context.Context, flags *cli.Context, w *workspace.Workspace) (outcome.View, error) {
+	if flags.IsSet("report") {
+		if len(w.Options().Paths) > 0 {
 			return nil, errors.New("--report posts a saved report, so it takes no PATH")
 		}
-		saved, err := readReport(s.flags.String("report"))
-		return func(speller) report.Report { return saved }, err
+		saved, err := readReport(flags.String("report"))
+		return func(outcome.Speller) report.Report { return saved }, err
 	}
-	targets, err := s.targets(ctx)
+	targets, err := w.Targets(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return s.examine(ctx, targets)
+	return examine(ctx, flags, w, targets)
 }
 
 func readReport(name string) (report.Report, error) {
@@ -118,18 +120,4 @@ func readReport(name string) (report.Report, error) {
 		return saved, fmt.Errorf("%s: %w", name, err)
 	}
 	return saved, nil
-}
-
-// against compares the run with a saved report on the base.
-func (v view) against(base report.Report) view {
-	return func(spell speller) report.Report {
-		head := v(spell)
-		head.Base, head.Charts = cmp.Or(os.Getenv("GITHUB_BASE_REF"), "the base"), slices.Clone(head.Charts)
-		for i, chart := range v(fromRepository).Charts {
-			if j := slices.IndexFunc(base.Charts, func(old report.Chart) bool { return old.Path == chart.Path }); j >= 0 {
-				compare(&head.Charts[i], base.Charts[j], head.Base)
-			}
-		}
-		return head
-	}
 }

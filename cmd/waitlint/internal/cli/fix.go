@@ -13,9 +13,12 @@ import (
 	"github.com/waitlint/waitlint/analyzer"
 	"github.com/waitlint/waitlint/analyzer/model"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/check"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/config"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/outcome"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/patch"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/repo"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/report"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/workspace"
 )
 
 func fixCommand() *cli.Command {
@@ -27,43 +30,43 @@ func fixCommand() *cli.Command {
 			toggle(aboutOutput, "write", "change the chart's files, and print no patch"),
 			toggle(aboutOutput, "notes", "fix notes too"),
 		}),
-		Action: inSession(fix),
+		Action: inWorkspace(fix),
 	}
 }
 
-func fix(ctx context.Context, s *session) error {
-	if slices.Contains(s.paths, check.Stdin) {
+func fix(ctx context.Context, flags *cli.Context, w *workspace.Workspace) error {
+	if slices.Contains(w.Options().Paths, check.Stdin) {
 		return errors.New("fix edits a chart's files, so it cannot take rendered manifests")
 	}
-	targets, err := s.targets(ctx)
+	targets, err := w.Targets(ctx)
 	if err != nil {
 		return err
 	}
 	started := time.Now()
-	analyses, err := s.analyze(ctx, targets, check.Task{Patch: true, FixNotes: s.flags.Bool("notes")})
+	analyses, err := w.Analyze(ctx, targets, check.Task{Patch: true, FixNotes: flags.Bool("notes")})
 	if err != nil {
 		return err
 	}
 	var changes patch.Patch
 	for _, a := range analyses {
-		if a.result.Patch == nil {
+		if a.Result.Patch == nil {
 			continue
 		}
-		if err := changes.Add(a.result.Patch.Edits, a.Boundary(), started); err != nil {
-			a.err = err
+		if err := changes.Add(a.Result.Patch.Edits, a.Boundary(), started); err != nil {
+			a.Err = err
 		}
 	}
-	if err := s.deliver(&changes); err != nil {
+	if err := deliver(flags, &changes); err != nil {
 		return err
 	}
-	return s.sayFixes(analyses, &changes)
+	return sayFixes(flags, analyses, &changes)
 }
 
-func (s *session) deliver(changes *patch.Patch) error {
-	if s.flags.Bool("write") {
+func deliver(flags *cli.Context, changes *patch.Patch) error {
+	if flags.Bool("write") {
 		return changes.Write()
 	}
-	diff := changes.Diff(s.patchFolder(changes))
+	diff := changes.Diff(patchFolder(changes))
 	if isTerminal(os.Stdout) {
 		diff = report.Sanitize(diff)
 	}
@@ -73,32 +76,33 @@ func (s *session) deliver(changes *patch.Patch) error {
 
 // patchFolder is where the patch applies: the working folder, or the nearest one above it
 // that holds every file, since git apply refuses a path with "..".
-func (s *session) patchFolder(changes *patch.Patch) string {
-	for _, dir := range repo.Upwards(s.cwd) {
+func patchFolder(changes *patch.Patch) string {
+	cwd := repo.Real(".")
+	for _, dir := range repo.Upwards(cwd) {
 		if !slices.ContainsFunc(changes.Files(), func(file string) bool { return !repo.Inside(dir, file) }) {
 			return dir
 		}
 	}
-	return s.cwd
+	return cwd
 }
 
-func (s *session) sayFixes(analyses []*analysis, changes *patch.Patch) error {
+func sayFixes(flags *cli.Context, analyses []*workspace.Analysis, changes *patch.Patch) error {
 	failed := false
 	for _, a := range analyses {
-		if a.err != nil {
-			say("%s: not fixed: %s", a.name(), brief(a.err.Error()))
+		if a.Err != nil {
+			say("%s: not fixed: %s", a.Name(), outcome.Brief(a.Err.Error()))
 			failed = true
 			continue
 		}
 		sayChartFixes(a)
 	}
-	files := count(len(changes.Files()), "file")
-	switch folder := s.patchFolder(changes); {
+	files := config.Count(len(changes.Files()), "file")
+	switch folder := patchFolder(changes); {
 	case len(changes.Files()) == 0:
 		say("No verified fix to apply.")
-	case s.flags.Bool("write"):
+	case flags.Bool("write"):
 		say("Changed %s.", files)
-	case folder == s.cwd:
+	case folder == repo.Real("."):
 		say("The patch changes %s. Pipe it to git apply, or run again with --write.", files)
 	default:
 		say("The patch changes %s. Apply it from %s, or run again with --write.", files, folder)
@@ -109,28 +113,28 @@ func (s *session) sayFixes(analyses []*analysis, changes *patch.Patch) error {
 	return nil
 }
 
-func sayChartFixes(a *analysis) {
-	if a.excluded != "" || a.result.Status != analyzer.Checked {
-		say("%s: not fully checked: %s", a.name(), a.excluded+brief(a.result.Reason))
+func sayChartFixes(a *workspace.Analysis) {
+	if a.Excluded != "" || a.Result.Status != analyzer.Checked {
+		say("%s: not fully checked: %s", a.Name(), a.Excluded+outcome.Brief(a.Result.Reason))
 	}
 	var left []model.Finding
-	for _, finding := range a.shown() {
-		if remedy, ok := patchedBy(a.result.Patch, finding); ok {
+	for _, finding := range a.Shown() {
+		if remedy, ok := patchedBy(a.Result.Patch, finding); ok {
 			say("%s:%d: fixed %s: %s", finding.Location.File, finding.Location.Line, finding.Rule, remedy.Title)
 		} else if finding.Severity != model.Note {
 			left = append(left, finding)
 		}
 	}
-	if a.result.Patch != nil {
-		for _, cost := range a.result.Patch.Costs {
+	if a.Result.Patch != nil {
+		for _, cost := range a.Result.Patch.Costs {
 			say("  cost: %s", cost)
 		}
 	}
 	for _, finding := range left {
 		sayUnfixed(finding)
 	}
-	for _, notice := range a.result.Notices {
-		say("%s: notice: %s", a.name(), brief(notice))
+	for _, notice := range a.Result.Notices {
+		say("%s: notice: %s", a.Name(), outcome.Brief(notice))
 	}
 }
 

@@ -12,7 +12,9 @@ import (
 	"github.com/waitlint/waitlint/analyzer"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/check"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/config"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/outcome"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/report"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/workspace"
 )
 
 func graphCommand() *cli.Command {
@@ -27,37 +29,37 @@ func graphCommand() *cli.Command {
 			toggle(aboutOutput, "all", "show every object, and not only those that take part in a wait"),
 			colorFlag(),
 		),
-		Action: inSession(graph),
+		Action: inWorkspace(graph),
 	}
 }
 
-func graph(ctx context.Context, s *session) error {
-	format := cmp.Or(s.flags.String("format"), report.GraphFormats()[0])
-	color, err := wantsColor(s.flags)
+func graph(ctx context.Context, flags *cli.Context, w *workspace.Workspace) error {
+	format := cmp.Or(flags.String("format"), report.GraphFormats()[0])
+	color, err := wantsColor(flags)
 	if err = cmp.Or(err, config.OneOf("format", format, report.GraphFormats())); err != nil {
 		return err
 	}
-	targets, err := s.targets(ctx)
+	targets, err := w.Targets(ctx)
 	if err != nil {
 		return err
 	}
 	if len(targets) != 1 {
 		return fmt.Errorf("graph draws one chart, but %d are selected; name one", len(targets))
 	}
-	targets[0].excluded = ""
-	analyses, err := s.analyze(ctx, targets, check.Task{Graph: true})
+	targets[0].Excluded = ""
+	analyses, err := w.Analyze(ctx, targets, check.Task{Graph: true})
 	if err != nil {
 		return err
 	}
-	if err := analyses[0].err; err != nil {
-		return fmt.Errorf("%s could not be checked: %w", targets[0].name(), err)
+	if err := analyses[0].Err; err != nil {
+		return fmt.Errorf("%s could not be checked: %w", targets[0].Name(), err)
 	}
-	result := analyses[0].result
+	result := analyses[0].Result
 	if result.Graph == nil {
 		return errors.New("nothing to draw: " + cmp.Or(result.Reason, "this scenario cannot be simulated"))
 	}
 	if result.Status != analyzer.Checked {
-		say("waitlint: the picture may be incomplete: %s", brief(result.Reason))
+		say("waitlint: the picture may be incomplete: %s", outcome.Brief(result.Reason))
 	}
-	return report.WriteGraph(os.Stdout, format, result.Graph, report.GraphOptions{Color: color, All: s.flags.Bool("all")})
+	return report.WriteGraph(os.Stdout, format, result.Graph, report.GraphOptions{Color: color, All: flags.Bool("all")})
 }

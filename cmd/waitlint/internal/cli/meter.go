@@ -9,6 +9,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/report"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/workspace"
 )
 
 // meter keeps one line of progress on standard error, if that is a terminal.
@@ -22,7 +23,7 @@ type meter struct {
 	done  int
 }
 
-func newMeter(activity string, total int) *meter {
+func newMeter(activity string, total int) workspace.Meter {
 	m := &meter{activity: activity, total: total}
 	if isTerminal(os.Stderr) {
 		columns, _, _ := term.GetSize(int(os.Stderr.Fd()))
@@ -37,13 +38,13 @@ func isTerminal(file *os.File) bool {
 	return term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }
 
-func (m *meter) begin(chart string) { m.show(m.activity + " " + chart) }
+func (m *meter) Begin(chart string) { m.show(m.activity + " " + chart) }
 
-func (m *meter) explored(chart string, done, budget int) {
+func (m *meter) Explored(chart string, done, budget int) {
 	m.show(fmt.Sprintf("exploring, render %d of %d: %s", done, budget, chart))
 }
 
-func (m *meter) finish() {
+func (m *meter) Finish() {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	m.done++
@@ -58,7 +59,7 @@ func (m *meter) show(status string) {
 	m.draw(strings.Join(strings.Fields(report.Sanitize(status)), " "))
 }
 
-func (m *meter) clear() { m.draw("") }
+func (m *meter) Clear() { m.draw("") }
 
 // draw pads the line over the one before it, which needs no escape codes.
 func (m *meter) draw(line string) {

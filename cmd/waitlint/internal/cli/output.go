@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/config"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/outcome"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/repo"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/report"
 )
@@ -80,25 +81,25 @@ func (o output) isLog() bool {
 	return o.file == "" && (o.format == textFormat || o.format == "github")
 }
 
-func (o outputs) write(outcome view) error {
+func (o outputs) write(view outcome.View) error {
 	var failure error
 	for _, next := range o.all {
-		failure = cmp.Or(failure, next.write(outcome, o.options))
+		failure = cmp.Or(failure, next.write(view, o.options))
 	}
 	if !slices.Contains(o.all, output{format: textFormat}) {
-		sayFailures(outcome(fromWorkingFolder))
+		sayFailures(view(outcome.FromWorkingFolder))
 	}
 	return failure
 }
 
-func (o output) write(outcome view, options report.Options) error {
-	spell := fromRepository
+func (o output) write(view outcome.View, options report.Options) error {
+	spell := outcome.FromRepository
 	if o.format == textFormat {
-		spell = fromWorkingFolder
+		spell = outcome.FromWorkingFolder
 	}
 	options.Color = options.Color && o.file == ""
 	var content bytes.Buffer
-	if err := report.Write(&content, o.format, outcome(spell), options); err != nil {
+	if err := report.Write(&content, o.format, view(spell), options); err != nil {
 		return err
 	}
 	if o.file == "" {

@@ -122,3 +122,11 @@ func Names[T ~string](choices []T) []string {
 	}
 	return names
 }
+
+// Count words a number of things for a message.
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,9 +1,10 @@
-package cli
+package outcome
 
 import (
 	"testing"
 
 	"github.com/waitlint/waitlint/analyzer"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/workspace"
 )
 
 func TestReproducingCommandHidesCredentials(t *testing.T) {
@@ -20,7 +21,7 @@ func TestReproducingCommandHidesCredentials(t *testing.T) {
 		`--set-json 'db={"token":["REDACTED"],"host":"db"}'`: {SetJSON: []string{`db={"token":["x\"y"],"host":"db"}`}},
 	} {
 		var command commandLine
-		if command.addValues(values, fromWorkingFolder(target{})); command.String() != want {
+		if command.addValues(values, FromWorkingFolder(workspace.Target{})); command.String() != want {
 			t.Errorf("got %s, want %s", command.String(), want)
 		}
 	}

@@ -1,4 +1,4 @@
-package cli
+package outcome
 
 import (
 	"path/filepath"
@@ -7,19 +7,20 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer/model"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/repo"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/workspace"
 )
 
-// spelling turns a path from the working folder into the one that a reader needs.
-type spelling func(path string) string
+// Spelling turns a path from the working folder into the one that a reader needs.
+type Spelling func(path string) string
 
-// speller picks the spelling for a chart.
-type speller func(target) spelling
+// Speller picks the spelling for a chart.
+type Speller func(workspace.Target) Spelling
 
-// fromWorkingFolder serves people, whose terminals and editors open such paths.
-func fromWorkingFolder(target) spelling { return func(path string) string { return path } }
+// FromWorkingFolder serves people, whose terminals and editors open such paths.
+func FromWorkingFolder(workspace.Target) Spelling { return func(path string) string { return path } }
 
-// fromRepository serves code hosts, which know a file by its real path from the repository's top.
-func fromRepository(t target) spelling {
+// FromRepository serves code hosts, which know a file by its real path from the repository's top.
+func FromRepository(t workspace.Target) Spelling {
 	return func(path string) string {
 		if place := repo.Real(path); path != "" && t.Repo != "" && repo.Inside(t.Repo, place) {
 			return repo.Relative(t.Repo, place)
@@ -28,7 +29,7 @@ func fromRepository(t target) spelling {
 	}
 }
 
-func (spell spelling) finding(finding model.Finding) model.Finding {
+func (spell Spelling) finding(finding model.Finding) model.Finding {
 	finding.Location.File = spell(finding.Location.File)
 	finding.Steps, finding.Fixes = slices.Clone(finding.Steps), slices.Clone(finding.Fixes)
 	for i, step := range finding.Steps {
@@ -40,7 +41,7 @@ func (spell spelling) finding(finding model.Finding) model.Finding {
 	return finding
 }
 
-func (spell spelling) fix(fix model.Fix) model.Fix {
+func (spell Spelling) fix(fix model.Fix) model.Fix {
 	fix.Edits = slices.Clone(fix.Edits)
 	var headers []string
 	for i, edit := range fix.Edits {

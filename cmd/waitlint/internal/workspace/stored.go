@@ -1,4 +1,4 @@
-package cli
+package workspace
 
 import (
 	"cmp"
@@ -22,69 +22,69 @@ type stored struct {
 	baselineDir string
 }
 
-func (s *session) readStored() error {
-	homes := s.homes()
-	if err := s.readConfig(homes); err != nil {
+func (w *Workspace) readStored() error {
+	homes := w.homes()
+	if err := w.readConfig(homes); err != nil {
 		return err
 	}
-	return cmp.Or(s.readChartTesting(homes), s.readBaseline())
+	return cmp.Or(w.readChartTesting(homes), w.readBaseline())
 }
 
 // homes lists the folders in which settings are looked for: from the working folder up to the
 // top of the repository, or only that top when the user stands outside it.
-func (s *session) homes() []string {
-	first := repo.Real(cmp.Or(s.flags.Args().First(), "."))
+func (w *Workspace) homes() []string {
+	first := repo.Real(w.options.paths()[0])
 	root := repo.Root(first)
 	switch {
 	case root == "" && repo.IsDir(first):
-		return []string{s.cwd, first}
+		return []string{w.cwd, first}
 	case root == "":
-		return []string{s.cwd}
-	case !repo.Inside(root, s.cwd):
+		return []string{w.cwd}
+	case !repo.Inside(root, w.cwd):
 		return []string{root}
 	}
-	return slices.DeleteFunc(repo.Upwards(s.cwd), func(dir string) bool { return !repo.Inside(root, dir) })
+	return slices.DeleteFunc(repo.Upwards(w.cwd), func(dir string) bool { return !repo.Inside(root, dir) })
 }
 
-func (s *session) readConfig(homes []string) (err error) {
-	s.stored.config, s.stored.configDir = &config.Config{}, homes[len(homes)-1]
-	file := settingsFile{path: s.flags.String("config")}
+func (w *Workspace) readConfig(homes []string) (err error) {
+	w.stored.config, w.stored.configDir = &config.Config{}, homes[len(homes)-1]
+	file := settingsFile{path: w.options.Config}
 	if file.path == "" {
-		if file = s.lookFor(homes, []string{".waitlint.yaml", ".waitlint.yml"}); file.path == "" {
+		if file = w.lookFor(homes, []string{".waitlint.yaml", ".waitlint.yml"}); file.path == "" {
 			return nil
 		}
 	}
-	s.stored.configDir = repo.Real(filepath.Dir(file.path))
-	s.stored.config, err = parseFile(file, config.Parse)
+	w.stored.configDir = repo.Real(filepath.Dir(file.path))
+	w.stored.config, err = parseFile(file, config.Parse)
 	return err
 }
 
-func (s *session) readChartTesting(homes []string) (err error) {
-	file := settingsFile{path: s.flags.String("ct-config")}
+func (w *Workspace) readChartTesting(homes []string) (err error) {
+	file := settingsFile{path: w.options.ChartTesting}
 	if dir := os.Getenv("CT_CONFIG_DIR"); file.path == "" && dir != "" {
-		file.path = s.lookFor([]string{repo.Real(dir)}, repo.ChartTestingFiles()).path
+		file.path = w.lookFor([]string{repo.Real(dir)}, repo.ChartTestingFiles()).path
 	}
 	if file.path == "" {
-		if file = s.lookFor(homes, repo.ChartTestingFiles()); file.path == "" {
+		if file = w.lookFor(homes, repo.ChartTestingFiles()); file.path == "" {
 			return nil
 		}
 	}
-	s.stored.ctDir = cmp.Or(file.home, homes[len(homes)-1])
-	s.stored.ct, err = parseFile(file, repo.ParseChartTesting)
+	w.stored.ctDir = cmp.Or(file.home, homes[len(homes)-1])
+	w.stored.ct, err = parseFile(file, repo.ParseChartTesting)
 	return err
 }
 
-func (s *session) readBaseline() (err error) {
-	written := s.flags.String("write-baseline")
-	file := settingsFile{path: cmp.Or(written, s.flags.String("baseline"))}
-	if name := s.stored.config.Baseline; file.path == "" && name != "" {
-		file = s.configured(name)
+func (w *Workspace) readBaseline() (err error) {
+	written := w.options.WriteBaseline
+	file := settingsFile{path: cmp.Or(written, w.options.Baseline)}
+	if name := w.stored.config.Baseline; file.path == "" && name != "" {
+		file = w.configured(name)
 	}
-	s.stored.baselineDir = repo.Real(filepath.Dir(file.path))
+	w.stored.baselineDir = repo.Real(filepath.Dir(file.path))
 	if info, err := os.Stat(file.path); file.path == "" || written != "" && (err != nil || info.Size() == 0) {
 		return nil
 	}
-	s.stored.baseline, err = parseFile(file, config.ParseBaseline)
+	w.stored.baseline, err = parseFile(file, config.ParseBaseline)
 	return err
 }
 
@@ -94,12 +94,12 @@ type settingsFile struct {
 	path, home string
 }
 
-func (s *session) lookFor(homes, names []string) settingsFile {
+func (w *Workspace) lookFor(homes, names []string) settingsFile {
 	for _, home := range homes {
 		for _, name := range names {
 			path := filepath.Join(home, name)
 			if _, err := os.Lstat(path); err == nil {
-				return settingsFile{s.shown(path), home}
+				return settingsFile{w.shown(path), home}
 			}
 		}
 	}
@@ -107,11 +107,11 @@ func (s *session) lookFor(homes, names []string) settingsFile {
 }
 
 // configured returns a file that the configuration names.
-func (s *session) configured(name string) settingsFile {
+func (w *Workspace) configured(name string) settingsFile {
 	if !filepath.IsAbs(name) {
-		name = s.shown(filepath.Join(s.stored.configDir, name))
+		name = w.shown(filepath.Join(w.stored.configDir, name))
 	}
-	return settingsFile{name, s.stored.configDir}
+	return settingsFile{name, w.stored.configDir}
 }
 
 func (f settingsFile) read() ([]byte, error) {

@@ -1,4 +1,4 @@
-package cli
+package outcome
 
 import (
 	"slices"
@@ -11,6 +11,7 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/check"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/config"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/workspace"
 )
 
 // commandLine is a shell command under construction.
@@ -45,25 +46,25 @@ func (c *commandLine) String() string {
 
 // reproduce returns a command that shows a finding again: one chart, one set of values, and
 // every setting that is not waitlint's default.
-func (s *session) reproduce(a *analysis, finding model.Finding, spell spelling) string {
-	command := commandLine{"waitlint", s.operand(a, spell)}
-	command.add("config", spell(s.flags.String("config")))
-	command.addRelease(a.request.Release)
-	if from := s.flags.String("from"); strings.HasPrefix(from, gitPrefix) {
+func reproduce(options workspace.Options, a *workspace.Analysis, finding model.Finding, spell Spelling) string {
+	command := commandLine{"waitlint", operand(options, a, spell)}
+	command.add("config", spell(options.Config))
+	command.addRelease(a.Request.Release)
+	if from := options.From; strings.HasPrefix(from, workspace.GitPrefix) {
 		command.add("from", from)
 	} else {
 		command.add("from", spell(from))
 	}
-	if earlier := a.request.FromValues; earlier != nil {
+	if earlier := a.Request.FromValues; earlier != nil {
 		command.addFiles("from-values", earlier.Files, spell)
 	}
-	if i := slices.IndexFunc(a.request.Values, func(set analyzer.Values) bool { return shows(finding, set) }); i >= 0 {
-		command.addValues(a.request.Values[i], spell)
+	if i := slices.IndexFunc(a.Request.Values, func(set analyzer.Values) bool { return shows(finding, set) }); i >= 0 {
+		command.addValues(a.Request.Values[i], spell)
 	}
 	if finding.Explored != nil {
 		command = append(command, finding.Explored.Args...)
 	}
-	if a.result.Status == analyzer.Partial && a.request.Chart.Options.AllowMissingDeps {
+	if a.Result.Status == analyzer.Partial && a.Request.Chart.Options.AllowMissingDeps {
 		command = append(command, "--allow-missing-deps")
 	}
 	if finding.Severity == model.Note {
@@ -72,12 +73,12 @@ func (s *session) reproduce(a *analysis, finding model.Finding, spell spelling) 
 	return command.String()
 }
 
-func (s *session) operand(a *analysis, spell spelling) string {
+func operand(options workspace.Options, a *workspace.Analysis, spell Spelling) string {
 	if a.Path == check.Stdin {
 		return check.Stdin
 	}
-	path := spell(a.name())
-	if strings.HasPrefix(path, "-") || s.flags.App.Command(path) != nil {
+	path := spell(a.Name())
+	if strings.HasPrefix(path, "-") || slices.Contains(options.Commands, path) {
 		return "./" + path
 	}
 	return path
@@ -98,7 +99,7 @@ func (c *commandLine) addRelease(release config.Release) {
 	c.addSwitch("wait-for-jobs", release.WaitForJobs)
 }
 
-func (c *commandLine) addFiles(flag string, files []analyzer.ValuesFile, spell spelling) {
+func (c *commandLine) addFiles(flag string, files []analyzer.ValuesFile, spell Spelling) {
 	for _, file := range files {
 		if file.Name == check.Stdin {
 			c.add(flag, file.Name)
@@ -108,7 +109,7 @@ func (c *commandLine) addFiles(flag string, files []analyzer.ValuesFile, spell s
 	}
 }
 
-func (c *commandLine) addValues(values analyzer.Values, spell spelling) {
+func (c *commandLine) addValues(values analyzer.Values, spell Spelling) {
 	c.addFiles("values", values.Files, spell)
 	c.add("set", redactEach(values.Set, redactAssignments)...)
 	c.add("set-string", redactEach(values.SetString, redactAssignments)...)

@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/waitlint/waitlint/analyzer"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/check"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/repo"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/workspace"
+)
+
+// inputs reads the values and the manifests that the command line gives.
+type inputs struct {
+	flags     *cli.Context
+	usedStdin bool
+}
+
+func (in *inputs) read(options *workspace.Options) error {
+	if err := in.readValues(options); err != nil {
+		return err
+	}
+	return in.readManifests(options)
+}
+
+func (in *inputs) readValues(options *workspace.Options) error {
+	files, err := in.readValuesFiles("values")
+	if err != nil {
+		return err
+	}
+	values := analyzer.Values{
+		Files:      files,
+		Set:        in.flags.StringSlice("set"),
+		SetString:  in.flags.StringSlice("set-string"),
+		SetFile:    in.flags.StringSlice("set-file"),
+		SetJSON:    in.flags.StringSlice("set-json"),
+		SetLiteral: in.flags.StringSlice("set-literal"),
+	}
+	if slices.ContainsFunc(values.SetFile, regexp.MustCompile(`=(-|/dev/stdin|/dev/fd/0)(,|$)`).MatchString) {
+		return errors.New("--set-file cannot read standard input, since each render reads the file anew; save it first")
+	}
+	sources := commaList[string](in.flags, "values")
+	if len(slices.Concat(values.Set, values.SetString, values.SetFile, values.SetJSON, values.SetLiteral)) > 0 {
+		sources = append(sources, "--set")
+	}
+	if values.Name = strings.Join(sources, ", "); values.Name != "" {
+		options.Values = &values
+	}
+
+	if files, err = in.readValuesFiles("from-values"); len(files) > 0 {
+		options.FromValues = &analyzer.Values{Name: files[0].Name, Files: files}
+	}
+	return err
+}
+
+func (in *inputs) readValuesFiles(flag string) ([]analyzer.ValuesFile, error) {
+	var files []analyzer.ValuesFile
+	for _, name := range commaList[string](in.flags, flag) {
+		data, err := in.readValuesFile(name)
+		if err != nil {
+			return nil, fmt.Errorf("--%s: %w", flag, err)
+		}
+		files = append(files, analyzer.ValuesFile{Name: filepath.ToSlash(name), Data: data})
+	}
+	return files, nil
+}
+
+func (in *inputs) readValuesFile(name string) ([]byte, error) {
+	switch {
+	case name == check.Stdin:
+		return in.readStdin()
+	case strings.Contains(name, "://"):
+		return nil, errors.New("waitlint never uses the network; download the file first")
+	}
+	return repo.ReadAny(name)
+}
+
+func (in *inputs) readManifests(options *workspace.Options) (err error) {
+	if !slices.Contains(options.Paths, check.Stdin) {
+		return nil
+	}
+	if options.Values != nil || options.FromValues != nil || exploring(in.flags) || options.From != "" {
+		return errors.New("manifests on standard input are rendered already, so values, --from and --explore do not apply")
+	}
+	options.Manifests, err = in.readStdin()
+	return err
+}
+
+func (in *inputs) readStdin() ([]byte, error) {
+	const largest = 100 << 20
+	if in.usedStdin {
+		return nil, errors.New("standard input can be read only once")
+	}
+	in.usedStdin = true
+	return repo.ReadAll("standard input", os.Stdin, largest)
+}

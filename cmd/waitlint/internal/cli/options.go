@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"cmp"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/config"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/workspace"
+)
+
+// optionsOf reads the flags, and the files that they name as values.
+func optionsOf(flags *cli.Context) (workspace.Options, error) {
+	limits, err := limitsOf(flags)
+	options := workspace.Options{
+		Paths:            flags.Args().Slice(),
+		Commands:         commandNames(flags.App),
+		Config:           flags.String("config"),
+		ChartTesting:     flags.String("ct-config"),
+		Baseline:         flags.String("baseline"),
+		WriteBaseline:    flags.String("write-baseline"),
+		Release:          releaseOf(flags),
+		From:             flags.String("from"),
+		AllowMissingDeps: switchOf(flags, "allow-missing-deps"),
+		ChangedSince:     flags.String("changed-since"),
+		NewSince:         flags.String("new-since"),
+		FailOn:           config.Threshold(flags.String("fail-on")),
+		Limits:           limits,
+		NewMeter:         newMeter,
+	}
+	if err := cmp.Or(err, options.Release.Validate(), options.FailOn.Validate()); err != nil {
+		return options, err
+	}
+	in := inputs{flags: flags}
+	err = in.read(&options)
+	return options, err
+}
+
+func releaseOf(flags *cli.Context) config.Release {
+	return config.Release{
+		Name:        flags.String("release-name"),
+		Namespace:   cmp.Or(flags.String("namespace"), pluginNamespace()),
+		KubeVersion: flags.String("kube-version"),
+		APIVersions: commaList[string](flags, "api-versions"),
+		Deployers:   commaList[string](flags, "deployer"),
+		Actions:     commaList[model.Action](flags, "action"),
+		Wait:        switchOf(flags, "wait"),
+		WaitForJobs: switchOf(flags, "wait-for-jobs"),
+	}
+}
+
+func switchOf(flags *cli.Context, name string) config.Switch {
+	if !flags.IsSet(name) {
+		return 0
+	}
+	return config.SwitchOf(flags.Bool(name))
+}
+
+// pluginNamespace recovers the -n that Helm takes off a plugin's command line. Without one
+// Helm says "default", which must not override the configuration.
+func pluginNamespace() string {
+	if namespace := os.Getenv("HELM_NAMESPACE"); os.Getenv("HELM_PLUGIN_NAME") != "" && namespace != "default" {
+		return namespace
+	}
+	return ""
+}

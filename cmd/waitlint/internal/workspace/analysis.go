@@ -1,0 +1,123 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"helm.sh/helm/v3/pkg/helmpath"
+
+	"github.com/waitlint/waitlint/analyzer"
+	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/check"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/config"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/repo"
+)
+
+// Analysis is the work on one target: what a worker is asked, and what comes of it.
+type Analysis struct {
+	Target
+	Request check.Request
+	Result  analyzer.Result
+	// Notices are the command's own, beside the result's.
+	Notices []string
+	// Earlier is the same target at the base of a comparison, if it was there.
+	Earlier *Analysis
+}
+
+// Shown returns the findings that the configuration and the baseline leave.
+func (a *Analysis) Shown() []model.Finding {
+	var findings []model.Finding
+	for _, finding := range a.Result.Findings {
+		if !a.Request.Filter.Hides(finding) {
+			findings = append(findings, finding)
+		}
+	}
+	return a.Request.Filter.Graded(findings)
+}
+
+// Analyze checks the targets. An error is about the whole run; a chart's own is in its analysis.
+func (w *Workspace) Analyze(ctx context.Context, targets []Target, task check.Task) ([]*Analysis, error) {
+	if from := w.options.From; len(targets) > 1 && from != "" && !strings.HasPrefix(from, GitPrefix) {
+		return nil, fmt.Errorf("--from names one chart, but %d are selected; name one, or use --from git:REF", len(targets))
+	}
+	analyses := make([]*Analysis, len(targets))
+	for i, t := range targets {
+		analyses[i] = &Analysis{Target: t}
+		if err := w.prepare(ctx, analyses[i], task); err != nil {
+			return nil, err
+		}
+	}
+	return analyses, w.runAll(ctx, "checking", analyses)
+}
+
+func (w *Workspace) prepare(ctx context.Context, a *Analysis, task check.Task) error {
+	if !a.pending() {
+		return nil
+	}
+	a.Request = check.Request{
+		Chart:      w.source(a.Chart, a.chartName()),
+		Release:    w.releaseOf(a.Target),
+		FromValues: w.options.FromValues,
+		Task:       task,
+		Filter:     w.stored.config.Filter(w.stored.configKey(a.Chart), a.chartName()),
+	}
+	a.Request.Filter.Baseline = w.stored.baseline.Of(w.stored.baselineKey(a.Chart))
+	if a.Path == check.Stdin {
+		a.Request.Chart.Manifests = w.options.Manifests
+		return nil
+	}
+	a.Request.Values, a.Err = w.valuesFor(a.Target)
+	if err := w.prepareFrom(ctx, a); err != nil {
+		return fmt.Errorf("--from: %w", err)
+	}
+	return nil
+}
+
+func (w *Workspace) releaseOf(t Target) config.Release {
+	release := w.settingsOf(t.Chart).Release
+	if t.Declared != nil {
+		release = t.Declared.Release.Over(release)
+	}
+	return w.options.Release.Over(release)
+}
+
+func (w *Workspace) source(chart repo.Chart, name string) check.Source {
+	return check.Source{Path: cmp.Or(chart.Real, chart.Path), Options: analyzer.LoadOptions{
+		Name:             name,
+		Root:             chart.Repo,
+		Siblings:         w.catalog.Siblings(chart),
+		HelmCache:        cmp.Or(os.Getenv("HELM_REPOSITORY_CACHE"), helmpath.CachePath("repository")),
+		AllowMissingDeps: w.options.AllowMissingDeps.Or(w.stored.config.AllowMissingDeps),
+	}}
+}
+
+// GitPrefix marks an Options.From that is a ref.
+const GitPrefix = "git:"
+
+func (w *Workspace) prepareFrom(ctx context.Context, a *Analysis) error {
+	from := w.options.From
+	if from == "" {
+		return nil
+	}
+	ref, inGit := strings.CutPrefix(from, GitPrefix)
+	if !inGit {
+		_, err := os.Stat(from)
+		earlier := Target{Chart: repo.At(from)}
+		a.Request.From = new(w.source(earlier.Chart, earlier.Name()))
+		return repo.Plain(err)
+	}
+	snapshot, err := w.history.snapshot(ctx, a.Target, ref, false)
+	if err != nil {
+		return err
+	}
+	earlier, existed, err := snapshot.Chart(ctx, a.Chart)
+	if existed {
+		a.Request.From = new(w.source(earlier, a.chartName()))
+	} else {
+		a.Notices = append(a.Notices, fmt.Sprintf("the chart does not exist at %s, so the upgrade starts from the chart itself", ref))
+	}
+	return err
+}

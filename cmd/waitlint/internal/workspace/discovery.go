@@ -1,0 +1,122 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/check"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/config"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/repo"
+)
+
+// Targets returns the charts that the operands and --changed-since select.
+func (w *Workspace) Targets(ctx context.Context) ([]Target, error) {
+	var all []Target
+	var files []string
+	for _, path := range w.options.paths() {
+		info, err := os.Stat(path)
+		switch {
+		case path == check.Stdin:
+			all = append(all, Target{Chart: repo.Chart{Path: path}})
+		case err != nil && !wasCommitted(ctx, path):
+			all = append(all, w.missing(path, err))
+		case err == nil && (repo.IsChart(path) || !info.IsDir() && repo.IsArchive(path)):
+			all = append(all, Target{Chart: repo.At(path)})
+		case err == nil && info.IsDir():
+			all = append(all, w.searchOperand(path)...)
+		default:
+			files = append(files, path)
+		}
+	}
+	all = distinct(append(all, w.ofFiles(files)...))
+	if ref := w.options.ChangedSince; ref != "" {
+		return w.changedSince(ctx, ref, all)
+	}
+	return all, nil
+}
+
+// wasCommitted tells a deleted file, as git diff --name-only lists one, from a slip of the keys.
+func wasCommitted(ctx context.Context, path string) bool {
+	root := repo.Root(path)
+	return root != "" && repo.Git{Root: root}.Knew(ctx, repo.Real(path))
+}
+
+func (w *Workspace) missing(path string, err error) Target {
+	if !os.IsNotExist(err) {
+		return Target{Chart: repo.At(path), Err: repo.Plain(err)}
+	}
+	hint := ""
+	if command, ok := config.Nearest(path, w.options.Commands); ok {
+		hint = fmt.Sprintf("; did you mean the command %q?", command)
+	} else if strings.Contains(path, "://") {
+		hint = "; waitlint never uses the network, so fetch the chart with helm pull"
+	}
+	return Target{Chart: repo.At(path), Err: fmt.Errorf("no such file or folder%s", hint)}
+}
+
+// searchOperand is search, but finding nothing is a failure unless only changes were asked for.
+func (w *Workspace) searchOperand(dir string) []Target {
+	found := w.search(dir)
+	if len(found) > 0 || w.options.ChangedSince != "" {
+		return found
+	}
+	hint := ""
+	if owner, ok := repo.Owner(filepath.Join(dir, "file")); ok {
+		hint = "; it is part of the chart " + w.shown(owner)
+	}
+	return []Target{{Chart: repo.At(dir), Err: fmt.Errorf("found no chart: there is no Chart.yaml at or below this folder%s", hint)}}
+}
+
+// search finds the charts below a folder, as far as ct.yaml and the configuration allow.
+func (w *Workspace) search(dir string) []Target {
+	folders := []string{dir}
+	if repo.Real(dir) == w.stored.ctDir {
+		var err error
+		if folders, err = w.stored.ct.Folders(dir); err != nil {
+			return []Target{{Chart: repo.At(dir), Err: err}}
+		}
+	}
+	var found []Target
+	for _, folder := range folders {
+		paths, err := repo.Find(folder)
+		// ct.yaml may list a folder that has no chart yet, and so is not in git.
+		if err != nil && repo.IsDir(folder) {
+			found = append(found, Target{Chart: repo.At(folder), Err: fmt.Errorf("the search is incomplete: %w", err)})
+		}
+		for _, path := range paths {
+			chart := repo.At(path)
+			found = append(found, Target{Chart: chart, Excluded: w.exclusion(chart)})
+		}
+	}
+	return found
+}
+
+func (w *Workspace) exclusion(chart repo.Chart) string {
+	switch {
+	case w.stored.config.Excludes(w.stored.configKey(chart)):
+		return "excluded in waitlint's configuration"
+	case w.stored.ct.Excludes(chart):
+		return "excluded in chart-testing's configuration"
+	}
+	return ""
+}
+
+// distinct keeps one target for each place, and prefers one that is to be checked.
+func distinct(targets []Target) []Target {
+	var kept []Target
+	index := map[string]int{}
+	for _, next := range targets {
+		place := cmp.Or(next.Real, next.Path)
+		if i, seen := index[place]; !seen {
+			index[place], kept = len(kept), append(kept, next)
+		} else if next.Excluded == "" && kept[i].Excluded != "" {
+			kept[i] = next
+		}
+	}
+	return slices.Clip(kept)
+}

@@ -1,0 +1,79 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/worker"
+)
+
+// Limits bound what a run spends on each chart.
+type Limits struct {
+	Timeout time.Duration
+	Memory  resource.Quantity
+	Jobs    int
+}
+
+// Meter shows the progress of one activity. Its methods are called concurrently.
+type Meter interface {
+	Begin(name string)
+	Explored(name string, done, budget int)
+	Finish()
+	Clear()
+}
+
+// runAll has the workers answer the requests, in the order given.
+func (w *Workspace) runAll(ctx context.Context, activity string, analyses []*Analysis) error {
+	queue := make(chan *Analysis, len(analyses))
+	for _, a := range analyses {
+		if a.pending() {
+			queue <- a
+		}
+	}
+	close(queue)
+	meter := w.options.NewMeter(activity, len(queue))
+	defer meter.Clear()
+	var running sync.WaitGroup
+	for range min(w.options.Limits.Jobs, len(queue)) {
+		running.Go(func() {
+			for a := range queue {
+				w.run(ctx, a, meter)
+			}
+		})
+	}
+	running.Wait()
+	return ctx.Err()
+}
+
+func (w *Workspace) run(ctx context.Context, a *Analysis, meter Meter) {
+	meter.Begin(a.Name())
+	defer meter.Finish()
+	limits := w.options.Limits
+	a.Request.Timeout = limits.Timeout
+	response, err := w.pool.Do(ctx, a.Request, limits.Timeout, func(done, total int) { meter.Explored(a.Name(), done, total) })
+	switch {
+	case err != nil:
+		a.Err = errors.New(limits.explain(err))
+	case response.Error != "":
+		a.Err = errors.New(response.Error)
+	}
+	a.Result = response.Result
+}
+
+// explain words a worker's end for the user.
+func (l Limits) explain(err error) string {
+	switch {
+	case errors.Is(err, worker.ErrTimeout):
+		return fmt.Sprintf("took longer than the limit of %s; look for an endless loop, or raise --timeout", l.Timeout)
+	case errors.Is(err, worker.ErrMemory):
+		return fmt.Sprintf("needed more memory than the limit of %sB; look for runaway output, or raise --max-memory", &l.Memory)
+	case errors.Is(err, worker.ErrStack):
+		return "nests deeper than the stack limit allows; look for endless recursion, or a value that contains itself"
+	}
+	return err.Error()
+}

@@ -1,0 +1,49 @@
+package workspace
+
+import (
+	"path/filepath"
+
+	"github.com/waitlint/waitlint/analyzer"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/check"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/config"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/repo"
+)
+
+// Target is a chart, or one release of a chart, that the report will name.
+type Target struct {
+	repo.Chart
+	// Declared is set where a file of the repository says how the chart is deployed.
+	Declared *Declared
+	// Excluded says why the target is to be skipped, and Err why it cannot be checked.
+	Excluded string
+	Err      error
+}
+
+// Declared is a release that brings its own settings and values.
+type Declared struct {
+	// Label is how reports spell the release.
+	Label string
+	// Release overrides the configuration, and yields to the command line.
+	Release config.Release
+	Values  analyzer.Values
+	// Files are the real paths of all that declares the release. A change to one selects it.
+	Files []string
+	// Earlier is the same release at the base of a comparison, if it was there.
+	Earlier *Target
+}
+
+// Name is how reports spell the target.
+func (t Target) Name() string {
+	switch {
+	case t.Declared != nil:
+		return t.Declared.Label
+	case t.Path == check.Stdin:
+		return "stdin"
+	}
+	return filepath.ToSlash(t.Path)
+}
+
+// chartName is the name with which the locations in the target's chart start.
+func (t Target) chartName() string { return Target{Chart: t.Chart}.Name() }
+
+func (t Target) pending() bool { return t.Err == nil && t.Excluded == "" }
