@@ -20,9 +20,9 @@ func explainEndlessJob(run *model.Run, stall *model.Stall) model.Fault {
 	fault := traced(run, stall)
 	fault.Message = fmt.Sprintf("%s: %s cannot complete", symptom(run, stall), job)
 	fault.Links = append(fault.Links, link(job.At("kind"), "%s completes only when all of its containers have exited", job))
-	fault.Advice = []string{
-		"make the proxy a native sidecar: an init container with restartPolicy: Always",
-		"have the main container stop it when the work is done",
+	fault.Remedies = []model.Remedy{
+		remedy(model.EndSidecar, root.At, nil, "make the %s a native sidecar: an init container with restartPolicy: Always", root.Who),
+		advice("have the main container stop it when the work is done"),
 	}
 	return fault
 }

@@ -22,16 +22,26 @@ func explainHookAfterWait(run *model.Run, stall *model.Stall) model.Fault {
 	fault.At, fault.Cycle = provider.At, true
 	fault.Message = fmt.Sprintf("%s: %s needs %s, which is %s", symptom(run, stall), waiters(stall), provider.Object, provider.Role)
 	fault.Links = append(fault.Links, placementLink(provider), link(provider.At, "%s gets to %s only after the wait", run.Deployer, provider.Phase))
+	fault.Remedies = lateProviderRemedies(provider, stall.Root().Waiter.Object)
+	return fault
+}
+
+func lateProviderRemedies(provider *model.Placement, waiter *model.Object) []model.Remedy {
+	late := provider.Object
 	switch {
 	case !provider.Hook:
-		fault.Advice = []string{fmt.Sprintf("put %s in the same wave as %s, or in an earlier one", provider.Object, waiters(stall))}
-	case provider.Object.Kind == "Job":
-		fault.Advice = []string{
-			fmt.Sprintf("make %s a regular object, with .Release.Revision in its name", provider.Object),
-			"make it a pre-install hook, if it needs nothing that the release creates",
+		return []model.Remedy{remedy(model.Reorder, provider.At, waiter, "put %s in the same wave as %s, or in an earlier one", late, waiter)}
+	case late.Kind == "Job":
+		return []model.Remedy{
+			longShot(model.UseValue, provider.At, nil),
+			remedy(model.HookToRegular, provider.At, waiter, "make %s a regular object, with .Release.Revision in its name", late),
+			remedy(model.EarlierHook, provider.At, waiter, "make %s a pre-install hook, if it needs nothing that the release creates", late),
+			remedy(model.InitContainer, provider.At, waiter, "do the work of %s in an init container of %s", late, waiter),
 		}
-	default:
-		fault.Advice = []string{fmt.Sprintf("make %s a regular object, or a pre-install hook", provider.Object)}
 	}
-	return fault
+	return []model.Remedy{
+		longShot(model.UseValue, provider.At, nil),
+		remedy(model.HookToRegular, provider.At, waiter, "make %s a regular object", late),
+		remedy(model.EarlierHook, provider.At, waiter, "make %s a pre-install hook", late),
+	}
 }

@@ -24,18 +24,28 @@ func explainHookBeforeDependency(run *model.Run, stall *model.Stall) model.Fault
 	if stall.Cause == model.Removed {
 		fault.Message = fmt.Sprintf("%s: %s needs %s, which is gone by then", symptom(run, stall), hook.Object, needed)
 		fault.Links = append(fault.Links, removalLink(run, stall))
-		fault.Advice = []string{
-			fmt.Sprintf("give the hook its own %s, as a hook of the same event with a lower weight", needed.Kind),
-			fmt.Sprintf("run %s earlier, as a pre-delete or pre-upgrade hook", hook.Object),
+		fault.Remedies = []model.Remedy{
+			hookCopy(needed, hook.Object),
+			remedy(model.EarlierHook, hook.At, needed, "run %s earlier, as a pre-delete or pre-upgrade hook", hook.Object),
 		}
 		return fault
 	}
 	fault.Cycle = true
 	fault.Message = fmt.Sprintf("%s: %s runs before %s exists, and needs it", symptom(run, stall), hook.Object, needed)
 	fault.Links = append(fault.Links, placementLink(stall.Provider), link(hook.At, "%s creates that only after %s", run.Deployer, hook.Phase))
-	fault.Advice = []string{fmt.Sprintf("make %s a regular object, with .Release.Revision in its name, or a post-install hook", hook.Object)}
-	if needed.Kind != "Service" {
-		fault.Advice = append([]string{fmt.Sprintf("make %s a hook of the same event, with a lower weight", needed)}, fault.Advice...)
+	fault.Remedies = []model.Remedy{longShot(model.UseValue, hook.At, nil)}
+	if needed.Kind != "Service" && needed.Kind != "PersistentVolumeClaim" {
+		fault.Remedies = append(fault.Remedies, hookCopy(needed, hook.Object))
 	}
+	fault.Remedies = append(fault.Remedies,
+		remedy(model.HookToRegular, hook.At, needed, "make %s a regular object on install, and have the pods that need its work wait for it", hook.Object),
+		remedy(model.InitContainer, hook.At, nil, "do the work of %s in an init container of the pods that need it", hook.Object),
+		longShot(model.LaterHook, hook.At, needed),
+		longShot(model.ChangeReference, stall.Root().At, nil))
 	return fault
+}
+
+// hookCopy leaves the regular object as it is, since Helm deletes one that leaves the manifest to become a hook.
+func hookCopy(needed, hook *model.Object) model.Remedy {
+	return remedy(model.RegularToHook, needed.At("kind"), hook, "give %s a copy of %s under another name, as a hook of the same event with a lower weight", hook, needed)
 }

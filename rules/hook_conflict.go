@@ -24,16 +24,17 @@ func checkHookConflict(run *model.Run, event model.Event) []model.Fault {
 		Severity: model.Error, At: object.AtAnnotation("helm.sh/hook-delete-policy"), Causes: []model.Ref{object.Ref}, Objects: []model.Ref{object.Ref},
 		Message: fmt.Sprintf("%s fails: %s already exists", run.Command, object),
 		Links:   []model.Link{link(previous.At, "%s was created as %s, and is still there", object, previous.Role)},
-		Advice:  []string{"add before-hook-creation to its helm.sh/hook-delete-policy"},
 	}
+	fault.Remedies = []model.Remedy{remedy(model.RemoveLeftover, fault.At, nil, "add before-hook-creation to its helm.sh/hook-delete-policy")}
 	switch {
 	case !event.Hook:
 		fault.At = previous.At
 		fault.Message = fmt.Sprintf("%s fails: %s exists as a hook, and cannot become a regular object", run.Command, object)
 		fault.Links = append(fault.Links, link(event.At, "it is now a regular object, and %s does not take over what a hook left", run.Deployer))
-		fault.Advice = []string{
-			"give the hook the label app.kubernetes.io/managed-by: Helm, and the annotations meta.helm.sh/release-name and meta.helm.sh/release-namespace",
-			"give the regular object another name, or upgrade once with --take-ownership",
+		fault.Remedies = []model.Remedy{
+			remedy(model.AdoptHook, previous.At, nil,
+				"give the hook the label app.kubernetes.io/managed-by: Helm, and the annotations meta.helm.sh/release-name and meta.helm.sh/release-namespace"),
+			advice("give the regular object another name, or upgrade once with --take-ownership"),
 		}
 	case event.Kind == model.Overwritten && model.SamePods(previous.Object, object):
 		fault.Severity = model.Warning

@@ -27,12 +27,15 @@ func explainHookOrder(run *model.Run, stall *model.Stall) model.Fault {
 	hook, needed := stuckHook(stall), stall.Provider
 	fault := traced(run, stall)
 	fault.At, fault.Causes = hook.At, append(fault.Causes, hook.Object.Ref)
-	fault.Advice = []string{fmt.Sprintf("run %s in the same event as %s, with a lower weight", needed.Object, hook.Object)}
+	fault.Remedies = []model.Remedy{
+		remedy(model.ChangeEvents, needed.At, hook.Object, "run %s in the same event as %s, with a lower weight", needed.Object, hook.Object),
+	}
 	why := "runs later"
 	switch {
 	case stall.Cause == model.Removed:
 		why = "has been deleted"
 		fault.Links = append(fault.Links, placementLink(needed), removalLink(run, stall))
+		fault.Remedies = append(fault.Remedies, longShot(model.KeepTarget, stall.Removal.At, nil))
 	case stall.Cause == model.Missing:
 		why = "this action does not create"
 		fault.Links = append(fault.Links, placementLink(needed))
@@ -42,7 +45,7 @@ func explainHookOrder(run *model.Run, stall *model.Stall) model.Fault {
 	default:
 		fault.Cycle = true
 		fault.Links = append(fault.Links, weightLink(hook, needed), link(hook.At, "%s runs hooks one at a time: by weight, then by name", run.Deployer))
-		fault.Advice = []string{fmt.Sprintf("give %s a weight above %d", hook.Object, needed.Weight)}
+		fault.Remedies = []model.Remedy{remedy(model.Reorder, needed.At, hook.Object, "give %s a weight above %d", hook.Object, needed.Weight)}
 	}
 	fault.Message = fmt.Sprintf("%s: %s needs %s, a hook that %s", symptom(run, stall), hook.Object, needed.Object, why)
 	return fault

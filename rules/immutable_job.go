@@ -35,9 +35,10 @@ func checkImmutableJob(run *model.Run, event model.Event) []model.Fault {
 	fault := model.Fault{
 		Severity: model.Error, At: event.Object.At("metadata", "name"), Causes: []model.Ref{event.Object.Ref}, Objects: []model.Ref{event.Object.Ref},
 		Message: fmt.Sprintf("%s fails: %s keeps its name, and its pod template changes", run.Command, event.Object),
-		Advice: []string{
-			"put .Release.Revision in the Job's name, or under Argo CD a hash of its pod template",
-			"make it a hook, with the delete policy before-hook-creation",
+		Remedies: []model.Remedy{
+			longShot(model.UseValue, event.At, nil),
+			remedy(model.RenameJob, event.At, nil, "put .Release.Revision in the Job's name, or under Argo CD a hash of its pod template"),
+			remedy(model.RegularToHook, event.At, nil, "make it a hook under a new name, with the delete policy before-hook-creation"),
 		},
 	}
 	change := whatChanged(event.Object, &before.Spec.Template, run.Bump)

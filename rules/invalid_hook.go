@@ -22,14 +22,15 @@ func checkInvalidHook(run *model.Run) []model.Fault {
 		if !matters(run, misread) {
 			continue
 		}
-		severity, problem, advice := describeMisread(run, misread)
+		severity, problem, correction := describeMisread(run, misread)
 		if misread.Nearest != "" && misread.Value != "" && severity != model.Note {
-			advice = fmt.Sprintf("write %s, if that is what was meant", misread.Nearest)
+			correction = fmt.Sprintf("write %s, if that is what was meant", misread.Nearest)
 		}
 		faults = append(faults, model.Fault{
 			Severity: severity, At: misread.At, Message: fmt.Sprintf("%s %s", object, problem), Misread: &misread,
 			Causes: []model.Ref{object.Ref}, Objects: []model.Ref{object.Ref},
-			Links: []model.Link{link(misread.At, "it %s", problem)}, Advice: []string{advice},
+			Links:    []model.Link{link(misread.At, "it %s", problem)},
+			Remedies: []model.Remedy{remedy(model.CorrectAnnotation, misread.At, nil, "%s", correction)},
 		})
 	}
 	return faults
@@ -43,7 +44,7 @@ func matters(run *model.Run, misread model.Misread) bool {
 	return slices.ContainsFunc(run.Timeline, func(event model.Event) bool { return event.Object == misread.At.Object })
 }
 
-func describeMisread(run *model.Run, misread model.Misread) (severity model.Severity, problem, advice string) {
+func describeMisread(run *model.Run, misread model.Misread) (severity model.Severity, problem, correction string) {
 	switch misread.Mistake {
 	case model.UnknownEvent:
 		problem = fmt.Sprintf("has the unknown hook event %.40q, so %s drops it", misread.Value, run.Deployer)

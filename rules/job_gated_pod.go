@@ -33,11 +33,17 @@ func checkJobGatedPod(run *model.Run) []model.Fault {
 				waitLink(wait, nil),
 				link(job.At("kind"), "every new pod repeats that wait, long after %s has finished and someone may have tidied it away", job),
 			},
-			Advice: []string{
-				"skip the wait when the Job is gone: if kubectl get job NAME; then kubectl wait ...; fi",
-				"wait for the Job's result, such as a table, and not for the Job",
-			},
+			Remedies: []model.Remedy{longShot(model.UseValue, job.At("kind"), nil), guardWait(wait, job), awaitResult(wait)},
 		})
 	}
 	return faults
+}
+
+func guardWait(wait model.Wait, job *model.Object) model.Remedy {
+	return remedy(model.GuardWait, wait.At, job,
+		"skip the wait only if `kubectl get job %s --ignore-not-found -o name` succeeds and prints nothing", job.Name)
+}
+
+func awaitResult(wait model.Wait) model.Remedy {
+	return remedy(model.ChangeWait, wait.At, nil, "wait for the Job's result, such as a table, and not for the Job")
 }

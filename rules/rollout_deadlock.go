@@ -36,16 +36,17 @@ func checkRolloutDeadlock(run *model.Run, event model.Event) []model.Fault {
 		return nil
 	}
 	object := event.Object
-	strategy, advice, overlaps := overlappingRollout(object)
+	strategy, correction, overlaps := overlappingRollout(object)
 	if !overlaps {
 		return nil
 	}
 	var faults []model.Fault
 	for _, reason := range slices.Concat(sharedClaims(run, object), sameNodeConflicts(object)) {
 		fault := model.Fault{
-			Severity: model.Note, At: strategy, Cycle: true, Causes: []model.Ref{object.Ref}, Objects: []model.Ref{object.Ref}, Advice: []string{advice},
-			Message: fmt.Sprintf("a rollout of %s can hang, depending on the nodes: its old and new pods exclude each other", object),
-			Links:   []model.Link{link(strategy, "%s keeps the old pod until the new one is ready", object), reason.link},
+			Severity: model.Note, At: strategy, Cycle: true, Causes: []model.Ref{object.Ref}, Objects: []model.Ref{object.Ref},
+			Remedies: []model.Remedy{remedy(model.RolloutStrategy, strategy, nil, "%s", correction)},
+			Message:  fmt.Sprintf("a rollout of %s can hang, depending on the nodes: its old and new pods exclude each other", object),
+			Links:    []model.Link{link(strategy, "%s keeps the old pod until the new one is ready", object), reason.link},
 		}
 		if reason.claim != nil {
 			fault.Objects = []model.Ref{reason.claim.Ref, object.Ref}
@@ -63,7 +64,7 @@ func checkRolloutDeadlock(run *model.Run, event model.Event) []model.Fault {
 }
 
 // overlappingRollout reports whether a workload starts a new pod before it removes any old one.
-func overlappingRollout(object *model.Object) (strategy model.Site, advice string, overlaps bool) {
+func overlappingRollout(object *model.Object) (strategy model.Site, correction string, overlaps bool) {
 	switch api := object.API.(type) {
 	case *appsv1.Deployment:
 		_, unavailable := model.RolloutBudget(api)

@@ -23,35 +23,37 @@ func checkUnawaitableObject(run *model.Run, event model.Event) []model.Fault {
 		return nil
 	}
 	object := event.Object
-	fault := func(severity model.Severity, at model.Site, wanted, problem, advice string) []model.Fault {
+	fault := func(severity model.Severity, at model.Site, wanted, problem string, mend model.Remedy) []model.Fault {
 		return []model.Fault{{
 			Severity: severity, At: at, Causes: []model.Ref{object.Ref}, Objects: []model.Ref{object.Ref},
-			Message: fmt.Sprintf("%s%s cannot pass on %s: it %s", run.Command, run.WaitFlag, object, problem),
-			Links:   []model.Link{link(event.At, "%s waits for %s to %s", run.Deployer, object, wanted), link(at, "it %s", problem)},
-			Advice:  []string{advice},
+			Message:  fmt.Sprintf("%s%s cannot pass on %s: it %s", run.Command, run.WaitFlag, object, problem),
+			Links:    []model.Link{link(event.At, "%s waits for %s to %s", run.Deployer, object, wanted), link(at, "it %s", problem)},
+			Remedies: []model.Remedy{mend},
 		}}
 	}
 	switch api := object.API.(type) {
 	case *corev1.Pod:
 		if severity, ends := podEnds(api, event); ends && event.Until == model.Ready {
-			return fault(severity, object.At("spec", "restartPolicy"), "be ready", "runs once, and a pod that has ended is never ready", "make it a Job, or a hook")
+			return fault(severity, object.At("spec", "restartPolicy"), "be ready", "runs once, and a pod that has ended is never ready",
+				remedy(model.RegularToHook, event.At, nil, "make it a Job, or a hook"))
 		}
 	case *batchv1.Job:
 		if event.Until == model.Resumed && object.Labels["kueue.x-k8s.io/queue-name"] == "" {
-			return fault(model.Error, object.At("spec", "suspend"), "run", "is suspended", "make it a suspended CronJob, from which a Job can be created by hand")
+			return fault(model.Error, object.At("spec", "suspend"), "run", "is suspended", advice("make it a suspended CronJob, from which a Job can be created by hand"))
 		}
 		if severity, races := ttlRaces(run, api, event); races {
-			return fault(severity, object.At("spec", "ttlSecondsAfterFinished"), "exist until everything is ready",
+			ttl := object.At("spec", "ttlSecondsAfterFinished")
+			return fault(severity, ttl, "exist until everything is ready",
 				fmt.Sprintf("is deleted %d s after it finishes, which can be before the wait ends", *api.Spec.TTLSecondsAfterFinished),
-				"raise ttlSecondsAfterFinished above the timeout, or drop it")
+				remedy(model.KeepTarget, ttl, nil, "raise ttlSecondsAfterFinished above the timeout, or drop it"))
 		}
 	default:
 		if event.Until == model.Resumed {
-			return fault(model.Error, object.At("spec", "paused"), "be healthy", "is paused", "do not pause it from the chart")
+			return fault(model.Error, object.At("spec", "paused"), "be healthy", "is paused", advice("do not pause it from the chart"))
 		}
 		if event.Until == model.Replaced {
 			return fault(model.Error, object.At("spec", "updateStrategy"), "have only updated pods",
-				"updates a pod only when someone deletes it", "use the RollingUpdate strategy, or --wait=legacy")
+				"updates a pod only when someone deletes it", advice("use the RollingUpdate strategy, or --wait=legacy"))
 		}
 	}
 	return nil

@@ -30,11 +30,18 @@ func explainUnboundVolume(run *model.Run, stall *model.Stall) model.Fault {
 		fault.Links = append(fault.Links,
 			link(stall.Provider.At, "the first to mount it is %s, which is %s", stall.Provider.Object, stall.Provider.Role),
 			link(stall.Provider.At, "%s gets to %s only after the wait", run.Deployer, stall.Provider.Phase))
-		fault.Advice = []string{fmt.Sprintf("create the claim together with %s", stall.Provider.Object)}
+		hook := stall.Provider
+		if root.Waiter.Hook {
+			hook = &root.Waiter
+		}
+		fault.Remedies = []model.Remedy{
+			longShot(model.UseValue, hook.At, nil),
+			remedy(model.HookToRegular, hook.At, nil, "create the claim together with %s", stall.Provider.Object),
+		}
 	} else {
 		fault.Links = append(fault.Links, link(root.At, "no pod that this action creates mounts it"))
-		fault.Advice = []string{"render the claim only where a workload that mounts it is rendered"}
+		fault.Remedies = []model.Remedy{advice("render the claim only where a workload that mounts it is rendered")}
 	}
-	fault.Advice = append(fault.Advice, "use a storage class with volumeBindingMode: Immediate")
+	fault.Remedies = append(fault.Remedies, advice("use a storage class with volumeBindingMode: Immediate"))
 	return fault
 }

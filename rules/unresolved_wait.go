@@ -23,9 +23,9 @@ func checkUnresolvedWait(run *model.Run) []model.Fault {
 		if waiter := wait.Waiter.Object; wait.Kind == model.ForUnknown {
 			faults = append(faults, model.Fault{
 				Severity: model.Note, At: wait.At, Causes: []model.Ref{waiter.Ref}, Objects: []model.Ref{waiter.Ref},
-				Message: fmt.Sprintf("%s waits for something that waitlint cannot see, so that wait is not checked", waiter),
-				Links:   []model.Link{link(wait.At, "%s's %s %s", waiter, wait.Who, wait.What)},
-				Advice:  []string{"state what it waits for in a waitlint/needs annotation"},
+				Message:  fmt.Sprintf("%s waits for something that waitlint cannot see, so that wait is not checked", waiter),
+				Links:    []model.Link{link(wait.At, "%s's %s %s", waiter, wait.Who, wait.What)},
+				Remedies: []model.Remedy{advice("state what it waits for in a waitlint/needs annotation")},
 			})
 		}
 	}

@@ -24,16 +24,17 @@ func explainVanishingTarget(run *model.Run, stall *model.Stall) model.Fault {
 	fault.Links = append(fault.Links, removalLink(run, stall))
 	switch stall.Removal.By {
 	case model.ByTTL:
-		fault.Advice = []string{"drop ttlSecondsAfterFinished from " + gone.String()}
+		fault.Remedies = []model.Remedy{remedy(model.KeepTarget, fault.At, nil, "drop ttlSecondsAfterFinished from %s", gone)}
 	case model.ByPolicy:
-		fault.Advice = []string{fmt.Sprintf("make before-hook-creation the only delete policy of %s", gone)}
+		fault.Remedies = []model.Remedy{remedy(model.KeepTarget, fault.At, nil, "make before-hook-creation the only delete policy of %s", gone)}
 	case model.ByCommand:
 		fault.Severity = model.Warning // the command may not always run
+		fault.Remedies = []model.Remedy{advice("have the command wait until %s is gone, so that the deployer creates it afresh, or do not delete it", gone)}
 	default:
-		fault.Advice = []string{fmt.Sprintf("render %s in every revision, or keep it with helm.sh/resource-policy: keep", gone)}
+		fault.Remedies = []model.Remedy{advice("render %s in every revision, or keep it with helm.sh/resource-policy: keep", gone)}
 	}
 	if gone.Kind == "Job" {
-		fault.Advice = append(fault.Advice, "wait for the Job's result, such as a table, and not for the Job")
+		fault.Remedies = append(fault.Remedies, longShot(model.UseValue, gone.At("kind"), nil), guardWait(stall.Root(), gone), awaitResult(stall.Root()))
 	}
 	return fault
 }

@@ -22,11 +22,12 @@ func explainWaitRBAC(run *model.Run, stall *model.Stall) model.Fault {
 	fault := traced(run, stall)
 	fault.Message = fmt.Sprintf("%s: %s %s, and may not", symptom(run, stall), waiters(stall), root.What)
 	at := root.At
-	fault.Advice = []string{"give the pod a ServiceAccount of its own, its token, and a Role that allows get, list and watch on what it waits for"}
+	grant := "give the pod a ServiceAccount of its own, its token, and a Role that allows get, list and watch on what it waits for"
 	if len(stall.Related) > 0 {
 		at = stall.Related[0].At("rules")
-		fault.Advice = []string{fmt.Sprintf("allow get, list and watch on what the pod waits for, in %s", stall.Related[0])}
+		grant = fmt.Sprintf("allow get, list and watch on what the pod waits for, in %s", stall.Related[0])
 	}
+	fault.Remedies = []model.Remedy{remedy(model.GrantAccess, root.At, nil, "%s", grant)}
 	if stall.Provider != nil {
 		at = stall.Provider.At
 	}

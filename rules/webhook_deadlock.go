@@ -32,7 +32,10 @@ func explainWebhookStall(run *model.Run, stall *model.Stall) model.Fault {
 	fault.At, fault.Causes = admission.At, []model.Ref{admission.Target}
 	fault.Objects = append([]model.Ref{admission.Target}, fault.Objects...)
 	fault.Message = fmt.Sprintf("%s keeps the pods of %s out while none of its own is running", admission.Target, admission.Waiter.Object)
-	fault.Advice = []string{"exempt those pods with an objectSelector, or their namespace by kubernetes.io/metadata.name", "set failurePolicy: Ignore"}
+	fault.Remedies = []model.Remedy{
+		remedy(model.ExemptWebhook, admission.At, admission.Waiter.Object, "exempt those pods with an objectSelector, or their namespace by kubernetes.io/metadata.name"),
+		advice("set failurePolicy: Ignore"),
+	}
 	switch {
 	case stall.Cause == model.Loop:
 		fault.Cycle = true
@@ -58,6 +61,10 @@ func checkIntercepted(run *model.Run, event model.Event) []model.Fault {
 			link(event.At, "%s creates %s after the webhook, and does not wait in between", run.Deployer, event.Object),
 			waitLink(admission, event.Object),
 		},
-		Advice: []string{fmt.Sprintf("make %s a post-install hook and install with --wait, or move it to a chart of its own", event.Object), "set failurePolicy: Ignore"},
+		Remedies: []model.Remedy{
+			longShot(model.ExemptWebhook, admission.At, event.Object),
+			remedy(model.RegularToHook, event.At, nil, "make %s a post-install hook and install with --wait, or move it to a chart of its own", event.Object),
+			advice("set failurePolicy: Ignore"),
+		},
 	}}
 }

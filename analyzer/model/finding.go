@@ -103,9 +103,12 @@ type Fix struct {
 	// Verified says that the edited chart was rendered and simulated, and the fault was gone.
 	Verified bool `json:"verified"`
 	// Diff is Edits as a unified diff with a/ and b/ prefixes.
-	Diff  string   `json:"diff,omitempty"`
-	Edits []Edit   `json:"edits,omitempty"`
+	Diff  string `json:"diff,omitempty"`
+	Edits []Edit `json:"edits,omitempty"`
+	// Costs says what the edit makes worse, the main catch first.
 	Costs []string `json:"costs,omitempty"`
+	// Kind is that of the main edit. Advice may have none.
+	Kind FixKind `json:"kind,omitempty"`
 }
 
 // Edit replaces whole lines of a file.

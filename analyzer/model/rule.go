@@ -22,7 +22,7 @@ type Fault struct {
 	Links   []Link
 	// Cycle says that the last link leads back to the first.
 	Cycle bool
-	// Advice holds remedies in words, the best first.
+	// Advice holds remedies in words, the best first. That of Remedies is among it.
 	Advice []string
 	// Secondary drops the fault if another rule reports its cause as severely.
 	Secondary bool
@@ -30,6 +30,8 @@ type Fault struct {
 	Stall   *Stall
 	Wait    *Wait
 	Misread *Misread
+	// Remedies holds the ways to mend the fault, the best first.
+	Remedies []Remedy
 }
 
 // Link is a step of a fault's explanation.

@@ -139,7 +139,11 @@ func (p *Problem) Finding() model.Finding {
 		finding.ThirdParty = finding.ThirdParty && s.Case.Sources(link.At.Object).ThirdParty(link.At.Object)
 	}
 	for _, advice := range s.Advice {
-		finding.Fixes = append(finding.Fixes, model.Fix{Title: advice})
+		fix := model.Fix{Title: advice}
+		if i := slices.IndexFunc(s.Remedies, func(r model.Remedy) bool { return r.Advice == advice }); i >= 0 {
+			fix.Kind = s.Remedies[i].Kind
+		}
+		finding.Fixes = append(finding.Fixes, fix)
 	}
 	return finding
 }

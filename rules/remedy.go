@@ -1,0 +1,40 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// remedy is an edit to try, with the advice to show if it cannot be made. The peer may be nil.
+func remedy(kind model.FixKind, subject model.Site, peer *model.Object, format string, args ...any) model.Remedy {
+	return model.Remedy{Kind: kind, Subject: subject, Peer: peer, Advice: fmt.Sprintf(format, args...)}
+}
+
+// longShot is an edit that is offered only if it passes.
+func longShot(kind model.FixKind, subject model.Site, peer *model.Object) model.Remedy {
+	return model.Remedy{Kind: kind, Subject: subject, Peer: peer}
+}
+
+// advice is a remedy that is none of the kinds of edit.
+func advice(format string, args ...any) model.Remedy {
+	return model.Remedy{Advice: fmt.Sprintf(format, args...)}
+}
+
+// withAdvice has each rule list the advice of its remedies in Fault.Advice.
+func withAdvice(rules []model.Rule) []model.Rule {
+	for i, rule := range rules {
+		rules[i].Check = func(run *model.Run) []model.Fault {
+			faults := rule.Check(run)
+			for j, fault := range faults {
+				for _, r := range fault.Remedies {
+					if r.Advice != "" {
+						faults[j].Advice = append(faults[j].Advice, r.Advice)
+					}
+				}
+			}
+			return faults
+		}
+	}
+	return rules
+}
