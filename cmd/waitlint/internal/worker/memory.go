@@ -6,26 +6,35 @@ import (
 	"time"
 )
 
-// limitMemory ends this process once it holds more than limit bytes.
-func limitMemory(limit int64) {
+// memoryLimit is the most bytes that this process may hold.
+//
+// The kernel's RLIMIT_DATA cannot enforce it. Go maps its heap over addresses that it has reserved,
+// which Linux allows past the limit. What fails is some small mapping afterwards, and where the
+// collector asked for that one, the runtime crashes without a word about memory.
+type memoryLimit int64
+
+// enforce ends this process soon after it has passed the limit.
+func (limit memoryLimit) enforce() {
 	// The collector works harder near the limit, so that garbage alone never reaches it.
-	debug.SetMemoryLimit(limit / 4 * 3)
+	debug.SetMemoryLimit(int64(limit / 4 * 3))
 	// A stack doubles as it grows. This lets endless recursion be named as such, and early.
 	const largestStack = 256 << 20
 	debug.SetMaxStack(int(min(limit/4, largestStack)))
-	limitData(limit)
-	go watchMemory(uint64(limit))
+	go func() {
+		for range time.Tick(20 * time.Millisecond) {
+			limit.check()
+		}
+	}()
 }
 
-func watchMemory(limit uint64) {
+// check ends this process if it is past the limit. A block counts once it is allocated, before it is filled.
+func (limit memoryLimit) check() {
 	samples := []metrics.Sample{
 		{Name: "/memory/classes/total:bytes"},
 		{Name: "/memory/classes/heap/released:bytes"},
 	}
-	for range time.Tick(20 * time.Millisecond) {
-		metrics.Read(samples)
-		if samples[0].Value.Uint64()-samples[1].Value.Uint64() > limit {
-			die(ErrMemory.Error())
-		}
+	metrics.Read(samples)
+	if samples[0].Value.Uint64()-samples[1].Value.Uint64() > uint64(limit) {
+		die(ErrMemory.Error())
 	}
 }

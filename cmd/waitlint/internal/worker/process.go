@@ -32,7 +32,7 @@ func start(config Config) (*process, error) {
 	}
 	command := exec.Command(self, config.Args...)
 	command.Env = append(os.Environ(), memoryVariable+"="+strconv.FormatInt(config.MaxMemory, 10))
-	// Each thread's stack counts towards the kernel's limit, and one chart has no work for many.
+	// One chart has no work for many threads.
 	const mostThreads = 4
 	command.Env = append(command.Env, "GOMAXPROCS="+strconv.Itoa(min(runtime.GOMAXPROCS(0), mostThreads)))
 	if os.Getenv("GOGC") == "" {
@@ -73,7 +73,7 @@ func (p *process) end() error {
 	return fmt.Errorf("the worker process ended early (%s)", p.command.ProcessState)
 }
 
-// noThreadPrefix starts the runtime's line when the allocation that the kernel refuses is a thread's stack.
+// noThreadPrefix starts the runtime's line when the system has no room for a thread's stack.
 const noThreadPrefix = "runtime/cgo: pthread_create failed"
 
 // crashLine reads a worker's standard error to its end. All else there is dropped: it holds
@@ -89,7 +89,7 @@ func crashLine(stderr io.Reader) string {
 		}
 		text := string(line[:min(len(line), longest)])
 		starts := func(prefix string) bool { return strings.HasPrefix(text, prefix) }
-		if found == "" && slices.ContainsFunc([]string{fatalPrefix, noThreadPrefix, "panic: "}, starts) {
+		if found == "" && slices.ContainsFunc([]string{fatalPrefix, noThreadPrefix, "panic: ", "SIGSEGV: "}, starts) {
 			found = text
 		}
 	}

@@ -21,11 +21,12 @@ type Handler[Request, Response any] func(context.Context, Request, Progress) Res
 // Serve answers a Pool's requests on standard input and output. It returns as soon as its
 // input closes, even in the middle of a request, so that a worker never outlives its parent.
 func Serve[Request, Response any](ctx context.Context, handle Handler[Request, Response]) error {
-	limit, err := strconv.ParseInt(os.Getenv(memoryVariable), 10, 64)
+	bytes, err := strconv.ParseInt(os.Getenv(memoryVariable), 10, 64)
 	if err != nil {
 		return errors.New("only waitlint itself starts a worker")
 	}
-	limitMemory(limit)
+	limit := memoryLimit(bytes)
+	limit.enforce()
 	// Ctrl-C reaches the whole process group. The parent acts on it, and would take a worker
 	// that died first for a broken chart.
 	signal.Ignore(os.Interrupt)
@@ -48,7 +49,12 @@ func Serve[Request, Response any](ctx context.Context, handle Handler[Request, R
 		} else if err != nil {
 			return fmt.Errorf("reading a request: %w", err)
 		}
-		go func() { send(message[Response]{Final: true, Response: handle(ctx, request, progress)}) }()
+		go func() {
+			response := handle(ctx, request, progress)
+			// Otherwise a request that ended between two checks would have the next one blamed.
+			limit.check()
+			send(message[Response]{Final: true, Response: response})
+		}()
 	}
 }
 
