@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
@@ -21,6 +22,21 @@ type Ref struct {
 // String returns Kind/name.
 func (r Ref) String() string { return r.Kind + "/" + r.Name }
 
+// ID is a Ref with its API group, so that it tells two kinds of one name apart.
+type ID struct {
+	Ref
+	// Group is empty for the built-in groups without a domain, such as apps, since kinds have moved between these.
+	Group string
+}
+
+// In returns the ID that the Ref has in an API group.
+func (r Ref) In(group string) ID {
+	if !strings.Contains(group, ".") {
+		group = ""
+	}
+	return ID{Ref: r, Group: group}
+}
+
 // Object is a rendered manifest. Scenarios share objects, so never change one.
 type Object struct {
 	Ref
@@ -35,7 +51,12 @@ type Object struct {
 	// API is the Kubernetes type of the object, such as *appsv1.Deployment, for the
 	// built-in kinds that take part in waits. Any other is *unstructured.Unstructured.
 	API runtime.Object
+	// List is the List document of which the object is an item, or nil. It has no API.
+	List *Object
 }
+
+// ID returns the object's identity in the cluster.
+func (o *Object) ID() ID { return o.In(o.Group) }
 
 // Pod returns the template of the pods that the object runs as soon as it exists, and the
 // path of that template. It returns nil for other objects, a CronJob among them.

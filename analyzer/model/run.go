@@ -9,7 +9,9 @@ type Run struct {
 	Command string
 	// WaitFlag is what has to follow Command for it to wait, such as " --wait".
 	WaitFlag string
-	Stalls   []Stall
+	// NoWait says that the deployer's wait option is off.
+	NoWait bool
+	Stalls []Stall
 	// Timeline holds what the deployer did, in order.
 	Timeline []Event
 	// Misreads holds the hook annotations that the deployer does not read as they were meant.
@@ -59,6 +61,10 @@ const (
 	Awaited
 	// Deleted is an object that is removed.
 	Deleted
+	// Undeletable is a deletion that a fail-closed webhook must admit while nothing serves it.
+	Undeletable
+	// Terminating is an apply over an object under deletion, which is not created anew. Stall says what keeps it.
+	Terminating
 )
 
 // Event is an entry of the timeline.
@@ -74,8 +80,9 @@ type Event struct {
 	// Polled says that the wait looks only every few seconds, and can miss a state that is brief.
 	Polled   bool
 	Lifetime Lifetime
-	// Webhook is the wait for admission of an Intercepted object.
+	// Webhook is the wait for admission of an Intercepted or Undeletable object.
 	Webhook *Wait
+	Stall   *Stall
 }
 
 // Lifetime says whether a pod's commands end.
@@ -121,6 +128,8 @@ const (
 	UnknownPolicy
 	// Nameless is a hook with only a generateName, which the deployer has to delete by name.
 	Nameless
+	// InList is a hook annotation on an item of a List, which Helm does not look at.
+	InList
 )
 
 // Misread is a mistake in one annotation.

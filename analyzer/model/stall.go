@@ -28,6 +28,14 @@ const (
 	ForOrder
 	// ForUnknown is a wait whose target could not be told.
 	ForUnknown
+	// ForDefinition needs the API to serve the waiter's kind.
+	ForDefinition
+	// ForDeletion needs an object to be gone.
+	ForDeletion
+	// ForFinalizer is an object under deletion, which needs a controller to clear its finalizer.
+	ForFinalizer
+	// ForRelease needs other pods to let go of a claim.
+	ForRelease
 )
 
 // Wait is one thing that an object needs before it can go on.
@@ -41,6 +49,8 @@ type Wait struct {
 	// Target is the object that is named: a Service, a Job, the ServiceAccount that lacks a
 	// permission, or the webhook configuration. It is zero for a store.
 	Target Ref
+	// Group is the API group of a Target that is a custom resource, where the wait says which.
+	Group string
 	// On holds the release's objects that could meet the wait, those that exist first.
 	On []*Object
 	// Explicit tells a wait in a command from a reference in the pod's spec.
@@ -67,6 +77,8 @@ const (
 	Missing
 	// Loop means that the waits lead back to their start.
 	Loop
+	// Held means that a pod keeps using the claim that is waited for. Provider is what runs that pod.
+	Held
 )
 
 // Stall is a wait that can never end, followed back to its cause.
@@ -115,6 +127,10 @@ const (
 	ByUninstall
 	// ByCommand is a command in one of the release's pods.
 	ByCommand
+	// ByFailure is an install that failed before it created the object.
+	ByFailure
+	// ByReplacement is a hook's delete policy, which makes way for the hook's next run.
+	ByReplacement
 )
 
 // Removal says how an object went away.

@@ -24,6 +24,8 @@ type Need struct {
 	// Target has no name where Selector picks the objects.
 	Target   model.Ref
 	Selector labels.Selector
+	// Group is the target's API group. Where it is empty, a built-in kind is the built-in one, and any other kind may be of any group.
+	Group string
 	// Pod is the host name in a per-pod DNS name.
 	Pod string
 	// Port is the port that is dialled, or 0 where that is not known.
@@ -61,12 +63,14 @@ type Store struct {
 	Image   string
 }
 
-// Provision is something that an object does by reaching a milestone. One of Creates, Deletes and Store is set.
+// Provision is something that an object does by reaching a milestone. One of Creates, Deletes, Stops and Store is set.
 type Provision struct {
 	// Creates has no name if the object is free to create any of that kind.
 	Creates model.Ref
 	Deletes *Need
-	Store   Store
+	// Stops is a workload that is scaled to zero.
+	Stops *Need
+	Store Store
 
 	Evidence model.Evidence
 	// Remote marks a possibility that is only enough to keep a stall from being an error.

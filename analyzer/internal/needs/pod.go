@@ -166,6 +166,14 @@ func (c *container) listens() bool {
 	return c.role == mainContainer && !others
 }
 
+// aliases reports whether the pod's own hosts file has a name, which then leads to no Service.
+func (p *Plan) aliases(host string) bool {
+	template, _ := p.Object.Pod()
+	return slices.ContainsFunc(template.Spec.HostAliases, func(alias corev1.HostAlias) bool {
+		return slices.ContainsFunc(alias.Hostnames, func(name string) bool { return strings.EqualFold(name, host) })
+	})
+}
+
 func containsAny(text string, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }

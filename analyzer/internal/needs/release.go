@@ -110,7 +110,7 @@ func (r *Release) index(object *model.Object) {
 func (r *Release) indexProvisions(plan *Plan) {
 	for _, milestone := range plan.Milestones {
 		switch provision := milestone.Gives; {
-		case provision == nil || provision.Deletes != nil:
+		case provision == nil || provision.Deletes != nil || provision.Stops != nil:
 		case provision.Creates.Kind != "":
 			r.creations[provision.Creates] = append(r.creations[provision.Creates], provision)
 		default:
