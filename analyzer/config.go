@@ -33,9 +33,13 @@ func (o *Options) config() (pipeline.Config, error) {
 			return config, fmt.Errorf("unknown action %q; the actions are %v", action, model.Actions())
 		}
 	}
-	all := deployer.All()
+	config.Render.PostRender = o.PostRender
+	all := append(deployer.All(), deployer.Kubectl())
+	for i, d := range all {
+		all[i] = d.Tuned(deployer.Tuning(o.Install), deployer.Tuning(o.Upgrade))
+	}
 	for _, name := range orElse(o.Deployers, "helm3", "helm4") {
-		i := slices.Index(Deployers(), name)
+		i := slices.IndexFunc(all, func(d *deployer.Deployer) bool { return d.Name == name })
 		if i < 0 {
 			return config, fmt.Errorf("unknown deployer %q; the deployers are %s", name, strings.Join(Deployers(), ", "))
 		}

@@ -13,12 +13,17 @@ type Options struct {
 	// Values holds the sets of values to check, each on its own. None means the defaults.
 	Values []Values
 
-	// Deployers holds names from Deployers().
+	// Deployers holds names from Deployers(), or "kubectl" for manifests that are applied as they are.
 	Deployers []string
 	Actions   []model.Action
 	// NoWait turns the findings that need the deployer's wait option into notes.
 	NoWait      bool
 	WaitForJobs bool
+	// Install and Upgrade hold what the declaration of a release changes in the deployer's work.
+	Install, Upgrade Tuning
+	// PostRender, if set, gets the YAML documents of each render. It returns each of them as it
+	// is to be applied, or "" for one that is dropped.
+	PostRender func(documents []string) ([]string, error)
 
 	// From and FromValues are the release that an upgrade starts from. Either defaults to
 	// the chart or values under test.
@@ -41,6 +46,15 @@ type Options struct {
 	ExploreBudget int
 	// Progress, if set, is told how many of those renders are done.
 	Progress func(done, budget int)
+}
+
+// Tuning switches parts of a deployer's work off. What is off is not simulated, and so gives no note either.
+type Tuning struct {
+	NoWait, NoWaitForJobs, NoHooks bool
+	// SkipCRDs leaves the crds/ folders out.
+	SkipCRDs bool
+	// LegacyWait has Helm 3 say when an object is ready.
+	LegacyWait bool
 }
 
 // Values is one set of values, as Helm's flags of the same names give it.

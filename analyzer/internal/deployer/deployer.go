@@ -41,6 +41,7 @@ type Deployer struct {
 	readiness    readiness
 	waitsForJobs bool
 	kindOrder    []string
+	tunings      [4]Tuning
 }
 
 // All returns every deployer.

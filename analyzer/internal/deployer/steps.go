@@ -107,6 +107,7 @@ type script struct {
 func (d *Deployer) Steps(operation Operation, flags Flags, previous, target *Manifest) []Step {
 	flags.WaitForJobs = flags.WaitForJobs || d.waitsForJobs
 	s := &script{deployer: d, flags: flags, target: target, previous: cmp.Or(previous, &Manifest{})}
+	s.tune(d.tunings[operation])
 	for _, stage := range d.operations[operation] {
 		stage(s)
 	}

@@ -28,6 +28,8 @@ type Config struct {
 	ReleaseName, Namespace, KubeVersion string
 	APIVersions                         []string
 	Values                              Values
+	// PostRender may be nil.
+	PostRender PostRenderer
 }
 
 // Revision holds what differs between the renders of a release.
@@ -102,6 +104,11 @@ func (r *Renderer) Render(ctx context.Context, revision Revision) (*Release, err
 	defer ahead(r.decodings(release.outputs))()
 	for _, output := range release.outputs {
 		if err := release.add(output); err != nil {
+			return nil, err
+		}
+	}
+	if r.config.PostRender != nil {
+		if err := release.postRender(r.config.PostRender); err != nil {
 			return nil, err
 		}
 	}

@@ -1,0 +1,55 @@
+package analyzer
+
+import (
+	"context"
+	"path"
+
+	"github.com/waitlint/waitlint/analyzer/internal/render"
+	"github.com/waitlint/waitlint/analyzer/internal/source"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Manifest is a YAML document of a render, and the template line that prints its kind.
+type Manifest struct {
+	Object   model.Ref
+	YAML     string
+	Location model.Location
+}
+
+// Render returns the objects of an install with the first set of values, as `helm template`
+// would. Finding a line costs a second render, so only those for which locate is true have one.
+func Render(ctx context.Context, chart *Chart, options Options, locate func(model.Ref) bool) ([]Manifest, error) {
+	config, err := options.config()
+	if err != nil {
+		return nil, err
+	}
+	config.Render.Values = config.Values[0].Values
+	renderer, err := render.New(chart.loaded, config.Render)
+	if err != nil {
+		return nil, err
+	}
+	release, err := renderer.Render(ctx, render.Revision{Number: 1, Seed: 1})
+	if err != nil {
+		return nil, err
+	}
+	sources := source.New(release)
+	manifests := make([]Manifest, len(release.Objects))
+	for i, object := range release.Objects {
+		manifests[i] = Manifest{Object: object.Ref, YAML: release.Document(object)}
+		if locate(object.Ref) {
+			manifests[i].Location = sources.Locate(object.At("kind"))
+		}
+	}
+	return manifests, nil
+}
+
+// File returns a file by its path in the chart, such as "values.yaml".
+func (c *Chart) File(name string) ([]byte, bool) {
+	file, ok := c.loaded.File(path.Join(c.loaded.Name(), name))
+	return file.Data, ok
+}
+
+// WithFile returns a copy of the chart in which a file is replaced.
+func (c *Chart) WithFile(name string, data []byte) (*Chart, error) {
+	return wrap(c.loaded.With(map[string][]byte{path.Join(c.loaded.Name(), name): data}))
+}

@@ -1,0 +1,68 @@
+package model
+
+// Release is something that a GitOps tool puts into a cluster: a Helm release, a set of plain
+// manifests, or a mere gate in the order. A release begins once its order is met and the API
+// accepts its kinds. It is done once its deployer has finished, and all that it awaits is done.
+type Release struct {
+	// Ref is what declares it, such as HelmRelease/web. A gate has no kind.
+	Ref
+	At Location
+	// Destination tells the clusters of one order apart. Releases meet only each other's needs within one.
+	Destination string
+	// Parts holds the indexes of the releases that are applied in one go with this one.
+	Parts []int
+	// After has to be met before the release begins, and Awaits before it is done.
+	After, Awaits []Order
+	// UnknownKind and Refusal say what follows when a kind is not defined yet, and when a webhook does not answer.
+	UnknownKind, Refusal Recovery
+	// SkipsDryRun says that an unknown kind fails only when its object's turn comes.
+	SkipsDryRun bool
+}
+
+// Order is one release's wait for another.
+type Order struct {
+	Kind OrderKind
+	// On is the other's index among the cluster's releases. It is NoRelease if nothing has the Name.
+	On   int
+	Name string
+	At   Location
+	// Unconfirmed says that the files do not show whether the order is in force, or whether the name is missing.
+	Unconfirmed bool
+}
+
+// NoRelease is the index of a release that is not there.
+const NoRelease = -1
+
+// OrderKind says how an order is declared. All but AppliedBy wait until the other release is done.
+type OrderKind int
+
+const (
+	// DependsOn is Flux's field of that name.
+	DependsOn OrderKind = iota
+	// Needs is helmfile's field of that name.
+	Needs
+	// AppliedBy says that the other release creates this one, and so has to have begun.
+	AppliedBy
+	// HealthCheck is a wait for a release that this one applies or names.
+	HealthCheck
+	// EarlierWave is Argo CD's wait between sync waves, and EarlierStep that between the steps of a RollingSync.
+	EarlierWave
+	EarlierStep
+	// EarlierGroup is helmfile's wait between groups, and EarlierFile that between files.
+	EarlierGroup
+	EarlierFile
+	// Gathers is a gate's wait for one of the releases behind it.
+	Gathers
+)
+
+// Recovery says what a tool does after a failed run.
+type Recovery int
+
+const (
+	// StaysFailed means that nothing runs it again.
+	StaysFailed Recovery = iota
+	// RetriedBriefly means that it stays failed after a few more tries.
+	RetriedBriefly
+	// Heals means that it is tried until it works.
+	Heals
+)
