@@ -21,6 +21,9 @@ type LoadOptions struct {
 	HelmCache string
 	// AllowMissingDeps makes the result Partial or Skipped, where a missing dependency is otherwise an error.
 	AllowMissingDeps bool
+	// Download, if set, is asked first for a dependency that is not in charts/. It gets the version in
+	// Chart.lock, or else the entry's constraint, and returns the path of an archive, or "" if it has none.
+	Download func(repository, name, version string) (string, error)
 }
 
 // Load reads a chart folder or archive.

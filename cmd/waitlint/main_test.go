@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/fetch/fetchtest"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"waitlint": main}) }
@@ -29,8 +31,10 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits":   command(exits),
 			"commit":  command(commit),
+			"expand":  command(expand),
 			"replace": command(replace),
 			"package": command(pack),
+			"publish": command(publish),
 			// chart NAME DIR copies a chart from testdata/charts.
 			"chart": command(func(ts *testscript.TestScript, args []string) {
 				ts.Check(os.CopyFS(ts.MkAbs(args[1]), os.DirFS(filepath.Join(charts, args[0]))))
@@ -70,6 +74,13 @@ func exits(ts *testscript.TestScript, args []string) {
 	}
 }
 
+// expand FILE... replaces the variables in files.
+func expand(ts *testscript.TestScript, args []string) {
+	for _, file := range args {
+		ts.Check(os.WriteFile(ts.MkAbs(file), []byte(os.Expand(ts.ReadFile(file), ts.Getenv)), 0o600))
+	}
+}
+
 // commit commits every file, in a new repository if need be.
 func commit(ts *testscript.TestScript, _ []string) {
 	for _, line := range []string{"-c init.defaultBranch=main init -q", "add -A", "commit -q --allow-empty -m change"} {
@@ -91,6 +102,19 @@ func replace(ts *testscript.TestScript, args []string) {
 	}
 	text = strings.ReplaceAll(text, old, strings.Repeat(unescape(args[2]), times))
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o600))
+}
+
+// publish ARCHIVE... starts a server with these charts, and sets $REPOSITORY and $REGISTRY to its addresses.
+func publish(ts *testscript.TestScript, args []string) {
+	server := fetchtest.Start()
+	ts.Defer(server.Close)
+	for _, archive := range args {
+		_, err := server.Publish([]byte(ts.ReadFile(archive)))
+		ts.Check(err)
+	}
+	ts.Setenv("REPOSITORY", server.URL)
+	ts.Setenv("REGISTRY", server.Registry())
+	ts.Setenv("HELM_CACHE_HOME", ts.MkAbs("helm-cache"))
 }
 
 // package DIR FILE archives a folder that holds one chart folder.

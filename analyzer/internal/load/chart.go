@@ -30,6 +30,8 @@ type Options struct {
 	HelmCache string
 	// AllowMissingDeps lets the chart render without the dependencies that were not found.
 	AllowMissingDeps bool
+	// Download, if set, returns the path of an archive for a dependency, or "" if it has none.
+	Download func(repository, name, version string) (string, error)
 }
 
 // Chart is a chart with its subcharts, or a set of rendered manifests. It never changes.

@@ -62,8 +62,12 @@ func (u *unit) fetches(files []File) bool {
 		name, _ = identify(files[i].Data)
 	}
 	return slices.ContainsFunc(u.helm.Metadata.Dependencies, func(entry *chart.Dependency) bool {
-		return entry.Name == name && entry.Repository != "" && !strings.HasPrefix(entry.Repository, fileScheme)
+		return entry.Name == name && isRemote(entry)
 	})
+}
+
+func isRemote(entry *chart.Dependency) bool {
+	return entry.Repository != "" && !strings.HasPrefix(entry.Repository, fileScheme)
 }
 
 // identify returns the name and version in a Chart.yaml, as far as it can be read.

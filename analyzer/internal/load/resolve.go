@@ -52,10 +52,59 @@ func (l *loading) resolve(parent *unit, index int) (*unit, error) {
 	if relative, ok := strings.CutPrefix(entry.Repository, fileScheme); ok {
 		return l.fromPath(parent, entry, filepath.FromSlash(relative))
 	}
-	if archive := l.cachedArchive(parent, entry); archive != "" {
-		return l.fromCache(parent, index, archive)
+	child, failure := l.fromDownload(parent, index)
+	if child != nil {
+		return child, nil
 	}
-	return l.fromSiblings(parent, entry)
+	// A version that is not published yet is often in the same repository.
+	child, err := l.fromStandIns(parent, index)
+	switch {
+	case failure == nil:
+		return child, err
+	case child == nil:
+		return nil, downloadError{failure}
+	}
+	child.standIn += fmt.Sprintf(" (%v)", failure)
+	return child, nil
+}
+
+type downloadError struct{ error }
+
+func (l *loading) fromDownload(parent *unit, index int) (*unit, error) {
+	entry := parent.helm.Metadata.Dependencies[index]
+	if l.options.Download == nil || !isRemote(entry) {
+		return nil, nil
+	}
+	version := cmp.Or(parent.lockedVersion(entry), entry.Version)
+	disk, err := l.options.Download(entry.Repository, entry.Name, version)
+	if disk == "" {
+		return nil, err
+	}
+	child, err := l.fromArchive(parent, index, disk)
+	if err != nil {
+		return nil, fmt.Errorf("the download cannot be used: %w", err)
+	}
+	switch found := child.helm.Metadata; {
+	case found.Name != entry.Name || !accepts(entry, found.Version):
+		return nil, fmt.Errorf("the download holds %s %s", found.Name, found.Version)
+	case found.Version != version:
+		child.standIn = "the fetched version " + found.Version
+	}
+	return child, nil
+}
+
+func (l *loading) fromStandIns(parent *unit, index int) (*unit, error) {
+	entry := parent.helm.Metadata.Dependencies[index]
+	archive := l.cachedArchive(parent, entry)
+	if archive == "" {
+		return l.fromSiblings(parent, entry)
+	}
+	child, err := l.fromArchive(parent, index, filepath.Join(l.options.HelmCache, archive))
+	if err != nil {
+		return nil, fmt.Errorf("the copy in Helm's cache cannot be used: %w", err)
+	}
+	child.standIn = archive + " from Helm's cache"
+	return child, nil
 }
 
 func (l *loading) fromPath(parent *unit, entry *chart.Dependency, dir string) (*unit, error) {
@@ -102,7 +151,7 @@ func (l *loading) cachedArchive(parent *unit, entry *chart.Dependency) string {
 		version := archiveVersion(archive.Name(), entry.Name)
 		switch {
 		case version == nil || !accepts(entry, version.Original()):
-		case parent.locks(entry.Name, version.Original()):
+		case parent.lockedVersion(entry) == version.Original():
 			return archive.Name()
 		case highest == nil || version.GreaterThan(highest):
 			best, highest = archive.Name(), version
@@ -111,25 +160,27 @@ func (l *loading) cachedArchive(parent *unit, entry *chart.Dependency) string {
 	return best
 }
 
-func (u *unit) locks(name, version string) bool {
-	return u.helm.Lock != nil && slices.ContainsFunc(u.helm.Lock.Dependencies, func(locked *chart.Dependency) bool {
-		return locked != nil && locked.Name == name && locked.Version == version
-	})
+// lockedVersion returns the version to which Chart.lock pins an entry, unless the entry has moved on.
+func (u *unit) lockedVersion(entry *chart.Dependency) string {
+	if u.helm.Lock == nil {
+		return ""
+	}
+	for _, locked := range u.helm.Lock.Dependencies {
+		if locked != nil && locked.Name == entry.Name && accepts(entry, locked.Version) {
+			return locked.Version
+		}
+	}
+	return ""
 }
 
-func (l *loading) fromCache(parent *unit, index int, archive string) (*unit, error) {
-	disk := filepath.Join(l.options.HelmCache, archive)
+// fromArchive reads an archive from outside the repository as if it were in charts/.
+func (l *loading) fromArchive(parent *unit, index int, disk string) (*unit, error) {
 	data, err := l.readFile(disk, filepath.ToSlash(disk), maxChartBytes)
 	if err != nil {
 		return nil, err
 	}
-	file := File{Path: path.Join(parent.dir, "charts", archive), Data: data}
-	child, err := l.openArchive(file, place{entry: parent.entryLocation(index), depth: parent.depth + 1, thirdParty: true})
-	if err != nil {
-		return nil, fmt.Errorf("the copy in Helm's cache cannot be used: %w", err)
-	}
-	child.standIn = archive + " from Helm's cache"
-	return child, nil
+	file := File{Path: path.Join(parent.dir, "charts", filepath.Base(disk)), Data: data}
+	return l.openArchive(file, place{entry: parent.entryLocation(index), depth: parent.depth + 1, thirdParty: true})
 }
 
 func (l *loading) fromSiblings(parent *unit, entry *chart.Dependency) (*unit, error) {

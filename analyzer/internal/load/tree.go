@@ -1,6 +1,7 @@
 package load
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -24,6 +25,8 @@ type Dependency struct {
 	// Missing says that nothing was found, and Cause may say why.
 	Missing bool
 	Cause   error
+	// Unfetchable says that a download cannot help: the entry names no remote repository, or the download has failed.
+	Unfetchable bool
 	// Required is false for the dependencies of a chart in charts/, which Helm renders without them.
 	Required bool
 
@@ -70,6 +73,8 @@ func (u *unit) dependency(index int) Dependency {
 		Name: entry.Name, Version: entry.Version, Missing: true, Cause: u.unresolved[entry.Name],
 		Required: u.required, parent: u, index: index,
 	}
+	_, failed := errors.AsType[downloadError](dependency.Cause)
+	dependency.Unfetchable = failed || !isRemote(entry)
 	for _, child := range u.children {
 		if child.helm.Name() == entry.Name && (dependency.Cause == nil || accepts(entry, child.helm.Metadata.Version)) {
 			dependency.Missing, dependency.StandIn = false, child.standIn

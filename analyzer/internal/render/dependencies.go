@@ -20,7 +20,11 @@ func (e *MissingError) Error() string {
 	if len(e.Names) > 1 {
 		others = fmt.Sprintf(", like %.400s", strings.Join(e.Names[1:], ", "))
 	}
-	return oneLine(fmt.Sprintf("%s%s; run `helm dependency build %s`", absence(e.first), others, e.first.Folder()))
+	remedy := "pass --fetch, or run"
+	if e.first.Unfetchable {
+		remedy = "mend that, or run"
+	}
+	return oneLine(fmt.Sprintf("%s%s; %s `helm dependency build %s`", absence(e.first), others, remedy, e.first.Folder()))
 }
 
 func absence(dependency load.Dependency) string {

@@ -11,6 +11,7 @@ import (
 	"github.com/waitlint/waitlint/analyzer"
 	"github.com/waitlint/waitlint/analyzer/model"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/config"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/fetch"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/worker"
 )
 
@@ -29,6 +30,8 @@ type Source struct {
 type Task struct {
 	VerifyFixes, FixNotes, Patch, Graph bool
 	ExploreBudget                       int
+	// ListDependencies asks for Response.Dependencies, and for nothing else.
+	ListDependencies bool
 }
 
 // Request asks for one chart's analysis.
@@ -39,6 +42,8 @@ type Request struct {
 	From       *Source
 	FromValues *analyzer.Values
 	Task       Task
+	// Downloads holds what --fetch made of the dependencies. Others can come from the cache alone.
+	Downloads map[fetch.Chart]Download
 	// Filter names the findings that need no fix.
 	Filter config.Filter
 	// Timeout is the parent's limit. Knowing it, the analysis stops trying fixes in time to give its verdict.
@@ -49,6 +54,8 @@ type Request struct {
 type Response struct {
 	Result analyzer.Result
 	Error  string
+	// Dependencies are those that the request's charts lack.
+	Dependencies []fetch.Chart
 }
 
 // Run answers a request in this process.
@@ -56,6 +63,9 @@ func Run(ctx context.Context, request Request, progress worker.Progress) Respons
 	// The parent words the timeout, so its own comes first.
 	ctx, cancel := context.WithTimeout(ctx, request.Timeout+time.Second)
 	defer cancel()
+	if request.Task.ListDependencies {
+		return Response{Dependencies: request.dependencies()}
+	}
 	result, err := analyze(ctx, request, progress)
 	if err != nil {
 		return Response{Error: err.Error()}
@@ -64,14 +74,14 @@ func Run(ctx context.Context, request Request, progress worker.Progress) Respons
 }
 
 func analyze(ctx context.Context, request Request, progress worker.Progress) (*analyzer.Result, error) {
-	chart, err := request.Chart.load()
+	chart, err := request.Chart.load(request.download(ctx))
 	if err != nil {
 		return nil, err
 	}
 	options := request.options()
 	options.Progress = progress
 	if request.From != nil {
-		if options.From, err = request.From.load(); err != nil {
+		if options.From, err = request.From.load(request.download(ctx)); err != nil {
 			return nil, fmt.Errorf("the chart of --from: %w", err)
 		}
 	}
@@ -100,9 +110,10 @@ func (r Request) options() analyzer.Options {
 	}
 }
 
-func (s Source) load() (*analyzer.Chart, error) {
+func (s Source) load(download downloader) (*analyzer.Chart, error) {
 	if s.Path == Stdin {
 		return analyzer.ReadManifests(s.Options.Name, bytes.NewReader(s.Manifests))
 	}
+	s.Options.Download = download
 	return analyzer.Load(s.Path, s.Options)
 }

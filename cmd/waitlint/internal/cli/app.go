@@ -59,6 +59,10 @@ func dispatch(args []string, version string) error {
 	if len(args) > 0 && args[0] == completeArgument {
 		return complete(app, args[1:])
 	}
+	if asksVersion(args) {
+		_, err := fmt.Println(app.Name, "version", app.Version)
+		return err
+	}
 	ordered, err := arrange(app, args)
 	if err != nil {
 		return err
@@ -72,8 +76,8 @@ func newApp(version string) *cli.App {
 		HelpName:  "waitlint",
 		Usage:     "find the waits on which a Helm chart would hang, without a cluster",
 		UsageText: "waitlint [flags] [PATH...]\nwaitlint COMMAND [flags] [ARGUMENT...]",
-		Description: "PATH is a chart folder, a .tgz, a folder to search, a file of a chart, or - for rendered\n" +
-			"manifests on standard input. It defaults to the working folder.\n\n" +
+		Description: "PATH is a chart folder, a .tgz, a folder to search, a file of a chart, - for rendered\n" +
+			"manifests on standard input, or with --fetch a chart's address. It defaults to the working folder.\n\n" +
 			"Exit codes: 0, nothing at or above --fail-on; 1, findings; 2, bad usage or a chart that\n" +
 			"could not be checked.",
 		Version: versionOf(version),
@@ -85,6 +89,7 @@ func newApp(version string) *cli.App {
 		},
 		// Helm's --set has its own use for commas.
 		DisableSliceFlagSeparator: true,
+		HideVersion:               true,
 		HideHelpCommand:           true,
 		OnUsageError:              usageError,
 		ExitErrHandler:            func(*cli.Context, error) {},

@@ -69,7 +69,7 @@ func splitCommand(app *cli.App, args []string) (*cli.Command, []string) {
 
 // flagsOf returns the flags of a command, or of the program, under each of their names.
 func flagsOf(app *cli.App, command *cli.Command) map[string]cli.Flag {
-	flags := slices.Concat(app.Flags, []cli.Flag{cli.HelpFlag, cli.VersionFlag})
+	flags := slices.Concat(app.Flags, []cli.Flag{cli.HelpFlag})
 	if command != nil {
 		flags = slices.Concat(command.Flags, []cli.Flag{cli.HelpFlag})
 	}
@@ -98,6 +98,10 @@ func isFlag(arg string, known map[string]cli.Flag) bool {
 func takeFlag(args []string, known map[string]cli.Flag) (string, []string, error) {
 	name, value, joined := strings.Cut(strings.TrimLeft(args[0], "-"), "=")
 	flag := known[name]
+	// A letter may have its value right behind it, as in -j1.
+	if letter := known[args[0][1:2]]; flag == nil && letter != nil && takesValue(letter) && !isSlip(name, known) {
+		flag, value, joined = letter, args[0][2:], true
+	}
 	if flag == nil {
 		return "", nil, unknownFlag(name, known)
 	}
@@ -111,6 +115,12 @@ func takeFlag(args []string, known map[string]cli.Flag) (string, []string, error
 		return "", nil, fmt.Errorf("%s needs a value", long)
 	}
 	return long + "=" + args[1], args[2:], nil
+}
+
+// isSlip reports whether a word is nearly a flag's long name, as in -namespce.
+func isSlip(word string, known map[string]cli.Flag) bool {
+	near, found := config.Nearest(word, slices.Sorted(maps.Keys(known)))
+	return found && len(near) > 1 && near[0] == word[0] && !strings.ContainsAny(word, "./")
 }
 
 func takesValue(flag cli.Flag) bool {

@@ -18,6 +18,7 @@ const (
 	aboutValues   = "Values, as in Helm"
 	aboutRelease  = "Release"
 	aboutCharts   = "Charts"
+	aboutRemote   = "Charts on a server"
 	aboutFindings = "Findings"
 	aboutOutput   = "Output"
 	aboutLimits   = "Resource limits"
@@ -29,7 +30,7 @@ const (
 )
 
 func lintFlags() []cli.Flag {
-	return slices.Concat(analysisFlags(), selectionFlags(), reportFlags(), []cli.Flag{
+	return slices.Concat(analysisFlags(), selectionFlags(), reportFlags(), remoteFlags(), []cli.Flag{
 		text(aboutFindings, "write-baseline", "accept the current findings, and list them in `FILE`"),
 	})
 }
@@ -46,16 +47,18 @@ func analysisFlags() []cli.Flag {
 
 		text(aboutRelease, "release-name", "the release's `NAME` (default: release-name)"),
 		text(aboutRelease, "namespace", "the release's `NAMESPACE` (default: default)", "n"),
-		text(aboutRelease, "kube-version", "the cluster's `VERSION` (default: that of the client libraries)"),
+		text(aboutRelease, "kube-version", "the cluster's `VERSION` (default: the newest that the chart allows)"),
 		list(aboutRelease, "api-versions", "add a `LIST` to Capabilities.APIVersions", "a"),
 		list(aboutRelease, "deployer", "a `LIST` from "+config.Join(analyzer.Deployers())+" (default: helm3,helm4)"),
 		list(aboutRelease, "action", "a `LIST` from "+config.Join(model.Actions())+" (default: all)"),
 		toggle(aboutRelease, "wait", "on by default; --wait=false turns the findings that need it into notes"),
 		toggle(aboutRelease, "wait-for-jobs", "simulate Helm's --wait-for-jobs"),
-		text(aboutRelease, "from", "upgrade from `CHART`: a folder, a .tgz or git:REF"),
+		text(aboutRelease, "from", "upgrade from `CHART`: a folder, a .tgz, an address or git:REF"),
 		list(aboutRelease, "from-values", "upgrade from the values in `FILE`"),
 
 		text(aboutCharts, "config", "read settings from `FILE` (default: .waitlint.yaml)"),
+		toggle(aboutRemote, "fetch", "download missing dependencies, and the charts that are named by an address"),
+		toggle(aboutRemote, "plain-http", "speak to OCI registries without TLS"),
 		toggle(aboutCharts, "allow-missing-deps", "check the rest of a chart whose dependencies are missing"),
 
 		&cli.DurationFlag{
@@ -65,6 +68,15 @@ func analysisFlags() []cli.Flag {
 			Category: aboutLimits, Name: "max-memory", Value: "1GiB", DefaultText: "1GiB",
 			Usage: "give up on a chart that needs over `SIZE`",
 		},
+	}
+}
+
+// remoteFlags name a chart on a server, as Helm's do.
+func remoteFlags() []cli.Flag {
+	return []cli.Flag{
+		text(aboutRemote, "repo", "take a bare NAME, as the chart or as --from, from the repository at `URL`"),
+		text(aboutRemote, "version", "that chart's `VERSION`, or a constraint; by itself, print waitlint's version"),
+		text(aboutRemote, "from-version", "upgrade from this `VERSION` of --from, or of the chart itself"),
 	}
 }
 

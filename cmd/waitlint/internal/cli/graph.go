@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -24,7 +25,7 @@ func graphCommand() *cli.Command {
 		ArgsUsage: "CHART",
 		Description: "Draws the first of the deployers, actions and sets of values: by default, helm3 installing\n" +
 			"the chart's defaults.",
-		Flags: append(analysisFlags(),
+		Flags: append(slices.Concat(analysisFlags(), remoteFlags()),
 			text(aboutOutput, "format", "draw as `NAME`: "+config.Join(report.GraphFormats())),
 			toggle(aboutOutput, "all", "show every object, and not only those that take part in a wait"),
 			colorFlag(),

@@ -77,7 +77,7 @@ func (in *inputs) readValuesFile(name string) ([]byte, error) {
 	case name == check.Stdin:
 		return in.readStdin()
 	case strings.Contains(name, "://"):
-		return nil, errors.New("waitlint never uses the network; download the file first")
+		return nil, errors.New("waitlint fetches only charts; download the file first")
 	}
 	return repo.ReadAny(name)
 }

@@ -30,7 +30,7 @@ func optionsOf(flags *cli.Context) (workspace.Options, error) {
 		Limits:           limits,
 		NewMeter:         newMeter,
 	}
-	if err := cmp.Or(err, options.Release.Validate(), options.FailOn.Validate()); err != nil {
+	if err := cmp.Or(err, options.Release.Validate(), options.FailOn.Validate(), readRemote(flags, &options)); err != nil {
 		return options, err
 	}
 	in := inputs{flags: flags}

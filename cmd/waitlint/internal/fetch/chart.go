@@ -34,6 +34,21 @@ func At(address string) (Chart, bool) {
 	return Chart{Repository: strings.TrimSuffix(repository, "/"), Name: name, Version: version}, true
 }
 
+// Address is the reverse of At, without any credentials.
+func (c Chart) Address() string {
+	address := Public(c.Repository)
+	if c.Name != "" {
+		address = strings.TrimSuffix(address, "/") + "/" + c.Name
+	}
+	switch {
+	case c.hasDigest():
+		return address + "@" + c.Version
+	case c.Version != "":
+		return address + ":" + c.Version
+	}
+	return address
+}
+
 func isHTTP(address string) bool {
 	return strings.HasPrefix(address, "https://") || strings.HasPrefix(address, "http://")
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/check"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/config"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/fetch"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/workspace"
 )
 
@@ -49,9 +50,12 @@ func (c *commandLine) String() string {
 func reproduce(options workspace.Options, a *workspace.Analysis, finding model.Finding, spell Spelling) string {
 	command := commandLine{"waitlint", operand(options, a, spell)}
 	command.add("config", spell(options.Config))
+	command.addRemote(options)
 	command.addRelease(a.Request.Release)
 	if from := options.From; strings.HasPrefix(from, workspace.GitPrefix) {
 		command.add("from", from)
+	} else if remote, _ := options.Remote(from, ""); remote != nil {
+		command.add("from", fetch.Public(from))
 	} else {
 		command.add("from", spell(from))
 	}
@@ -77,6 +81,11 @@ func operand(options workspace.Options, a *workspace.Analysis, spell Spelling) s
 	if a.Path == check.Stdin {
 		return check.Stdin
 	}
+	if remote := a.Remote; remote != nil && remote.Repository == options.Repository {
+		return remote.Name
+	} else if remote != nil && options.Version == "" {
+		return remote.Address()
+	}
 	path := spell(a.Name())
 	if strings.HasPrefix(path, "-") || slices.Contains(options.Commands, path) {
 		return "./" + path
@@ -86,6 +95,18 @@ func operand(options workspace.Options, a *workspace.Analysis, spell Spelling) s
 
 func shows(finding model.Finding, set analyzer.Values) bool {
 	return len(finding.Scenarios) > 0 && finding.Scenarios[0].Values == set.Name
+}
+
+func (c *commandLine) addRemote(options workspace.Options) {
+	if options.Fetcher.Online {
+		*c = append(*c, "--fetch")
+	}
+	if options.Fetcher.PlainHTTP {
+		*c = append(*c, "--plain-http")
+	}
+	c.add("repo", fetch.Public(options.Repository))
+	c.add("version", options.Version)
+	c.add("from-version", options.FromVersion)
 }
 
 func (c *commandLine) addRelease(release config.Release) {

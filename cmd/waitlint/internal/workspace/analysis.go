@@ -46,7 +46,10 @@ func (w *Workspace) Analyze(ctx context.Context, targets []Target, task check.Ta
 	analyses := make([]*Analysis, len(targets))
 	for i, t := range targets {
 		analyses[i] = &Analysis{Target: t}
-		if err := w.prepare(ctx, analyses[i], task); err != nil {
+	}
+	w.fetchCharts(ctx, analyses)
+	for _, a := range analyses {
+		if err := w.prepare(ctx, a, task); err != nil {
 			return nil, err
 		}
 	}
@@ -58,7 +61,7 @@ func (w *Workspace) prepare(ctx context.Context, a *Analysis, task check.Task) e
 		return nil
 	}
 	a.Request = check.Request{
-		Chart:      w.source(a.Chart, a.chartName()),
+		Chart:      w.source(a.Target, a.chartName()),
 		Release:    w.releaseOf(a.Target),
 		FromValues: w.options.FromValues,
 		Task:       task,
@@ -84,11 +87,11 @@ func (w *Workspace) releaseOf(t Target) config.Release {
 	return w.options.Release.Over(release)
 }
 
-func (w *Workspace) source(chart repo.Chart, name string) check.Source {
-	return check.Source{Path: cmp.Or(chart.Real, chart.Path), Options: analyzer.LoadOptions{
+func (w *Workspace) source(t Target, name string) check.Source {
+	return check.Source{Path: cmp.Or(t.archive, t.Real, t.Path), Options: analyzer.LoadOptions{
 		Name:             name,
-		Root:             chart.Repo,
-		Siblings:         w.catalog.Siblings(chart),
+		Root:             t.Repo,
+		Siblings:         w.catalog.Siblings(t.Chart),
 		HelmCache:        cmp.Or(os.Getenv("HELM_REPOSITORY_CACHE"), helmpath.CachePath("repository")),
 		AllowMissingDeps: w.options.AllowMissingDeps.Or(w.stored.config.AllowMissingDeps),
 	}}
@@ -104,10 +107,9 @@ func (w *Workspace) prepareFrom(ctx context.Context, a *Analysis) error {
 	}
 	ref, inGit := strings.CutPrefix(from, GitPrefix)
 	if !inGit {
-		_, err := os.Stat(from)
-		earlier := Target{Chart: repo.At(from)}
-		a.Request.From = new(w.source(earlier.Chart, earlier.Name()))
-		return repo.Plain(err)
+		earlier, err := w.fromTarget(ctx)
+		a.Request.From = new(w.source(earlier, earlier.chartName()))
+		return err
 	}
 	snapshot, err := w.history.snapshot(ctx, a.Target, ref, false)
 	if err != nil {
@@ -115,9 +117,23 @@ func (w *Workspace) prepareFrom(ctx context.Context, a *Analysis) error {
 	}
 	earlier, existed, err := snapshot.Chart(ctx, a.Chart)
 	if existed {
-		a.Request.From = new(w.source(earlier, a.chartName()))
+		a.Request.From = new(w.source(Target{Chart: earlier}, a.chartName()))
 	} else {
 		a.Notices = append(a.Notices, fmt.Sprintf("the chart does not exist at %s, so the upgrade starts from the chart itself", ref))
 	}
 	return err
+}
+
+func (w *Workspace) fromTarget(ctx context.Context) (Target, error) {
+	remote, err := w.options.Remote(w.options.From, w.options.FromVersion)
+	if err != nil {
+		return Target{}, err
+	}
+	if remote == nil {
+		_, err = os.Stat(w.options.From)
+		return Target{Chart: repo.At(w.options.From)}, repo.Plain(err)
+	}
+	earlier := remoteTarget(remote)
+	earlier.archive, err = w.options.Fetcher.Get(ctx, *remote)
+	return earlier, err
 }

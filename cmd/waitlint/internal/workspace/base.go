@@ -32,6 +32,7 @@ func (w *Workspace) prepareEarlier(ctx context.Context, now *Analysis, ref strin
 			return nil
 		}
 		now.Earlier = &Analysis{Target: *now.Declared.Earlier}
+		w.fetchCharts(ctx, []*Analysis{now.Earlier})
 		return w.prepare(ctx, now.Earlier, check.Task{})
 	}
 	snapshot, err := w.history.snapshot(ctx, now.Target, ref, true)
@@ -43,7 +44,7 @@ func (w *Workspace) prepareEarlier(ctx context.Context, now *Analysis, ref strin
 		return err
 	}
 	then := &Analysis{Target: now.Target, Request: now.Request}
-	then.Request.Chart = w.source(chart, now.Name())
+	then.Request.Chart = w.source(Target{Chart: chart}, now.Name())
 	then.Request.Chart.Options.AllowMissingDeps = true
 	then.Request.Task.VerifyFixes = false
 	if w.options.Values != nil || len(w.settingsOf(now.Chart).Values) > 0 {

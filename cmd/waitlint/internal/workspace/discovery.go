@@ -19,8 +19,14 @@ func (w *Workspace) Targets(ctx context.Context) ([]Target, error) {
 	var all []Target
 	var files []string
 	for _, path := range w.options.paths() {
+		remote, err := w.options.Remote(path, w.options.Version)
+		if err != nil {
+			return nil, err
+		}
 		info, err := os.Stat(path)
 		switch {
+		case remote != nil:
+			all = append(all, remoteTarget(remote))
 		case path == check.Stdin:
 			all = append(all, Target{Chart: repo.Chart{Path: path}})
 		case err != nil && !wasCommitted(ctx, path):
@@ -54,7 +60,7 @@ func (w *Workspace) missing(path string, err error) Target {
 	if command, ok := config.Nearest(path, w.options.Commands); ok {
 		hint = fmt.Sprintf("; did you mean the command %q?", command)
 	} else if strings.Contains(path, "://") {
-		hint = "; waitlint never uses the network, so fetch the chart with helm pull"
+		hint = "; --fetch takes only https://, http:// and oci:// addresses"
 	}
 	return Target{Chart: repo.At(path), Err: fmt.Errorf("no such file or folder%s", hint)}
 }
@@ -112,6 +118,9 @@ func distinct(targets []Target) []Target {
 	index := map[string]int{}
 	for _, next := range targets {
 		place := cmp.Or(next.Real, next.Path)
+		if next.Remote != nil {
+			place = next.Remote.String()
+		}
 		if i, seen := index[place]; !seen {
 			index[place], kept = len(kept), append(kept, next)
 		} else if next.Excluded == "" && kept[i].Excluded != "" {

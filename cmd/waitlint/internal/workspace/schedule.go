@@ -4,9 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
+	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/worker"
@@ -29,25 +30,27 @@ type Meter interface {
 
 // runAll has the workers answer the requests, in the order given.
 func (w *Workspace) runAll(ctx context.Context, activity string, analyses []*Analysis) error {
-	queue := make(chan *Analysis, len(analyses))
-	for _, a := range analyses {
-		if a.pending() {
-			queue <- a
-		}
-	}
-	close(queue)
-	meter := w.options.NewMeter(activity, len(queue))
+	analyses = pendingOf(analyses)
+	meter := w.options.NewMeter(activity, len(analyses))
 	defer meter.Clear()
-	var running sync.WaitGroup
-	for range min(w.options.Limits.Jobs, len(queue)) {
-		running.Go(func() {
-			for a := range queue {
-				w.run(ctx, a, meter)
-			}
+	w.inParallel(analyses, func(a *Analysis) { w.run(ctx, a, meter) })
+	return ctx.Err()
+}
+
+func pendingOf(analyses []*Analysis) []*Analysis {
+	return slices.DeleteFunc(slices.Clone(analyses), func(a *Analysis) bool { return !a.pending() })
+}
+
+func (w *Workspace) inParallel(analyses []*Analysis, work func(*Analysis)) {
+	var running errgroup.Group
+	running.SetLimit(w.options.Limits.Jobs)
+	for _, a := range analyses {
+		running.Go(func() error {
+			work(a)
+			return nil
 		})
 	}
-	running.Wait()
-	return ctx.Err()
+	_ = running.Wait()
 }
 
 func (w *Workspace) run(ctx context.Context, a *Analysis, meter Meter) {
@@ -55,6 +58,12 @@ func (w *Workspace) run(ctx context.Context, a *Analysis, meter Meter) {
 	defer meter.Finish()
 	limits := w.options.Limits
 	a.Request.Timeout = limits.Timeout
+	if w.options.Fetcher.Online {
+		if err := w.fetchDependencies(ctx, &a.Request); err != nil {
+			a.Err = errors.New(limits.explain(err))
+			return
+		}
+	}
 	response, err := w.pool.Do(ctx, a.Request, limits.Timeout, func(done, total int) { meter.Explored(a.Name(), done, total) })
 	switch {
 	case err != nil:

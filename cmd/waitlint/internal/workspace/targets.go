@@ -6,12 +6,16 @@ import (
 	"github.com/waitlint/waitlint/analyzer"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/check"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/config"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/fetch"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/repo"
 )
 
 // Target is a chart, or one release of a chart, that the report will name.
 type Target struct {
 	repo.Chart
+	// Remote is set for a chart on a server, and archive once that is fetched.
+	Remote  *fetch.Chart
+	archive string
 	// Declared is set where a file of the repository says how the chart is deployed.
 	Declared *Declared
 	// Excluded says why the target is to be skipped, and Err why it cannot be checked.
@@ -44,6 +48,11 @@ func (t Target) Name() string {
 }
 
 // chartName is the name with which the locations in the target's chart start.
-func (t Target) chartName() string { return Target{Chart: t.Chart}.Name() }
+func (t Target) chartName() string {
+	if t.archive != "" {
+		return filepath.Base(t.archive)
+	}
+	return Target{Chart: t.Chart}.Name()
+}
 
 func (t Target) pending() bool { return t.Err == nil && t.Excluded == "" }

@@ -22,6 +22,9 @@ func (w *Workspace) valuesFor(t Target) ([]analyzer.Values, error) {
 	if sets := w.settingsOf(t.Chart).Values; len(sets) > 0 {
 		return w.configuredValues(sets)
 	}
+	if t.Remote != nil {
+		return []analyzer.Values{{}}, nil
+	}
 	return ciValues(t.Chart)
 }
 

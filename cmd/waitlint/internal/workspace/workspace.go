@@ -10,6 +10,7 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/check"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/config"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/fetch"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/repo"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/worker"
 )
@@ -32,8 +33,11 @@ type Options struct {
 	Release            config.Release
 	Values, FromValues *analyzer.Values
 	// From is the chart that an upgrade starts from.
-	From             string
-	AllowMissingDeps config.Switch
+	From string
+	// Repository holds the charts that have a bare name. Version is that of a remote operand, and FromVersion that of From.
+	Repository, Version, FromVersion string
+	Fetcher                          *fetch.Fetcher
+	AllowMissingDeps                 config.Switch
 	// ChangedSince and NewSince are refs.
 	ChangedSince, NewSince string
 	FailOn                 config.Threshold
