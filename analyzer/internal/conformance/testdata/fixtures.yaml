@@ -50,12 +50,12 @@
     "*/db": {needs: [{store: cluster}]}
     "*/init": {needs: [{connect: release-name-db-0.release-name-db}], initialises: cluster}
 
-- fixtures: [hook-after-wait/failing]
+- fixtures: [hook-after-wait/job-wait]
   truth:
     "*/wait-db": {needs: [{job: release-name-migrate*}, {may: get jobs.batch}]}
     "*/wait-postgresql": &postgresql {needs: [{connect: release-name-postgresql}]}
 
-- fixtures: [hook-after-wait/fixed]
+- fixtures: [hook-after-wait/failing, hook-after-wait/fixed]
   truth:
     "*/wait-db": &schema {needs: [{store: schema}]}
     "*/migrate": &migrate {initialises: schema}
