@@ -10,6 +10,7 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer/internal/load"
 	"github.com/waitlint/waitlint/analyzer/internal/render/rewrite"
+	"github.com/waitlint/waitlint/analyzer/internal/template"
 )
 
 // Outline is a chart as it would be with every subchart enabled.
@@ -26,9 +27,15 @@ type Part struct {
 	// Conditions and Tags are those of its dependency entry.
 	Conditions, Tags []string
 	Library          bool
-	Templates        []*chart.File
+	Templates        []TemplateFile
 	Schema           []byte
 	Parts            []*Part
+}
+
+// TemplateFile is a template, and its path within its chart.
+type TemplateFile struct {
+	Name string
+	*template.Template
 }
 
 // NewOutline merges the values without rendering or validating anything.
@@ -44,16 +51,18 @@ func NewOutline(loaded *load.Chart, values Values) (*Outline, error) {
 	if err := r.prepareValues(); err != nil {
 		return nil, err
 	}
-	return &Outline{Values: r.values, Root: newPart(r.tree.Root, switches)}, nil
+	return &Outline{Values: r.values, Root: newPart(loaded, r.tree.Root, switches)}, nil
 }
 
-func newPart(c *chart.Chart, switches map[*chart.Dependency]chart.Dependency) *Part {
-	part := &Part{Name: c.Name(), Templates: c.Templates, Schema: c.Schema, Library: strings.EqualFold(c.Metadata.Type, "library")}
-	if part.Library {
-		part.Templates = slices.DeleteFunc(slices.Clone(c.Templates), func(f *chart.File) bool { return !strings.HasPrefix(path.Base(f.Name), "_") })
+func newPart(loaded *load.Chart, c *chart.Chart, switches map[*chart.Dependency]chart.Dependency) *Part {
+	part := &Part{Name: c.Name(), Schema: c.Schema, Library: strings.EqualFold(c.Metadata.Type, "library")}
+	for _, file := range c.Templates {
+		if !part.Library || strings.HasPrefix(path.Base(file.Name), "_") {
+			part.Templates = append(part.Templates, TemplateFile{file.Name, template.Of(loaded, string(file.Data))})
+		}
 	}
 	for _, subchart := range c.Dependencies() {
-		child := newPart(subchart, switches)
+		child := newPart(loaded, subchart, switches)
 		for _, entry := range c.Metadata.Dependencies {
 			if entry.Name == child.Name {
 				child.Conditions = strings.FieldsFunc(switches[entry].Condition, func(r rune) bool { return r == ',' || r == ' ' })
@@ -70,7 +79,7 @@ func newPart(c *chart.Chart, switches map[*chart.Dependency]chart.Dependency) *P
 func (r *Renderer) RenderNotes(ctx context.Context) error {
 	root := r.templates.chart(r.tree.Root, func(t *Template) string {
 		if t.isNotes() {
-			return rewrite.Scan(string(t.File.Text()), r.templates.replaced).Text(func(string) bool { return true })
+			return rewrite.New(template.Of(r.chart, string(t.File.Text())), r.templates.replaced).Text(func(string) bool { return true })
 		}
 		return t.scanned.Text(func(string) bool { return !t.shadowed })
 	})

@@ -10,6 +10,7 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer/internal/load"
 	"github.com/waitlint/waitlint/analyzer/internal/render/rewrite"
+	"github.com/waitlint/waitlint/analyzer/internal/template"
 )
 
 // Template is a template of an enabled chart.
@@ -67,9 +68,9 @@ func newTemplates(loaded *load.Chart, tree *load.Tree) *templates {
 func (all *templates) scan(loaded *load.Chart, text string, isNotes bool) *rewrite.Template {
 	type templateText string
 	if isNotes {
-		text = rewrite.Scan(text, nil).Definitions()
+		text = rewrite.New(template.Of(loaded, text), nil).Definitions()
 	}
-	return load.Memo(loaded, templateText(text), func() *rewrite.Template { return rewrite.Scan(text, all.replaced) })
+	return load.Memo(loaded, templateText(text), func() *rewrite.Template { return rewrite.New(template.Of(loaded, text), all.replaced) })
 }
 
 // markShadowed goes through the templates in the reverse of the order in which pkg/engine parses them.

@@ -82,11 +82,11 @@ func (p *Piece) Line(within int) int {
 	if p.Span.Literal {
 		at += within
 	}
-	return p.Frame.Template.scanned.Line(at)
+	return p.Frame.Template.scanned.Source().Line(at)
 }
 
 // Code returns the piece as the template spells it.
-func (p *Piece) Code() string { return p.Frame.Template.scanned.Source()[p.Span.Start:p.Span.End] }
+func (p *Piece) Code() string { return p.Frame.Template.scanned.Source().Text[p.Span.Start:p.Span.End] }
 
 type tracedTemplate struct {
 	template *Template
@@ -117,7 +117,7 @@ func (h *host) Enter(id int, name string) *recording {
 }
 
 func (r *recording) Text(span int) string {
-	text := r.template.scanned.Source()[r.spans[span].Start:r.spans[span].End]
+	text := r.template.scanned.Source().Text[r.spans[span].Start:r.spans[span].End]
 	r.record(span, text, nil)
 	return text
 }

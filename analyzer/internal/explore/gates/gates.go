@@ -14,6 +14,7 @@ import (
 	"text/template/parse"
 
 	"github.com/waitlint/waitlint/analyzer/internal/render"
+	"github.com/waitlint/waitlint/analyzer/internal/template"
 )
 
 // Chart holds the conditions of a chart and of all its subcharts.
@@ -57,7 +58,7 @@ func (r *reader) prepare(part *render.Part, scope Path, own map[string]any) {
 	_ = json.Unmarshal(part.Schema, &root)
 	r.readEnums(root, scope)
 	for _, file := range part.Templates {
-		r.parse(string(file.Data))
+		r.learn(file.Template)
 	}
 	for _, child := range part.Parts {
 		values, _ := own[child.Name].(map[string]any)
@@ -83,22 +84,22 @@ func (r *reader) readEnums(s schema, at Path) {
 	}
 }
 
-// parse returns nil for a text that is no valid template.
+// parse reads a text that is given to tpl.
 func (r *reader) parse(text string) *parse.Tree {
-	if tree, done := r.parsed[text]; done {
-		return tree
+	if _, done := r.parsed[text]; !done {
+		r.parsed[text] = r.learn(template.Parse(text))
 	}
-	tree, defined := parse.New(""), map[string]*parse.Tree{}
-	tree.Mode = parse.SkipFuncCheck
-	if _, err := tree.Parse(text, "", "", defined); err != nil {
-		tree = nil
-	}
+	return r.parsed[text]
+}
+
+// learn takes in the named templates, and returns nil for a text that is no valid template.
+func (r *reader) learn(source *template.Template) *parse.Tree {
+	tree, defined := source.Trees()
 	for name, definition := range defined {
 		if r.named[name] == nil {
 			r.named[name] = definition
 		}
 	}
-	r.parsed[text] = tree
 	return tree
 }
 
@@ -108,7 +109,7 @@ func (r *reader) readPart(ctx context.Context, part *render.Part, scope Path) {
 			r.file, r.steps = r.file+1, 0
 			r.document = &document{}
 			before := len(r.sites)
-			r.call(r.parse(string(file.Data)), r.context(part, scope))
+			r.call(r.learn(file.Template), r.context(part, scope))
 			// Notes make no objects, but may refuse values.
 			if strings.HasSuffix(file.Name, "NOTES.txt") {
 				r.sites = r.sites[:before]

@@ -3,6 +3,8 @@ package rewrite
 import (
 	"strconv"
 	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/internal/template"
 )
 
 // define is a named template, from actions[first] to actions[last].
@@ -15,13 +17,13 @@ func findDefines(actions []action) []define {
 	var defines []define
 	depth, open := 0, define{first: -1}
 	for i, a := range actions {
-		switch word, rest := a.head(); word {
-		case "define", "block", "if", "range", "with":
+		switch word, rest := a.Head(); {
+		case a.Opens():
 			if word == "define" && depth == 0 {
 				open = define{name: leadingString(rest), first: i}
 			}
 			depth++
-		case "end":
+		case word == "end":
 			if depth--; depth == 0 && open.first >= 0 {
 				open.last = i
 				defines = append(defines, open)
@@ -36,7 +38,7 @@ func leadingString(code string) string {
 	if code == "" {
 		return ""
 	}
-	text, _ := strconv.Unquote(code[:skip(code, 0)])
+	text, _ := strconv.Unquote(code[:template.SkipToken(code, 0)])
 	return text
 }
 
@@ -50,32 +52,32 @@ func (t *Template) Text(keep func(name string) bool) string {
 		if len(defines) > 0 && defines[0].first == i {
 			d := defines[0]
 			if defines = defines[1:]; !keep(d.name) {
-				out.WriteString(t.text[done:a.start])
+				out.WriteString(t.source.Text[done:a.Start])
 				t.blank(&out, a, t.actions[d.last])
-				i, done = d.last, t.actions[d.last].end
+				i, done = d.last, t.actions[d.last].End
 				continue
 			}
 		}
-		if len(a.code) != len(a.body) {
-			out.WriteString(t.text[done:a.start])
+		if len(a.code) != len(a.Body) {
+			out.WriteString(t.source.Text[done:a.Start])
 			t.write(&out, a)
-			done = a.end
+			done = a.End
 		}
 	}
 	if done == 0 {
-		return t.text
+		return t.source.Text
 	}
-	return out.String() + t.text[done:]
+	return out.String() + t.source.Text[done:]
 }
 
 // blank writes a comment that has the lines and the trim markers of a run of actions.
 func (t *Template) blank(out *strings.Builder, first, last action) {
 	out.WriteString("{{")
-	if first.trimLeft {
+	if first.TrimLeft {
 		out.WriteString("- ")
 	}
-	out.WriteString("/*" + strings.Repeat("\n", strings.Count(t.text[first.start:last.end], "\n")) + "*/")
-	if last.trimRight {
+	out.WriteString("/*" + strings.Repeat("\n", strings.Count(t.source.Text[first.Start:last.End], "\n")) + "*/")
+	if last.TrimRight {
 		out.WriteString(" -")
 	}
 	out.WriteString("}}")
@@ -86,8 +88,8 @@ func (t *Template) Definitions() string {
 	var out strings.Builder
 	done := 0
 	for _, d := range t.defines {
-		start, end := t.actions[d.first].start, t.actions[d.last].end
-		out.WriteString(strings.Repeat("\n", strings.Count(t.text[done:start], "\n")) + t.text[start:end])
+		start, end := t.actions[d.first].Start, t.actions[d.last].End
+		out.WriteString(strings.Repeat("\n", strings.Count(t.source.Text[done:start], "\n")) + t.source.Text[start:end])
 		done = end
 	}
 	return out.String()

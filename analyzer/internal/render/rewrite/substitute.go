@@ -1,6 +1,10 @@
 package rewrite
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/internal/template"
+)
 
 // A template reaches the program through lookup, the one function whose answer the engine lets
 // us give: the object of this API version must hold the host under the key HostKey.
@@ -19,7 +23,7 @@ func substitute(code string, replace map[string]bool) string {
 	keys := map[int]bool{}
 	done := 0
 	for at := 0; at < len(code); {
-		next := skip(code, at)
+		next := template.SkipToken(code, at)
 		word := code[at:next]
 		switch {
 		case keys[at]:
@@ -29,7 +33,7 @@ func substitute(code string, replace map[string]bool) string {
 		case word == "dict" && strings.HasSuffix(strings.TrimSpace(code[:at]), "("):
 			markContextKeys(code, next, keys)
 		case word == "tpl":
-			from := skipSpace(code, next)
+			from := template.SkipSpace(code, next)
 			if to := operandEnd(code, from); next < from && from < to {
 				out.WriteString(code[done:from] + "(" + host + "Tpl " + substitute(code[from:to], replace) + ")")
 				done, next = to, to
@@ -49,7 +53,7 @@ func substitute(code string, replace map[string]bool) string {
 // markContextKeys marks the offset of each . and $ among the first, third and so on of a call's arguments.
 func markContextKeys(code string, at int, keys map[int]bool) {
 	for isKey := true; ; isKey = !isKey {
-		from := skipSpace(code, at)
+		from := template.SkipSpace(code, at)
 		at = operandEnd(code, from)
 		switch operand := code[from:at]; {
 		case operand == "":
@@ -61,9 +65,9 @@ func markContextKeys(code string, at int, keys map[int]bool) {
 }
 
 func operandEnd(code string, at int) int {
-	for depth := 0; at < len(code); at = skip(code, at) {
+	for depth := 0; at < len(code); at = template.SkipToken(code, at) {
 		switch c := code[at]; {
-		case depth == 0 && (isSpace(c) || c == '|' || c == ')'):
+		case depth == 0 && (template.IsSpace(c) || c == '|' || c == ')'):
 			return at
 		case c == '(':
 			depth++

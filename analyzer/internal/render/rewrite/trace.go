@@ -3,6 +3,8 @@ package rewrite
 import (
 	"fmt"
 	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/internal/template"
 )
 
 const frameVariable = "$_waitlint"
@@ -23,11 +25,11 @@ func (t *Template) Traced(id int) (string, []Span) {
 	w.enter("")
 	from, trim := 0, false
 	for _, a := range t.actions {
-		w.literal(from, a.start, trim, a.trimLeft)
+		w.literal(from, a.Start, trim, a.TrimLeft)
 		w.action(a)
-		from, trim = a.end, a.trimRight
+		from, trim = a.End, a.TrimRight
 	}
-	w.literal(from, len(t.text), trim, false)
+	w.literal(from, len(t.source.Text), trim, false)
 	w.call("Leave")
 	return w.out.String(), w.spans
 }
@@ -54,10 +56,10 @@ func (w *tracer) mark(method string, span Span) string {
 }
 
 func (w *tracer) literal(from, to int, trimStart, trimEnd bool) {
-	for trimStart && from < to && isSpace(w.text[from]) {
+	for trimStart && from < to && template.IsSpace(w.source.Text[from]) {
 		from++
 	}
-	for trimEnd && from < to && isSpace(w.text[to-1]) {
+	for trimEnd && from < to && template.IsSpace(w.source.Text[to-1]) {
 		to--
 	}
 	if from < to {
@@ -66,43 +68,39 @@ func (w *tracer) literal(from, to int, trimStart, trimEnd bool) {
 }
 
 func (w *tracer) action(a action) {
-	word, rest := a.head()
+	word, rest := a.Head()
 	code := "{{ " + a.code + " }}"
 	switch {
-	case a.comment:
+	case a.Comment:
 	case word == "define" || word == "block":
 		w.open = append(w.open, a)
 		w.out.WriteString(code)
 		w.enter(leadingString(rest))
-	case word == "if" || word == "range" || word == "with":
+	case a.Opens():
 		w.open = append(w.open, a)
 		w.out.WriteString(code)
 	case word == "end" && len(w.open) > 0:
 		w.end(code)
 	case word == "template":
 		w.out.WriteString(code)
-		w.call(w.mark("Called", Span{Start: a.start, End: a.end}))
-	case word == "else" || word == "break" || word == "continue" || assigns(word, rest):
+		w.call(w.mark("Called", Span{Start: a.Start, End: a.End}))
+	case !a.Prints():
 		w.out.WriteString(code)
 	default:
 		code = strings.TrimRight(a.code, "| \t\r\n")
-		w.out.WriteString("{{ " + code + " | " + frameVariable + "." + w.mark("Print", Span{Start: a.start, End: a.end}) + "}}")
+		w.out.WriteString("{{ " + code + " | " + frameVariable + "." + w.mark("Print", Span{Start: a.Start, End: a.End}) + "}}")
 	}
 }
 
 func (w *tracer) end(code string) {
 	opener := w.open[len(w.open)-1]
 	w.open = w.open[:len(w.open)-1]
-	word, _ := opener.head()
+	word, _ := opener.Head()
 	if word == "define" || word == "block" {
 		w.call("Leave")
 	}
 	w.out.WriteString(code)
 	if word == "block" {
-		w.call(w.mark("Called", Span{Start: opener.start, End: opener.end}))
+		w.call(w.mark("Called", Span{Start: opener.Start, End: opener.End}))
 	}
-}
-
-func assigns(word, rest string) bool {
-	return strings.HasPrefix(word, "$") && (strings.HasPrefix(rest, ":=") || strings.HasPrefix(rest, "="))
 }
