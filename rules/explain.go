@@ -31,9 +31,15 @@ func onEvents(read func(*model.Run, model.Event) []model.Fault) func(*model.Run)
 	}
 }
 
+// both makes one check of two.
+func both(first, second func(*model.Run) []model.Fault) func(*model.Run) []model.Fault {
+	return func(run *model.Run) []model.Fault { return append(first(run), second(run)...) }
+}
+
 // ordinary is false for the stalls that have a rule of their own, whatever their cause.
 func ordinary(stall *model.Stall) bool {
-	return stall.Root().Kind != model.ForConsumer && stall.Root().Kind != model.ForExit && !throughWebhook(stall)
+	own := []model.WaitKind{model.ForConsumer, model.ForExit, model.ForDefinition, model.ForDeletion, model.ForFinalizer, model.ForRelease}
+	return !slices.Contains(own, stall.Root().Kind) && !throughWebhook(stall)
 }
 
 // holdsUpHook reports whether the deployer is stuck on a hook.
@@ -57,9 +63,12 @@ func stuckHook(stall *model.Stall) model.Placement {
 // traced starts a fault with the path from the deployer's wait to the root of a stall.
 func traced(run *model.Run, stall *model.Stall) model.Fault {
 	root := stall.Root()
-	fault := model.Fault{Severity: model.Warning, At: root.At, Stall: stall}
+	fault := model.Fault{Severity: stall.Floor.Severity(), At: root.At, Stall: stall}
 	if stall.Certain {
 		fault.Severity = model.Error
+	}
+	if stall.Removal != nil && stall.Removal.By == model.ByCommand && fault.Severity == model.Error {
+		fault.Severity = model.Warning // the command may not always run
 	}
 	if stall.Provider != nil {
 		fault.Objects = append(fault.Objects, stall.Provider.Object.Ref)
@@ -106,6 +115,8 @@ func awaitLink(run *model.Run, stall *model.Stall) model.Link {
 	awaited := stall.Awaited
 	name, goal := awaited.Object.String()+andMore(stall.AlsoAwaited), "be ready"
 	switch {
+	case stall.Deletion != nil:
+		goal = "be gone"
 	case awaited.Object.Kind == "Job" || awaited.Object.Kind == "Pod" && awaited.Hook:
 		goal = "complete"
 	case awaited.Object.Kind == "PersistentVolumeClaim":
@@ -153,11 +164,13 @@ func removalLink(run *model.Run, stall *model.Stall) model.Link {
 
 func removedHow(run *model.Run, removal *model.Removal) string {
 	return map[model.Remover]string{
-		model.ByPolicy:    "is deleted by its delete policy, once the hooks have run",
-		model.ByTTL:       "is deleted by its TTL, once it has finished",
-		model.ByPruning:   "is not in this revision, so " + run.Deployer + " deletes it",
-		model.ByUninstall: "is a regular object, which " + run.Deployer + " has deleted by then",
-		model.ByCommand:   "is deleted by this command",
+		model.ByPolicy:      "is deleted by its delete policy, once the hooks have run",
+		model.ByTTL:         "is deleted by its TTL, once it has finished",
+		model.ByPruning:     "is not in this revision, so " + run.Deployer + " deletes it",
+		model.ByUninstall:   "is a regular object, which " + run.Deployer + " has deleted by then",
+		model.ByCommand:     "is deleted by this command",
+		model.ByFailure:     "is a regular object, which an install that fails in an earlier hook never creates",
+		model.ByReplacement: "is a hook, which " + run.Deployer + " deletes before it creates it again",
 	}[removal.By]
 }
 

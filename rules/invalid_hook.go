@@ -53,6 +53,9 @@ func describeMisread(run *model.Run, misread model.Misread) (severity model.Seve
 			return model.Note, problem, "remove what is there for Helm 2 only; CRDs belong in crds/"
 		}
 		return model.Error, problem, "list known events, such as pre-install, with commas between them"
+	case model.InList:
+		return model.Warning, fmt.Sprintf("is an item of a List, so %s ignores its hook annotation and applies it as a regular object", run.Deployer),
+			"make it a document of its own, outside the List"
 	case model.UnreadableWeight:
 		return model.Warning, fmt.Sprintf("has the hook weight %.40q, which %s reads as 0", misread.Value, run.Deployer), "write a whole number, in quotes"
 	case model.UnquotedValue:

@@ -18,8 +18,26 @@ func rolloutDeadlock() model.Rule {
 	return model.Rule{
 		Name:    "rollout-deadlock",
 		Summary: "old and new pods cannot coexist (ReadWriteOnce, host ports, anti-affinity), and the strategy needs them to",
-		Check:   onEvents(checkRolloutDeadlock),
+		Check: both(onEvents(checkRolloutDeadlock), onStalls(func(stall *model.Stall) bool {
+			return stall.Root().Kind == model.ForRelease
+		}, explainHeldClaim)),
 	}
+}
+
+func explainHeldClaim(run *model.Run, stall *model.Stall) model.Fault {
+	root, holder := stall.Root(), stall.Provider.Object
+	fault := traced(run, stall)
+	fault.Causes, fault.Objects = []model.Ref{root.Target}, append([]model.Ref{root.Target}, fault.Objects...)
+	fault.Message = fmt.Sprintf("%s: %s needs %s, which a pod of %s has", symptom(run, stall), waiters(stall), root.Target, holder)
+	fault.Remedies = []model.Remedy{
+		remedy(model.InitContainer, root.Waiter.At, nil, "do the work of %s in an init container of %s", waiters(stall), holder),
+		advice("scale %s to zero in an earlier hook", holder),
+	}
+	if !root.Certain {
+		fault.Message += ", perhaps on another node"
+		fault.Remedies = append(fault.Remedies, advice("give %s a required pod affinity to the pods of %s", waiters(stall), holder))
+	}
+	return fault
 }
 
 // exclusion is a reason why a new pod cannot run beside an old one.

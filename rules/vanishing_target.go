@@ -28,7 +28,6 @@ func explainVanishingTarget(run *model.Run, stall *model.Stall) model.Fault {
 	case model.ByPolicy:
 		fault.Remedies = []model.Remedy{remedy(model.KeepTarget, fault.At, nil, "make before-hook-creation the only delete policy of %s", gone)}
 	case model.ByCommand:
-		fault.Severity = model.Warning // the command may not always run
 		fault.Remedies = []model.Remedy{advice("have the command wait until %s is gone, so that the deployer creates it afresh, or do not delete it", gone)}
 	default:
 		fault.Remedies = []model.Remedy{advice("render %s in every revision, or keep it with helm.sh/resource-policy: keep", gone)}

@@ -8,11 +8,10 @@ import (
 )
 
 func webhookDeadlock() model.Rule {
-	ownPods, ownObjects := onStalls(throughWebhook, explainWebhookStall), onEvents(checkIntercepted)
 	return model.Rule{
 		Name:    "webhook-deadlock",
 		Summary: "the release's fail-closed webhook blocks its own pods or objects",
-		Check:   func(run *model.Run) []model.Fault { return append(ownPods(run), ownObjects(run)...) },
+		Check:   both(onStalls(throughWebhook, explainWebhookStall), onEvents(checkAdmission)),
 	}
 }
 
@@ -48,23 +47,38 @@ func explainWebhookStall(run *model.Run, stall *model.Stall) model.Fault {
 	return fault
 }
 
-func checkIntercepted(run *model.Run, event model.Event) []model.Fault {
-	if event.Kind != model.Intercepted {
+func checkAdmission(run *model.Run, event model.Event) []model.Fault {
+	if event.Kind != model.Intercepted && event.Kind != model.Undeletable {
 		return nil
 	}
 	admission := *event.Webhook
-	return []model.Fault{{
-		// The API server takes a moment to pick a new webhook up, so this is a race.
-		Severity: model.Warning, At: admission.At, Causes: []model.Ref{admission.Target}, Objects: []model.Ref{admission.Target, event.Object.Ref},
-		Message: fmt.Sprintf("%s can fail: %s has to admit %s before any pod serves it", run.Command, admission.Target, event.Object),
-		Links: []model.Link{
-			link(event.At, "%s creates %s after the webhook, and does not wait in between", run.Deployer, event.Object),
+	// The API server takes a moment to notice that a webhook or its Service has come or gone, so this is a race.
+	fault := model.Fault{Severity: model.Warning, At: admission.At, Causes: []model.Ref{admission.Target}, Objects: []model.Ref{admission.Target, event.Object.Ref}}
+	exempt, failOpen := longShot(model.ExemptWebhook, admission.At, event.Object), advice("set failurePolicy: Ignore")
+	if event.Kind == model.Undeletable {
+		fault.Message = fmt.Sprintf("%s can fail: %s has to admit the deletion of %s when nothing serves it", run.Command, admission.Target, event.Object)
+		fault.Links = []model.Link{
+			link(event.At, "%s deletes %s while the webhook exists, and its Service or its pods do not", run.Deployer, event.Object),
 			waitLink(admission, event.Object),
-		},
-		Remedies: []model.Remedy{
-			longShot(model.ExemptWebhook, admission.At, event.Object),
-			remedy(model.RegularToHook, event.At, nil, "make %s a post-install hook and install with --wait, or move it to a chart of its own", event.Object),
-			advice("set failurePolicy: Ignore"),
-		},
-	}}
+		}
+		fault.Remedies = []model.Remedy{
+			remedy(model.CleanupHook, admission.At.Object.At("kind"), nil, "delete %s in a pre-delete hook", admission.Target), exempt, failOpen,
+		}
+		return []model.Fault{fault}
+	}
+	command := run.Command
+	if run.NoWait && run.WaitFlag != "" {
+		command += " without" + run.WaitFlag
+	}
+	fault.Message = fmt.Sprintf("%s can fail: %s has to admit %s before any pod serves it", command, admission.Target, event.Object)
+	fault.Links = []model.Link{
+		link(event.At, "%s creates %s after the webhook, and does not wait in between", run.Deployer, event.Object),
+		waitLink(admission, event.Object),
+	}
+	later := remedy(model.RegularToHook, event.At, nil, "make %s a post-install hook that follows a hook which waits for the webhook, or move it to a chart of its own", event.Object)
+	if event.Hook {
+		later = advice("add a hook of a lower weight that waits until the webhook's pods are ready")
+	}
+	fault.Remedies = []model.Remedy{exempt, later, failOpen}
+	return []model.Fault{fault}
 }

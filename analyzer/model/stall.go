@@ -104,6 +104,8 @@ type Stall struct {
 	Provision *Link
 	// Removal is set for Removed.
 	Removal *Removal
+	// Deletion is set where the deployer waits for Awaited to be gone, and says why that was deleted.
+	Deletion *Removal
 	// Evidence says, for Missing, why the chart seems meant to meet the wait.
 	Evidence string
 	// Nearest is, for Missing, the object whose name the wait seems to have missed.

@@ -40,8 +40,13 @@ type Deployer struct {
 	readRole     func(*roleReader) role
 	readiness    readiness
 	waitsForJobs bool
-	kindOrder    []string
-	tunings      [4]Tuning
+	// kindOrder and uninstallOrder say how it sorts what it applies and what it deletes.
+	kindOrder, uninstallOrder kindOrder
+	// crdsAreRegular says that it makes no difference between crds/ and templates/.
+	crdsAreRegular bool
+	// arrange, if set, moves objects from the places that their own annotations give them.
+	arrange func(*Manifest)
+	tunings [4]Tuning
 }
 
 // All returns every deployer.
@@ -51,18 +56,19 @@ func All() []*Deployer {
 		commands: [4]string{"helm install", "helm upgrade", "helm rollback", "helm uninstall"}, waitFlag: " --wait",
 		// pkg/action/{install,upgrade,rollback,uninstall}.go
 		operations: [4][]stage{
-			Install:   {hooks("pre-install"), applyRegular, awaitRegular, hooks("post-install")},
-			Upgrade:   {hooks("pre-upgrade"), applyRegular, prune, awaitRegular, hooks("post-upgrade")},
-			Rollback:  {hooks("pre-rollback"), applyRegular, prune, awaitRegular, hooks("post-rollback")},
-			Uninstall: {hooks("pre-delete"), removeRegular, hooks("post-delete")},
+			Install:   {installCRDs, resolveRegular, hooks("pre-install"), applyRegular, awaitRegular, hooks("post-install")},
+			Upgrade:   {resolveRegular, hooks("pre-upgrade"), applyRegular, prune, awaitRegular, hooks("post-upgrade")},
+			Rollback:  {resolveRegular, hooks("pre-rollback"), applyRegular, prune, awaitRegular, hooks("post-rollback")},
+			Uninstall: {hooks("pre-delete"), resolveRegular, removeRegular, hooks("post-delete")},
 		},
 		readRole: helmRole, readiness: legacyReadiness,
-		kindOrder: releaseutil.InstallOrder,
+		kindOrder: kindOrder(releaseutil.InstallOrder), uninstallOrder: kindOrder(releaseutil.UninstallOrder),
 	}
 
 	helm4 := helm3
 	helm4.Name, helm4.AppliesOver, helm4.readiness = "helm4", true, watcherReadiness
-	helm4.kindOrder = slices.Concat(helm3.kindOrder, []string{"MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"})
+	helm4.kindOrder = slices.Concat(helm3.kindOrder, webhookKinds())
+	helm4.uninstallOrder = slices.Concat(webhookKinds(), helm3.uninstallOrder)
 
 	// helm-controller 1.5 and later, which embeds Helm 4.
 	flux := helm4
@@ -76,14 +82,18 @@ func All() []*Deployer {
 	terraform.commands = [4]string{"the first terraform apply", "the next terraform apply", "", "terraform destroy"}
 	terraform.operations[Rollback] = nil
 
-	sync := []stage{waves("PreSync"), waves("Sync"), waves("PostSync"), deleteSucceeded, watchRegular}
+	sync := []stage{dryRun, waves(preSync), waves(mainSync), waves(postSync), deleteSucceeded, watchRegular}
 	argocd := Deployer{
 		Name: "argocd", Title: "Argo CD", RendersAsInstall: true, AppliesOver: true, TakesOwnership: true,
 		commands:   [4]string{"Argo CD's first sync", "Argo CD's next sync", "Argo CD's rollback", "deleting the Argo CD application"},
-		operations: [4][]stage{sync, sync, sync, {waves("PreDelete"), removeRegular, waves("PostDelete"), deleteSucceeded}},
-		readRole:   argoRole, readiness: argoHealth, kindOrder: helm3.kindOrder,
+		operations: [4][]stage{sync, sync, sync, {deleteHooks("PreDelete"), removeWaves, deleteHooks("PostDelete"), deleteSucceeded}},
+		readRole:   argoRole, readiness: argoHealth, kindOrder: helm3.kindOrder, crdsAreRegular: true, arrange: hoist,
 	}
 	return []*Deployer{&helm3, &helm4, &flux, &terraform, &argocd}
+}
+
+func webhookKinds() kindOrder {
+	return kindOrder{"MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"}
 }
 
 // Flags are the options of a run.

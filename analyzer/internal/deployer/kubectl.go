@@ -10,6 +10,6 @@ func Kubectl() *Deployer {
 		commands:   [4]string{"the first apply", "the next apply", "", ""},
 		operations: [4][]stage{Install: {applyRegular, awaitRegular}, Upgrade: {applyRegular, awaitRegular}},
 		readRole:   func(r *roleReader) role { return role{object: r.object} },
-		readiness:  fluxReadiness, waitsForJobs: true, kindOrder: releaseutil.InstallOrder,
+		readiness:  fluxReadiness, waitsForJobs: true, kindOrder: kindOrder(releaseutil.InstallOrder), crdsAreRegular: true,
 	}
 }

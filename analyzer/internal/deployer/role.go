@@ -25,25 +25,29 @@ const (
 // role is what an object's annotations mean to a deployer.
 type role struct {
 	object *model.Object
-	// hook is false for a regular object. A hook with no events is never applied.
+	// hook is false for a regular object, which has an event only if it is moved out of its phase. A hook with no events is never applied.
 	hook   bool
 	events []string
 	weight int
 	// replaced and deleted are the policies before-hook-creation and hook-succeeded.
 	replaced, deleted bool
-	// kept objects are never pruned or uninstalled.
-	kept bool
+	// kept objects outlast an uninstall, and unpruned ones a revision that lacks them.
+	kept, unpruned bool
+	// unchecked objects are left out of a dry run while their kind is not served.
+	unchecked bool
 	// eventKey, weightKey and policyKey are the annotations that were read.
 	eventKey, weightKey, policyKey string
 }
 
 type roleReader struct {
-	object   *model.Object
-	misreads []model.Misread
+	object *model.Object
+	// annotations are the object's own, unless the deployer looks only at the List around it.
+	annotations map[string]string
+	misreads    []model.Misread
 }
 
 func (r *roleReader) list(key string) ([]string, bool) {
-	value, ok := r.object.Annotations[key]
+	value, ok := r.annotations[key]
 	items := strings.Split(value, ",")
 	for i, item := range items {
 		items[i] = strings.TrimSpace(item)
@@ -73,7 +77,15 @@ func helmEvents() []string {
 // helmRole follows pkg/releaseutil/manifest_sorter.go and pkg/action/hooks.go.
 func helmRole(r *roleReader) role {
 	result := role{object: r.object, eventKey: helmHook, weightKey: helmWeight, policyKey: helmPolicy}
-	result.kept = strings.EqualFold(strings.TrimSpace(r.object.Annotations[helmResource]), "keep")
+	keeps := func() bool { return strings.EqualFold(strings.TrimSpace(r.annotations[helmResource]), "keep") }
+	result.unpruned = keeps()
+	if list := r.object.List; list != nil {
+		if event, meant := r.annotations[helmHook]; meant && list.Annotations[helmHook] == "" {
+			r.misread(model.InList, helmHook, event, nil)
+		}
+		r.annotations = list.Annotations
+	}
+	result.kept = keeps()
 	events, isHook := r.list(helmHook)
 	if result.hook = isHook; !isHook {
 		return result
@@ -89,7 +101,7 @@ func helmRole(r *roleReader) role {
 	if len(result.events) == 0 {
 		return result // tests play no part in any action
 	}
-	if weight, ok := r.object.Annotations[helmWeight]; ok {
+	if weight, ok := r.annotations[helmWeight]; ok {
 		var err error
 		if result.weight, err = strconv.Atoi(weight); err != nil {
 			result.weight = 0
@@ -128,9 +140,10 @@ func (r *roleReader) readHelmPolicies(result *role) {
 // argoRole follows sync/hook and sync/syncwaves of Argo CD's gitops-engine.
 func argoRole(r *roleReader) role {
 	result := role{object: r.object, eventKey: argoHook, weightKey: argoWave, policyKey: argoPolicy}
-	options := r.object.Annotations[argoOptions]
-	result.kept = strings.Contains(options, "Prune=false") || strings.Contains(options, "Delete=false") ||
-		r.object.Annotations[helmResource] == "keep"
+	options, _ := r.list(argoOptions)
+	set := func(option string) bool { return slices.Contains(options, option) }
+	result.kept = set("Delete=false") || r.annotations[helmResource] == "keep"
+	result.unpruned, result.unchecked = set("Prune=false"), set("SkipDryRunOnMissingResource=true")
 	var err error
 	if result.weight, err = strconv.Atoi(r.object.Annotations[argoWave]); err != nil {
 		result.weight, _ = strconv.Atoi(r.object.Annotations[helmWeight])
@@ -138,7 +151,8 @@ func argoRole(r *roleReader) role {
 	}
 	r.readArgoEvents(&result)
 	if !result.hook {
-		result.replaced = strings.Contains(options, "Replace=true") && strings.Contains(options, "Force=true")
+		// A forced apply recreates what the API refuses to patch, unless it is made on the server.
+		result.replaced = set("Force=true") && (set("Replace=true") || r.object.Kind == "Job" && !set("ServerSideApply=true"))
 		return result
 	}
 	own, _ := r.list(argoPolicy)

@@ -2,7 +2,6 @@ package deployer
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -19,6 +18,10 @@ const (
 	Await
 	// Watch is an Await after the work is done, which only decides whether the release counts as healthy.
 	Watch
+	// Resolve looks the kind of each item up, and fails on one that the API does not serve.
+	Resolve
+	// AwaitGone waits until every item that has been deleted is gone.
+	AwaitGone
 )
 
 // Step is one thing that a deployer does.
@@ -38,58 +41,6 @@ type Item struct {
 	Expectation
 }
 
-// Manifest is a render's objects, as one deployer sorts them.
-type Manifest struct {
-	Misreads []model.Misread
-
-	regular, hooks []role
-	byRef          map[model.Ref]*model.Object
-}
-
-// Read sorts a render's objects into hooks and regular objects.
-func (d *Deployer) Read(objects []*model.Object) *Manifest {
-	m := &Manifest{byRef: map[model.Ref]*model.Object{}}
-	for _, object := range objects {
-		reader := roleReader{object: object}
-		if r := d.readRole(&reader); r.hook {
-			m.hooks = append(m.hooks, r)
-		} else if m.byRef[object.Ref] == nil {
-			m.regular, m.byRef[object.Ref] = append(m.regular, r), object
-		}
-		m.Misreads = append(m.Misreads, reader.misreads...)
-	}
-	slices.SortStableFunc(m.regular, d.byKind)
-	return m
-}
-
-// byKind puts the kinds that are not listed last, alphabetically.
-func (d *Deployer) byKind(a, b role) int {
-	if a.object.Kind == b.object.Kind {
-		return cmp.Compare(a.object.Name, b.object.Name)
-	}
-	rank := func(r role) uint { return uint(slices.Index(d.kindOrder, r.object.Kind)) } // -1 wraps round to the end
-	return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.object.Kind, b.object.Kind))
-}
-
-// Placement describes an object that an operation does not apply.
-func (m *Manifest) Placement(object *model.Object) model.Placement {
-	for _, r := range m.hooks {
-		if r.object == object {
-			key := cmp.Or(r.eventKey, helmHook)
-			return model.Placement{Object: object, Hook: true, Role: fmt.Sprintf("a hook for %q", object.Annotations[key]), At: object.AtAnnotation(key)}
-		}
-	}
-	placement := regularPlacement(object, "")
-	if m.byRef[object.Ref] == nil {
-		placement.Role = "in an earlier revision only"
-	}
-	return placement
-}
-
-func regularPlacement(object *model.Object, phase string) model.Placement {
-	return model.Placement{Object: object, Phase: phase, Role: "a regular object", At: object.At("kind")}
-}
-
 // stage adds a part of an operation's steps.
 type stage func(*script)
 
@@ -98,6 +49,7 @@ type script struct {
 	deployer         *Deployer
 	flags            Flags
 	target, previous *Manifest
+	skipCRDs         bool
 	steps            []Step
 	// succeeded holds the hooks that wait for deleteSucceeded.
 	succeeded []Item
@@ -108,6 +60,7 @@ func (d *Deployer) Steps(operation Operation, flags Flags, previous, target *Man
 	flags.WaitForJobs = flags.WaitForJobs || d.waitsForJobs
 	s := &script{deployer: d, flags: flags, target: target, previous: cmp.Or(previous, &Manifest{})}
 	s.tune(d.tunings[operation])
+	s.skipCRDs = d.tunings[operation].SkipCRDs
 	for _, stage := range d.operations[operation] {
 		stage(s)
 	}
@@ -121,11 +74,12 @@ func (s *script) add(kind StepKind, items ...Item) {
 }
 
 func (s *script) regularItem(r role, phase string) Item {
-	previous := s.previous.byRef[r.object.Ref]
-	return Item{
-		Placement: regularPlacement(r.object, phase), Replace: r.replaced, Known: previous != nil,
-		Expectation: s.deployer.readiness(subject{object: r.object, previous: previous, jobs: s.flags.WaitForJobs}),
-	}
+	previous := s.previous.byID[r.object.ID()]
+	return Item{Placement: regularPlacement(r.object, phase), Replace: r.replaced, Known: previous != nil, Expectation: s.expect(r.object, previous)}
+}
+
+func (s *script) expect(object, previous *model.Object) Expectation {
+	return s.deployer.readiness(subject{object: object, previous: previous, jobs: s.flags.WaitForJobs})
 }
 
 func (s *script) hookItem(r role, event, phase string) Item {
@@ -139,32 +93,29 @@ func (s *script) hookItem(r role, event, phase string) Item {
 	return item
 }
 
-func (m *Manifest) hooksOf(event string) []role {
-	var selected []role
-	for _, r := range m.hooks {
-		for _, listed := range r.events { // a repeated event runs the hook twice
-			if listed == event {
-				selected = append(selected, r)
-			}
-		}
-	}
-	return selected
-}
-
 // hooks runs Helm's hooks of one event, one at a time: pkg/action/hooks.go.
 func hooks(event string) stage {
 	return func(s *script) {
 		selected := s.target.hooksOf(event)
 		slices.SortStableFunc(selected, func(a, b role) int {
-			return cmp.Or(cmp.Compare(a.weight, b.weight), cmp.Compare(a.object.Name, b.object.Name), s.deployer.byKind(a, b))
+			if a.object.List != nil && a.object.List == b.object.List {
+				return 0
+			}
+			a.object, b.object = cmp.Or(a.object.List, a.object), cmp.Or(b.object.List, b.object)
+			return cmp.Or(cmp.Compare(a.weight, b.weight), cmp.Compare(a.object.Name, b.object.Name), s.deployer.kindOrder.compare(a, b))
 		})
-		for _, r := range selected {
+		var items []Item
+		for i, r := range selected {
 			item := s.hookItem(r, event, event+" hooks")
-			if r.object.Kind == "Job" || r.object.Kind == "Pod" {
+			if r.object.ID().Group == "" && (r.object.Kind == "Job" || r.object.Kind == "Pod") {
 				item.Until = model.Complete
 			}
-			s.add(Apply, item)
-			s.add(Await, item)
+			// A List is one hook, whose items are created together.
+			if items = append(items, item); r.object.List == nil || i == len(selected)-1 || selected[i+1].object.List != r.object.List {
+				s.add(Apply, items...)
+				s.add(Await, items...)
+				items = nil
+			}
 		}
 		deleteSucceeded(s)
 	}
@@ -173,6 +124,7 @@ func hooks(event string) stage {
 func deleteSucceeded(s *script) {
 	slices.Reverse(s.succeeded)
 	s.add(Delete, s.succeeded...)
+	s.add(AwaitGone, s.succeeded...)
 	s.succeeded = nil
 }
 
@@ -196,63 +148,56 @@ func (s *script) regularItems() []Item {
 	return items
 }
 
-func prune(s *script) {
-	s.remove(s.previous, model.ByPruning, func(r role) bool { return s.target.byRef[r.object.Ref] == nil })
+// installCRDs applies the crds/ folders: installCRDs in pkg/action/install.go.
+func installCRDs(s *script) {
+	if s.skipCRDs {
+		return
+	}
+	items := make([]Item, len(s.target.crds))
+	for i, object := range s.target.crds {
+		items[i] = Item{Placement: crdsPlacement(object), Known: true}
+	}
+	s.add(Apply, items...)
 }
 
-func removeRegular(s *script) {
-	s.remove(s.target, model.ByUninstall, func(role) bool { return true })
-}
+// resolveRegular is where Helm builds the manifest, which looks the kind of each object up.
+func resolveRegular(s *script) { s.resolve(s.target.regular) }
 
-func (s *script) remove(from *Manifest, by model.Remover, goes func(role) bool) {
+func (s *script) resolve(roles []role) {
 	var items []Item
-	for _, r := range from.regular {
-		if goes(r) && !r.kept {
+	for _, r := range roles {
+		if s.target.release.Plan(r.object).Definition != nil {
 			placement := regularPlacement(r.object, regularPhase)
-			items = append(items, Item{Placement: placement, Removal: model.Removal{By: by, At: placement.At}})
+			if r.hook {
+				placement = s.target.Placement(r.object)
+			}
+			items = append(items, Item{Placement: placement})
 		}
 	}
+	s.add(Resolve, items...)
+}
+
+func prune(s *script) {
+	dropped := slices.DeleteFunc(slices.Clone(s.previous.regular), func(r role) bool { return r.unpruned || s.target.byID[r.object.ID()] != nil })
+	s.add(Delete, removals(dropped, model.ByPruning)...)
+}
+
+// removeRegular deletes kind by kind, with no wait in between: pkg/action/uninstall.go.
+func removeRegular(s *script) {
+	roles := slices.DeleteFunc(slices.Clone(s.target.regular), func(r role) bool { return r.kept })
+	slices.SortStableFunc(roles, s.deployer.uninstallOrder.compare)
+	items := removals(roles, model.ByUninstall)
 	s.add(Delete, items...)
-}
-
-// waves runs one of Argo CD's phases: it applies a whole wave, and waits until that is
-// healthy. A last wave without hooks is not awaited: sync/sync_context.go.
-func waves(phase string) stage {
-	return func(s *script) {
-		selected := s.target.hooksOf(phase)
-		if phase == "Sync" {
-			selected = append(selected, s.target.regular...)
-			prune(s)
-		}
-		slices.SortStableFunc(selected, func(a, b role) int { return cmp.Or(cmp.Compare(a.weight, b.weight), s.deployer.byKind(a, b)) })
-		for len(selected) > 0 {
-			size := slices.IndexFunc(selected, func(r role) bool { return r.weight != selected[0].weight })
-			if size < 0 {
-				size = len(selected)
-			}
-			items := s.wave(selected[:size], phase)
-			selected = selected[size:]
-			s.add(Apply, items...)
-			if len(selected) > 0 || len(s.target.hooksOf("PostSync")) > 0 || slices.ContainsFunc(items, func(item Item) bool { return item.Hook }) {
-				s.add(Await, items...)
-			}
-		}
+	if !s.flags.NoWait {
+		s.add(AwaitGone, items...)
 	}
 }
 
-func (s *script) wave(roles []role, phase string) []Item {
-	name := fmt.Sprintf("%s wave %d", phase, roles[0].weight)
+func removals(roles []role, by model.Remover) []Item {
 	items := make([]Item, len(roles))
 	for i, r := range roles {
-		if r.hook {
-			items[i] = s.hookItem(r, phase, name)
-			items[i].Expectation = s.deployer.readiness(subject{object: r.object})
-			continue
-		}
-		items[i] = s.regularItem(r, name)
-		if items[i].Weight = r.weight; r.weight != 0 {
-			items[i].Role, items[i].At = "in "+name, r.object.AtAnnotation(r.weightKey)
-		}
+		placement := regularPlacement(r.object, regularPhase)
+		items[i] = Item{Placement: placement, Removal: model.Removal{By: by, At: placement.At}}
 	}
 	return items
 }

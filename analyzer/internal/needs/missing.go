@@ -15,6 +15,9 @@ import (
 // Missing judges a need that has no provider. Absence alone proves nothing, so it returns
 // false, and the need counts as met from outside, unless the chart shows that it was meant to meet it.
 func (r *Release) Missing(need *Need) (sign string, evidence model.Evidence, missing bool) {
+	if account := r.meantAccount(need); account != nil {
+		return fmt.Sprintf("the release has no such account, while nothing uses its %s", account), model.Indicated, true
+	}
 	if need.Incidental || r.origin.Incomplete && need.Kind != model.ForExit {
 		return "", model.Possible, false
 	}
@@ -54,7 +57,9 @@ func (r *Release) meantToExist(need *Need) string {
 	if !r.suspicious(need) || !slices.Contains([]string{"Job", "Service", "Pod", "Deployment", "StatefulSet", "DaemonSet"}, kind) {
 		return ""
 	}
-	if r.Find(need.Target) != nil {
+	if service := r.Find(need.Target); service != nil && r.lacksPort(service, need) {
+		return fmt.Sprintf("that Service has no port %d", need.Port)
+	} else if service != nil {
 		return "that Service selects no pod of the release"
 	}
 	if need.Selector != nil {
@@ -63,7 +68,7 @@ func (r *Release) meantToExist(need *Need) string {
 	if r.operatorMayMake(name) {
 		return ""
 	}
-	if nearest := r.Nearest(need.Target); nearest != nil {
+	if nearest := r.Nearest(need); nearest != nil {
 		return fmt.Sprintf("the release has no such %s, but it has %s", kind, nearest)
 	}
 	words := nameWords(name)
@@ -76,21 +81,54 @@ func (r *Release) meantToExist(need *Need) string {
 	return ""
 }
 
-// Nearest returns another object whose name looks like a slip for the given one: a letter or two
+// lacksPort reports whether a wait dials a port that a cluster IP does not forward. A headless name leads to the pods themselves.
+func (r *Release) lacksPort(service *model.Object, need *Need) bool {
+	api, ok := service.API.(*corev1.Service)
+	return ok && need.Kind == model.ForAnswer && need.Port != 0 && need.Pod == "" && r.suspicious(need) && len(api.Spec.Ports) > 0 &&
+		api.Spec.ClusterIP != corev1.ClusterIPNone && api.Spec.Type != corev1.ServiceTypeExternalName &&
+		!slices.ContainsFunc(api.Spec.Ports, func(port corev1.ServicePort) bool { return int(port.Port) == need.Port })
+}
+
+// meantAccount returns the account that a pod was meant to run as: the pod names one that the
+// release lacks, and this one has a name like it, no pods and no roles.
+func (r *Release) meantAccount(need *Need) *model.Object {
+	if need.Kind != model.ForObject || need.Target.Kind != "ServiceAccount" || need.Explicit || r.origin.Incomplete {
+		return nil
+	}
+	for _, account := range r.byKind["ServiceAccount"] {
+		alike := hasWords(nameWords(account.Name), nameWords(need.Target.Name)) || hasWords(nameWords(need.Target.Name), nameWords(account.Name))
+		unbound := len(r.bindings[account.Ref]) == 0
+		sign := unbound && alike && len(r.bindings[need.Target]) > 0 || r.slipFor(need.Target, account)
+		if sign && account.Namespace == need.Target.Namespace && !slices.ContainsFunc(r.pods, func(p *Plan) bool { return p.account() == account.Ref }) {
+			return account
+		}
+	}
+	return nil
+}
+
+// Nearest returns the object whose name a need seems to have missed, or nil.
+func (r *Release) Nearest(need *Need) *model.Object {
+	if account := r.meantAccount(need); account != nil || r.Find(need.Target) != nil {
+		return account
+	}
+	for _, object := range r.byKind[need.Target.Kind] {
+		if r.slipFor(need.Target, object) {
+			return object
+		}
+	}
+	return nil
+}
+
+// slipFor reports whether a name looks like a slip for that of another object: a letter or two
 // apart, or with the release's or the chart's name left out or put in.
-func (r *Release) Nearest(ref model.Ref) *model.Object {
+func (r *Release) slipFor(ref model.Ref, object *model.Object) bool {
 	bare := func(name string) []string {
 		own := nameWords(r.origin.Release + "-" + r.origin.Chart)
 		return slices.DeleteFunc(nameWords(name), func(word string) bool { return slices.Contains(own, word) })
 	}
 	wanted := bare(ref.Name)
-	for _, object := range r.byKind[ref.Kind] {
-		prefixed := len(wanted) > 0 && slices.Equal(bare(object.Name), wanted)
-		if object.Ref != ref && (prefixed || len(ref.Name) >= 8 && levenshtein.ComputeDistance(object.Name, ref.Name) <= 2) {
-			return object
-		}
-	}
-	return nil
+	prefixed := len(wanted) > 0 && slices.Equal(bare(object.Name), wanted)
+	return object.Ref != ref && (prefixed || len(ref.Name) >= 8 && levenshtein.ComputeDistance(object.Name, ref.Name) <= 2)
 }
 
 func nameWords(name string) []string {

@@ -6,6 +6,7 @@ package needs
 
 import (
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/waitlint/waitlint/analyzer/internal/tools"
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -51,6 +52,9 @@ type Need struct {
 	Who, What string
 	At        model.Site
 
+	// served is the kind that a definition has to serve.
+	served    schema.GroupVersionKind
+	finalizer *finalizer
 	// echo marks a less certain copy of another need.
 	echo bool
 }
@@ -68,7 +72,9 @@ type Provision struct {
 	// Creates has no name if the object is free to create any of that kind.
 	Creates model.Ref
 	Deletes *Need
-	// Stops is a workload that is scaled to zero.
+	// Awaited says that the pod goes on only once what it deletes is gone.
+	Awaited bool
+	// Stops is a workload that is scaled to zero. It has no kind where any may be meant.
 	Stops *Need
 	Store Store
 
@@ -124,6 +130,8 @@ type Plan struct {
 	Order     *Need
 	LongLived bool
 	Lifetime  model.Lifetime
+	// Definition has to be met before the object is applied, and Finalizer before it is gone. Either may be nil.
+	Definition, Finalizer *Need
 
 	// unresolved holds the waits whose target could not be told.
 	unresolved []*Need

@@ -97,14 +97,15 @@ func (r *Release) planPod(p *Plan, declared annotations) {
 	p.stages[Exists] = p.all()
 	claims, mounts := p.volumeReferences()
 	admitted := p.then(p.stages[Exists], slices.Concat(r.admissionNeeds(p), r.webhookNeeds(p))...)
-	p.stages[Scheduled] = p.then(admitted, claims...)
+	p.stages[Scheduled] = p.then(admitted, slices.Concat(claims, r.exclusiveClaims(p))...)
 	p.stages[Networked] = p.then(p.stages[Scheduled], mounts...)
 
-	last := p.then(p.stages[Networked], slices.Concat(p.pullSecrets(), declared.needs)...)
+	watched, defined := r.definitionSteps(p)
+	last := p.then(p.stages[Networked], slices.Concat(p.pullSecrets(), declared.needs, watched)...)
 	var serving, ready, working, exits []int
 	for _, c := range p.containers {
 		started := p.then(last, c.envReferences()...)
-		done := p.then(started, c.steps...)
+		done := p.then(started, withDeletionWaits(c.steps)...)
 		if c.role == initContainer {
 			last = done
 			continue
@@ -133,7 +134,7 @@ func (r *Release) planPod(p *Plan, declared annotations) {
 	if p.LongLived {
 		finished = p.stages[Ready]
 	}
-	p.then(finished, declared.provides...)
+	p.then(finished, slices.Concat(declared.provides, defined)...)
 	p.then(p.stages[Networked], r.possibleCreations(p)...)
 }
 

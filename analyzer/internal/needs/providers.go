@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/waitlint/waitlint/analyzer/internal/crd"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
@@ -24,15 +25,21 @@ func (r *Release) Providers(need *Need) []Provider {
 
 func (r *Release) findProviders(need *Need) []Provider {
 	var providers []Provider
-	if need.Target.Kind == "Service" && need.Kind != model.ForObject {
-		for _, service := range r.Matching(need) {
+	switch need.Kind {
+	case model.ForName, model.ForAnswer, model.ForAdmission, model.ForReadiness:
+		services := r.Matching(need)
+		if need.Target.Kind != "Service" || len(services) == 0 {
+			return r.objectProviders(need)
+		}
+		for _, service := range services {
 			providers = append(providers, r.serviceProviders(service, need)...)
 		}
-		return providers
-	}
-	switch need.Kind {
-	case model.ForObject, model.ForReadiness, model.ForCompletion:
+	case model.ForObject, model.ForCompletion:
 		return r.objectProviders(need)
+	case model.ForDefinition:
+		return r.definitionProviders(need)
+	case model.ForFinalizer:
+		return r.finalizerProviders(need)
 	case model.ForPermission:
 		return r.permissionProviders(need)
 	case model.ForStore:
@@ -44,9 +51,9 @@ func (r *Release) findProviders(need *Need) []Provider {
 			}
 		}
 	case model.ForConsumer:
-		for _, plan := range r.mounting[need.Target] {
-			if plan.Replicas > 0 {
-				providers = append(providers, reaching(plan.Object, Scheduled))
+		for _, mount := range r.mounting[need.Target] {
+			if mount.plan.Replicas > 0 {
+				providers = append(providers, reaching(mount.Workload(), Scheduled))
 			}
 		}
 	}
@@ -55,15 +62,31 @@ func (r *Release) findProviders(need *Need) []Provider {
 
 // Matching returns the objects that a need names or selects.
 func (r *Release) Matching(need *Need) []*model.Object {
-	if need.Selector == nil {
-		return r.byRef[need.Target]
+	candidates := r.byRef[need.Target]
+	if need.Selector != nil {
+		candidates = r.byKind[need.Target.Kind]
+	} else if need.Group == "" {
+		return candidates
 	}
-	return slices.DeleteFunc(slices.Clone(r.byKind[need.Target.Kind]), func(object *model.Object) bool { return !need.Accepts(object) })
+	if need.Group != "" {
+		candidates = slices.Concat(candidates, r.shadowing)
+	}
+	return slices.DeleteFunc(slices.Clone(candidates), func(object *model.Object) bool { return !need.Names(object) })
 }
 
-// Accepts reports whether an object of the need's kind has the labels that it asks for.
+// Names reports whether an object is one that the need names or selects.
+func (n *Need) Names(object *model.Object) bool {
+	inGroup := n.Target.In(n.Group).Group == object.ID().Group || n.Group == "" && !shadows(object)
+	return object.Kind == n.Target.Kind && inGroup && (n.Selector != nil || object.Ref == n.Target) && n.Accepts(object)
+}
+
+// Accepts reports whether an object of the need's kind has the labels, or serves the version, that it asks for.
 func (n *Need) Accepts(object *model.Object) bool {
-	if n.Selector == nil || object.Kind != n.Target.Kind || object.Kind == "Pod" {
+	if n.Kind == model.ForDefinition && object.Kind == crd.Kind {
+		definition, _ := crd.Read(object)
+		return definition.Serves(n.served.Version)
+	}
+	if n.Selector == nil || object.Kind != n.Target.Kind {
 		return true
 	}
 	own := object.Labels
@@ -98,12 +121,18 @@ func (r *Release) objectProviders(need *Need) []Provider {
 	if len(providers) > 0 || need.Target.Name == "" {
 		return providers
 	}
+	if providers = r.creators(need); len(providers) == 0 && !need.Explicit && need.Target.Kind != "Service" {
+		return r.namesakes(need.Target)
+	}
+	return providers
+}
+
+// creators returns what makes the target of a need while the release is deployed.
+func (r *Release) creators(need *Need) []Provider {
+	var providers []Provider
 	anyName := model.Ref{Kind: need.Target.Kind, Namespace: need.Target.Namespace}
 	for _, provision := range slices.Concat(r.creations[need.Target], r.creations[anyName]) {
 		providers = append(providers, giving(provision))
-	}
-	if len(providers) == 0 && !need.Explicit {
-		return r.namesakes(need.Target)
 	}
 	return providers
 }
@@ -170,6 +199,9 @@ func (r *Release) backends(service *model.Object, pod string) []Provider {
 
 func (r *Release) serviceProviders(service *model.Object, need *Need) []Provider {
 	api, ok := service.API.(*corev1.Service)
+	if r.lacksPort(service, need) {
+		return nil
+	}
 	providers := r.backends(service, need.Pod)
 	// A cluster IP resolves without endpoints. A headless name does not.
 	if !ok || need.Kind == model.ForName && api.Spec.ClusterIP != corev1.ClusterIPNone || len(providers) == 0 {

@@ -125,21 +125,24 @@ func (r *Release) permissionProviders(need *Need) []Provider {
 	return providers
 }
 
-func allows(role *model.Object, access Access) bool {
-	var rules []rbacv1.PolicyRule
+func rulesOf(role *model.Object) []rbacv1.PolicyRule {
 	switch api := role.API.(type) {
 	case *rbacv1.Role:
-		rules = api.Rules
+		return api.Rules
 	case *rbacv1.ClusterRole:
-		if api.AggregationRule != nil {
-			return true
-		}
-		rules = api.Rules
+		return api.Rules
+	}
+	return nil
+}
+
+func allows(role *model.Object, access Access) bool {
+	if api, ok := role.API.(*rbacv1.ClusterRole); ok && api.AggregationRule != nil {
+		return true
 	}
 	covers := func(listed []string, wanted string) bool {
 		return wanted == "*" || slices.Contains(listed, "*") || slices.Contains(listed, wanted)
 	}
-	return slices.ContainsFunc(rules, func(rule rbacv1.PolicyRule) bool {
+	return slices.ContainsFunc(rulesOf(role), func(rule rbacv1.PolicyRule) bool {
 		anyGroup := access.Resource.Kind == "" && access.Resource.Group == ""
 		return covers(rule.Verbs, access.Verb) && covers(rule.Resources, access.Resource.Plural) &&
 			(anyGroup || covers(rule.APIGroups, access.Resource.Group)) &&
@@ -148,10 +151,16 @@ func allows(role *model.Object, access Access) bool {
 }
 
 func (r *Release) mayCreate(p *Plan, kind string) bool {
+	return r.may(p, tools.ResourceNamed(kind), p.Object.Namespace, "create")
+}
+
+// may reports whether the release lets a pod's account use one of the verbs on a resource.
+func (r *Release) may(p *Plan, resource tools.Resource, namespace string, verbs ...string) bool {
 	account := p.account()
-	return len(r.bindings[account]) > 0 && len(r.permissionProviders(&Need{Target: account, Access: Access{
-		Verb: "create", Resource: tools.ResourceNamed(kind), Namespace: account.Namespace, Name: shell.Unknown,
-	}})) > 0
+	return len(r.bindings[account]) > 0 && slices.ContainsFunc(verbs, func(verb string) bool {
+		access := Access{Verb: verb, Resource: resource, Namespace: namespace, Name: shell.Unknown}
+		return len(r.permissionProviders(&Need{Target: account, Access: access})) > 0
+	})
 }
 
 // Roles returns the release's roles that are bound to an account.

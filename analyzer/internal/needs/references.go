@@ -119,25 +119,6 @@ func (p *Plan) volumeReferences() (claims, mounts []Milestone) {
 	return claims, mounts
 }
 
-// claimNames includes those that a StatefulSet derives from its templates, which a chart may create ahead.
-func (p *Plan) claimNames() []string {
-	var names []string
-	template, _ := p.Object.Pod()
-	for _, volume := range template.Spec.Volumes {
-		if volume.PersistentVolumeClaim != nil {
-			names = append(names, volume.PersistentVolumeClaim.ClaimName)
-		}
-	}
-	if set, ok := p.Object.API.(*appsv1.StatefulSet); ok {
-		for _, claim := range set.Spec.VolumeClaimTemplates {
-			for ordinal := range p.Replicas {
-				names = append(names, claim.Name+"-"+p.Object.Name+"-"+strconv.Itoa(ordinal))
-			}
-		}
-	}
-	return names
-}
-
 func (p *Plan) mounts(volume string) bool {
 	return slices.ContainsFunc(p.containers, func(c *container) bool {
 		return slices.ContainsFunc(c.spec.VolumeMounts, func(mount corev1.VolumeMount) bool { return mount.Name == volume })

@@ -2,11 +2,14 @@ package needs
 
 import (
 	"maps"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/selection"
 
+	"github.com/waitlint/waitlint/analyzer/internal/crd"
 	"github.com/waitlint/waitlint/analyzer/internal/tools"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
@@ -17,11 +20,16 @@ type Origin struct {
 	Release, Chart, Namespace string
 	// Incomplete says that subcharts are missing, so that an absent object is no evidence.
 	Incomplete bool
+	// CRDs holds the objects of the crds/ folders.
+	CRDs []*model.Object
+	// APIVersions lists what the cluster is said to serve, beside Kubernetes' own.
+	APIVersions []string
 }
 
 // Release holds the plans of one render's objects. It is not safe for concurrent use.
 type Release struct {
-	Objects []*model.Object
+	// Objects holds what the templates print, and CRDs the definitions in the crds/ folders.
+	Objects, CRDs []*model.Object
 
 	origin Origin
 	table  *tools.Table
@@ -29,11 +37,15 @@ type Release struct {
 	// byRef has several objects for a name that is rendered both as a hook and as a regular object.
 	byRef  map[model.Ref][]*model.Object
 	byKind map[string][]*model.Object
+	// shadowing holds the objects whose custom kind has the name of a built-in one. The maps by name and kind lack them.
+	shadowing   []*model.Object
+	definitions map[schema.GroupKind][]*model.Object
+	installers  []installation
 	// elsewhere holds the objects outside the release's namespace, by kind and name.
 	elsewhere map[model.Ref][]*model.Object
 	// byLabel finds workloads by a label of their pods, and mounting by a claim that they mount.
 	byLabel  map[[2]string][]*Plan
-	mounting map[model.Ref][]*Plan
+	mounting map[model.Ref][]Mount
 	pods     []*Plan
 
 	creations map[model.Ref][]*Provision
@@ -51,9 +63,12 @@ func Read(objects []*model.Object, origin Origin) (*Release, error) {
 	r := &Release{
 		Objects: objects, origin: origin, table: tools.NewTable(),
 		plans: map[*model.Object]*Plan{}, byRef: map[model.Ref][]*model.Object{}, byKind: map[string][]*model.Object{},
-		byLabel: map[[2]string][]*Plan{}, mounting: map[model.Ref][]*Plan{}, creations: map[model.Ref][]*Provision{},
+		byLabel: map[[2]string][]*Plan{}, mounting: map[model.Ref][]Mount{}, creations: map[model.Ref][]*Provision{},
 		elsewhere: map[model.Ref][]*model.Object{}, bindings: map[model.Ref][]binding{}, providers: map[*Need][]Provider{},
+		definitions: map[schema.GroupKind][]*model.Object{},
+		CRDs:        slices.DeleteFunc(slices.Clone(origin.CRDs), func(object *model.Object) bool { return object.Kind != crd.Kind }),
 	}
+	objects = slices.Concat(objects, r.CRDs)
 	for _, object := range objects {
 		r.index(object)
 	}
@@ -64,12 +79,14 @@ func Read(objects []*model.Object, origin Origin) (*Release, error) {
 	r.inferAcrossPods()
 	r.inferCreations()
 	r.inferAPIUse()
+	r.findInstallers()
 	for _, object := range objects {
 		declared, err := readAnnotations(object)
 		if err != nil {
 			return nil, err
 		}
 		plan := r.plans[object]
+		plan.Definition, plan.Finalizer = r.definitionNeed(object), r.finalizerNeed(object)
 		if plan.HasPods() {
 			r.planPod(plan, declared)
 		} else {
@@ -83,15 +100,22 @@ func Read(objects []*model.Object, origin Origin) (*Release, error) {
 func (r *Release) index(object *model.Object) {
 	plan := &Plan{Object: object, Replicas: 1}
 	r.plans[object] = plan
+	if isOperated(object) {
+		r.operated = append(r.operated, object)
+	}
+	if shadows(object) {
+		r.shadowing = append(r.shadowing, object)
+		return
+	}
+	if definition, ok := crd.Read(object); ok {
+		r.definitions[definition.GroupKind] = append(r.definitions[definition.GroupKind], object)
+	}
 	r.byRef[object.Ref] = append(r.byRef[object.Ref], object)
 	r.byKind[object.Kind] = append(r.byKind[object.Kind], object)
 	if name := (model.Ref{Kind: object.Kind, Name: object.Name}); object.Namespace != r.origin.Namespace {
 		r.elsewhere[name] = append(r.elsewhere[name], object)
 	}
 	r.webhooks = append(r.webhooks, webhooksOf(object)...)
-	if isOperated(object) {
-		r.operated = append(r.operated, object)
-	}
 	template, _ := object.Pod()
 	if template == nil {
 		return
@@ -101,9 +125,8 @@ func (r *Release) index(object *model.Object) {
 	for key, value := range plan.pod {
 		r.byLabel[[2]string{key, value}] = append(r.byLabel[[2]string{key, value}], plan)
 	}
-	for _, claim := range plan.claimNames() {
-		ref := model.Ref{Kind: "PersistentVolumeClaim", Namespace: object.Namespace, Name: claim}
-		r.mounting[ref] = append(r.mounting[ref], plan)
+	for _, mount := range plan.claims() {
+		r.mounting[mount.Claim] = append(r.mounting[mount.Claim], mount)
 	}
 }
 
@@ -128,6 +151,11 @@ func (r *Release) Find(ref model.Ref) *model.Object {
 		return found[0]
 	}
 	return nil
+}
+
+// Has reports whether the release has an object of that identity.
+func (r *Release) Has(id model.ID) bool {
+	return len(r.Matching(&Need{Target: id.Ref, Group: id.Group})) > 0
 }
 
 // selectPods returns the workloads with pods that match, by way of the rarest label.

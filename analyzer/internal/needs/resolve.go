@@ -2,7 +2,6 @@ package needs
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -26,6 +25,8 @@ func (cmd *command) need(want tools.Want) *Need {
 		return need
 	case want.Kind == model.ForPermission:
 		return r.permissionNeed(c, need, want)
+	case c.plan.aliases(want.Host):
+		return nil
 	case want.Host != "":
 		r.resolveHost(need, want.Host, c.plan.Object.Namespace)
 	case !r.resolveObject(need, want.Object, c.plan.Object.Namespace):
@@ -49,7 +50,7 @@ func (n *Need) describe(withPod bool) string {
 	}
 	return "waits for " + target + map[model.WaitKind]string{
 		model.ForObject: " to exist", model.ForName: " to resolve", model.ForAnswer: " to answer",
-		model.ForReadiness: " to be ready", model.ForCompletion: " to complete",
+		model.ForReadiness: " to be ready", model.ForCompletion: " to complete", model.ForDeletion: " to be gone",
 	}[n.Kind]
 }
 
@@ -90,11 +91,9 @@ func (r *Release) resolveObject(need *Need, object tools.Object, namespace strin
 	case resource.Kind == "Endpoints":
 		need.Target.Kind = "Service"
 	case resource.Kind == "":
-		i := slices.IndexFunc(r.Objects, func(o *model.Object) bool { return tools.Plural(o.Kind) == resource.Plural })
-		if i < 0 {
-			need.Target.Kind = object.Resource
-		} else {
-			need.Target.Kind = r.Objects[i].Kind
+		need.Target.Kind = object.Resource
+		if kind, ok := r.kindNamed(resource); ok {
+			need.Target.Kind, need.Group = kind.Kind, kind.Group
 		}
 	}
 	if object.Name != "" {
@@ -111,11 +110,20 @@ func (cmd *command) provision(gift tools.Gift, at model.Site) *Provision {
 	var target Need
 	switch {
 	case gift.Deletes.Resource != "":
-		// Only a Job is deleted on purpose while the release lives, so that it can be made anew.
-		if !r.resolveObject(&target, gift.Deletes, c.plan.Object.Namespace) || target.Target.Kind != "Job" {
+		if !r.resolveObject(&target, gift.Deletes, c.plan.Object.Namespace) || c.secret(gift.Deletes.Name, gift.Deletes.Selector) {
 			return nil
 		}
-		provision.Deletes = &target
+		target.Who = cmd.who
+		provision.Deletes, provision.Awaited = &target, gift.Awaited
+	case gift.Stops.Resource != "":
+		if !shell.Known(gift.Stops.Name + gift.Stops.Selector) {
+			gift.Stops.Name, gift.Stops.Selector = "", ""
+		}
+		if !r.resolveObject(&target, gift.Stops, c.plan.Object.Namespace) {
+			// It may stop any workload.
+			target = Need{Selector: labels.Everything()}
+		}
+		provision.Stops = &target
 	case gift.Creates.Resource != "":
 		if !shell.Known(gift.Creates.Name) {
 			gift.Creates.Name, provision.Evidence = "", model.Possible

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 
+	"github.com/waitlint/waitlint/analyzer/internal/crd"
 	"github.com/waitlint/waitlint/analyzer/internal/tools"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
@@ -63,18 +64,30 @@ func webhooksOf(object *model.Object) []*Webhook {
 	return webhooks
 }
 
+// HasWebhooks reports whether the release has a fail-closed webhook.
+func (r *Release) HasWebhooks() bool { return len(r.webhooks) > 0 }
+
 // Intercepting returns the webhooks that have to admit an object's creation.
 func (r *Release) Intercepting(object *model.Object) []*Webhook {
+	return r.admitting(admissionv1.Create, object)
+}
+
+// Guarding returns the webhooks that have to admit an object's deletion.
+func (r *Release) Guarding(object *model.Object) []*Webhook {
+	return r.admitting(admissionv1.Delete, object)
+}
+
+func (r *Release) admitting(operation admissionv1.OperationType, object *model.Object) []*Webhook {
 	// The API server exempts webhook configurations, so that a broken one can be mended.
 	if len(r.webhooks) == 0 || object.Group == admissionv1.GroupName {
 		return nil
 	}
-	return r.matchWebhooks(object.Group, tools.Plural(object.Kind), object.Namespace, object.Labels)
+	return r.matchWebhooks(operation, r.resourceOf(crd.KindOf(object)), object.Namespace, object.Labels)
 }
 
 func (r *Release) webhookNeeds(p *Plan) []Milestone {
 	var steps []Milestone
-	for _, webhook := range r.matchWebhooks("", "pods", p.Object.Namespace, p.pod) {
+	for _, webhook := range r.matchWebhooks(admissionv1.Create, tools.Resource{Plural: "pods"}, p.Object.Namespace, p.pod) {
 		need := *webhook.Need
 		need.Who = "pod"
 		steps = append(steps, Milestone{Need: &need})
@@ -82,7 +95,7 @@ func (r *Release) webhookNeeds(p *Plan) []Milestone {
 	return steps
 }
 
-func (r *Release) matchWebhooks(group, resource, namespace string, objectLabels labels.Set) []*Webhook {
+func (r *Release) matchWebhooks(operation admissionv1.OperationType, resource tools.Resource, namespace string, objectLabels labels.Set) []*Webhook {
 	var matching []*Webhook
 	for _, webhook := range r.webhooks {
 		namespaceLabels := labels.Set{corev1.LabelMetadataName: namespace}
@@ -90,7 +103,9 @@ func (r *Release) matchWebhooks(group, resource, namespace string, objectLabels 
 			namespaceLabels = labels.Merge(rendered.Labels, namespaceLabels)
 		}
 		if selects(webhook.objects, objectLabels) && (namespace == "" || selects(webhook.namespaces, namespaceLabels)) &&
-			slices.ContainsFunc(webhook.rules, func(rule admissionv1.RuleWithOperations) bool { return coversCreate(rule, group, resource, namespace) }) {
+			slices.ContainsFunc(webhook.rules, func(rule admissionv1.RuleWithOperations) bool {
+				return intercepts(rule, operation, resource, namespace)
+			}) {
 			matching = append(matching, webhook)
 		}
 	}
@@ -102,13 +117,13 @@ func selects(selector *metav1.LabelSelector, set labels.Set) bool {
 	return err == nil && parsed.Matches(set)
 }
 
-func coversCreate(rule admissionv1.RuleWithOperations, group, resource, namespace string) bool {
+func intercepts(rule admissionv1.RuleWithOperations, operation admissionv1.OperationType, resource tools.Resource, namespace string) bool {
 	scope := ptr.Deref(rule.Scope, admissionv1.AllScopes)
-	return (slices.Contains(rule.Operations, admissionv1.Create) || slices.Contains(rule.Operations, admissionv1.OperationAll)) &&
-		(slices.Contains(rule.APIGroups, group) || slices.Contains(rule.APIGroups, "*")) &&
+	return (slices.Contains(rule.Operations, operation) || slices.Contains(rule.Operations, admissionv1.OperationAll)) &&
+		(slices.Contains(rule.APIGroups, resource.Group) || slices.Contains(rule.APIGroups, "*")) &&
 		(scope == admissionv1.AllScopes || (scope == admissionv1.ClusterScope) == (namespace == "")) &&
 		slices.ContainsFunc(rule.Resources, func(listed string) bool {
 			listed = strings.TrimSuffix(listed, "/*")
-			return listed == "*" || listed == resource
+			return listed == "*" || listed == resource.Plural
 		})
 }

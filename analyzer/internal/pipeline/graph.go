@@ -54,7 +54,9 @@ type drawing struct {
 
 func (d *drawing) placeObjects(run *model.Run, waits []model.Wait) {
 	applied := map[model.Ref]bool{}
-	applies := slices.DeleteFunc(slices.Clone(run.Timeline), func(e model.Event) bool { return e.Kind == model.Awaited || e.Kind == model.Deleted })
+	applies := slices.DeleteFunc(slices.Clone(run.Timeline), func(e model.Event) bool {
+		return e.Kind == model.Awaited || e.Kind == model.Deleted || e.Kind == model.Undeletable
+	})
 	for _, event := range applies {
 		applied[event.Object.Ref] = true
 	}

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -34,13 +35,13 @@ func (c *Case) pairRenamed(first, second *rendered) {
 	}
 	gone := map[slot][]model.Ref{}
 	for _, object := range first.Objects {
-		if second.needs.Find(object.Ref) == nil {
+		if !second.needs.Has(object.ID()) {
 			gone[slotOf(first, object)] = append(gone[slotOf(first, object)], object.Ref)
 		}
 	}
 	for _, object := range second.Objects {
 		key := slotOf(second, object)
-		if first.needs.Find(object.Ref) != nil || len(gone[key]) == 0 {
+		if first.needs.Has(object.ID()) || len(gone[key]) == 0 {
 			continue
 		}
 		old := gone[key][0]
@@ -75,7 +76,7 @@ func fingerprint(problems []*Problem) {
 	for _, problem := range problems {
 		s := problem.Sightings[0]
 		cause := s.Case.lasting(s.Causes[0])
-		identity := strings.Join(append([]string{problem.Rule, s.Case.install.ChartName, cause.Kind}, slices.DeleteFunc(words(cause.Name), volatile)...), "\x00")
+		identity := strings.Join(append([]string{cmp.Or(s.Formerly, problem.Rule), s.Case.install.ChartName, cause.Kind}, slices.DeleteFunc(words(cause.Name), volatile)...), "\x00")
 		sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", identity, taken[identity]))
 		problem.Fingerprint = hex.EncodeToString(sum[:12])
 		taken[identity]++

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/internal/deployer"
 	"github.com/waitlint/waitlint/analyzer/internal/load"
@@ -52,7 +51,7 @@ func newCase(ctx context.Context, chart *load.Chart, config Config, values Value
 		return nil, err
 	}
 	c.notices = slices.Clone(c.renderer.Notices())
-	if c.install, err = c.render(ctx, c.renderer, render.Revision{Number: 1, Seed: 1}); err != nil {
+	if c.install, err = c.render(ctx, c.renderer, c.firstRevision(c.renderer)); err != nil {
 		return nil, c.explainFailure(err)
 	}
 	for _, object := range c.install.Objects {
@@ -64,13 +63,22 @@ func newCase(ctx context.Context, chart *load.Chart, config Config, values Value
 	if c.statedUpgrade() {
 		earlier, err := c.newRenderer(cmp.Or(config.From, chart), *cmp.Or(config.FromValues, &values.Values))
 		if err == nil {
-			c.before, err = c.render(ctx, earlier, render.Revision{Number: 1, Seed: 1})
+			c.before, err = c.render(ctx, earlier, c.firstRevision(earlier))
 		}
 		if err != nil {
 			return nil, fmt.Errorf("the release to upgrade from: %w", err)
 		}
 	}
 	return c, nil
+}
+
+// firstRevision sees the definitions of crds/, which a deployer that renders with the cluster at hand has installed by then.
+func (c *Case) firstRevision(renderer *render.Renderer) render.Revision {
+	revision := render.Revision{Number: 1, Seed: 1}
+	if slices.ContainsFunc(c.config.Deployers, func(d *deployer.Deployer) bool { return !d.RendersAsInstall }) {
+		revision.Cluster, revision.Served = renderer.CRDs(), renderer.CRDs()
+	}
+	return revision
 }
 
 // IncompleteError says that a chart does not render without dependencies that are missing.
@@ -107,6 +115,7 @@ func (c *Case) render(ctx context.Context, renderer *render.Renderer, revision r
 	r.needs, err = needs.Read(release.Objects, needs.Origin{
 		Release: cmp.Or(c.config.Render.ReleaseName, render.DefaultReleaseName), Chart: release.ChartName,
 		Namespace: renderer.Namespace(), Incomplete: len(renderer.Missing()) > 0,
+		CRDs: release.CRDs(), APIVersions: c.config.Render.APIVersions,
 	})
 	if malformed := (*needs.AnnotationError)(nil); errors.As(err, &malformed) {
 		at := r.sources.Locate(malformed.At)
@@ -162,7 +171,8 @@ func (c *Case) addUpgrades(ctx context.Context, d *deployer.Deployer, history *s
 		return err
 	}
 	history.Upgrade, history.Next = revision, simulate.Revision{Needs: upgrade.needs}
-	if c.statedUpgrade() || slices.ContainsFunc(upgrade.Objects, c.meetsItselfNextTime) {
+	meetsItself := func(object *model.Object) bool { return d.MeetsItself(object, c.before.needs.Find(object.Ref)) }
+	if c.statedUpgrade() || slices.ContainsFunc(upgrade.Objects, meetsItself) {
 		if _, next, err := c.renderUpgrade(ctx, d, upgrade, 3, bumps+1); err == nil {
 			history.Next = next
 		} else {
@@ -172,26 +182,14 @@ func (c *Case) addUpgrades(ctx context.Context, d *deployer.Deployer, history *s
 	return ctx.Err()
 }
 
-// meetsItselfNextTime reports whether only a third render can show how an object collides
-// with its leftover: it is new in the upgrade, as a hook or as a regular Job, or it is a hook
-// that no policy clears away.
-func (c *Case) meetsItselfNextTime(object *model.Object) bool {
-	_, isHook := object.Annotations["helm.sh/hook"]
-	policy, stated := object.Annotations["helm.sh/hook-delete-policy"]
-	stays := stated && !strings.Contains(policy, "before-hook-creation") && !strings.Contains(policy, "hook-succeeded")
-	before := c.before.needs.Find(object.Ref)
-	isNew := before == nil || before.Annotations["helm.sh/hook"] != object.Annotations["helm.sh/hook"]
-	return isHook && stays || (isHook || object.Kind == "Job") && isNew
-}
-
 func (c *Case) renderUpgrade(ctx context.Context, d *deployer.Deployer, previous *rendered, number, bumps int) (*rendered, simulate.Revision, error) {
 	revision := render.Revision{Number: 1, Bump: bumps, Seed: uint64(number)}
+	revision.Served = append([]*model.Object{}, simulate.Leftovers(c.before.needs, d)...)
+	if previous != c.before {
+		revision.Served = append(revision.Served, simulate.Leftovers(previous.needs, d)...)
+	}
 	if !d.RendersAsInstall {
-		revision.Number, revision.IsUpgrade = number, true
-		revision.Cluster = append([]*model.Object{}, simulate.Leftovers(c.before.needs, d)...)
-		if previous != c.before {
-			revision.Cluster = append(revision.Cluster, simulate.Leftovers(previous.needs, d)...)
-		}
+		revision.Number, revision.IsUpgrade, revision.Cluster = number, true, revision.Served
 	}
 	next, err := c.render(ctx, c.renderer, revision)
 	if err != nil && bumps > 0 {

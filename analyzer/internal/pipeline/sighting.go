@@ -49,10 +49,13 @@ func (c *Case) judge(history simulate.History, config simulate.Config, runs []*m
 
 func (c *Case) sight(history simulate.History, config simulate.Config, runs []*model.Run) []Sighting {
 	sightings := c.applyRules(config.Deployer, runs)
-	if len(sightings) > 0 && config.Deployer.OptionalWait {
+	// A webhook can also fail a command that does not wait unless it is asked to.
+	races := history.Install.Needs.HasWebhooks() && config.Deployer.WaitFlag() != "" && !config.Floor.Certain()
+	if (len(sightings) > 0 || races) && config.Deployer.OptionalWait {
 		config.Flags.NoWait = true
+		unwaited := c.applyRules(config.Deployer, simulate.Simulate(history, config))
 		anyway := map[symptom][]model.Ref{}
-		for _, s := range c.applyRules(config.Deployer, simulate.Simulate(history, config)) {
+		for _, s := range unwaited {
 			for _, cause := range s.Causes {
 				anyway[s.symptom(cause)] = append(anyway[s.symptom(cause)], s.Objects...)
 			}
@@ -64,6 +67,9 @@ func (c *Case) sight(history simulate.History, config simulate.Config, runs []*m
 				sightings[i].Objects = slices.Concat(s.Objects, objects)
 			}
 		}
+		if races {
+			sightings = append(sightings, onlyIn(unwaited, sightings)...)
+		}
 	}
 	for i, s := range sightings {
 		afterFailure := s.Scenario.Action == model.Rollback || s.Scenario.Action == model.Retry
@@ -73,6 +79,15 @@ func (c *Case) sight(history simulate.History, config simulate.Config, runs []*m
 		sightings[i].Secondary = s.Secondary || afterFailure && s.Stall != nil
 	}
 	return sightings
+}
+
+// onlyIn returns the sightings of the timeline that another simulation does not have. A stall needs somebody to wait.
+func onlyIn(sightings, others []Sighting) []Sighting {
+	seen := map[symptom]bool{}
+	for _, s := range others {
+		seen[s.symptom(s.Causes[0])] = true
+	}
+	return slices.DeleteFunc(sightings, func(s Sighting) bool { return s.Stall != nil || seen[s.symptom(s.Causes[0])] })
 }
 
 // symptom identifies a fault across runs with and without the wait. A stall may get another rule's name there.

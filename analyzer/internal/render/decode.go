@@ -174,6 +174,11 @@ func flatten(content any, path model.Path) []decoded {
 		}
 		found = append(found, flatten(item, path.Key("items").Index(i))...)
 	}
+	list := newObject(document, kind)
+	list.API = nil
+	for _, item := range found {
+		item.object.List = list
+	}
 	return found
 }
 

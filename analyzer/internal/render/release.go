@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"path"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/waitlint/waitlint/analyzer/internal/load"
@@ -26,10 +24,7 @@ type Release struct {
 	ctx     context.Context
 	outputs []*Output
 	sources map[*model.Object]Source
-
-	crdsOnce   sync.Once
-	crds       []*model.Object
-	crdSources sync.Map
+	crds    []*model.Object
 }
 
 // Source says where in a template's output an object is.
@@ -48,7 +43,7 @@ func (r *Release) Source(object *model.Object) (Source, bool) {
 	if source, ok := r.sources[object]; ok {
 		return source, true
 	}
-	stored, _ := r.crdSources.Load(object)
+	stored, _ := r.renderer.crdSources.Load(object)
 	source, ok := stored.(Source)
 	return source, ok
 }
@@ -61,6 +56,7 @@ func (r *Release) ofManifests() (*Release, error) {
 	if len(r.Objects) == 0 {
 		return nil, fmt.Errorf("%s: the input holds no Kubernetes object; pipe in the output of `helm template`", file.Path)
 	}
+	r.setCRDsApart()
 	return r, nil
 }
 
@@ -109,54 +105,4 @@ func documents(text string) iter.Seq2[int, int] {
 			}
 		}
 	}
-}
-
-// CRDs returns the objects in the crds/ folders of the enabled charts, without their schemas.
-// A file that is not valid YAML is left out, since `helm template` does not read these.
-func (r *Release) CRDs() []*model.Object {
-	r.crdsOnce.Do(func() {
-		if r.renderer.tree == nil {
-			return
-		}
-		for _, c := range charts(r.renderer.tree.Root) {
-			for _, file := range c.Files {
-				extension := strings.ToLower(path.Ext(file.Name))
-				if strings.HasPrefix(file.Name, "crds/") && (extension == ".yaml" || extension == ".yml" || extension == ".json") {
-					r.addCRDs(verbatim(path.Join(c.ChartFullPath(), file.Name), r.renderer.tree.File(c, file.Name)))
-				}
-			}
-		}
-	})
-	return r.crds
-}
-
-func (r *Release) addCRDs(output *Output) {
-	for start, end := range documents(output.Text) {
-		found, err := r.renderer.objects(documentKey{output.Template.Name, withoutSchemas(output.Text[start:end]), start})
-		if err != nil {
-			continue
-		}
-		for _, item := range found {
-			r.crds = append(r.crds, item.object)
-			r.crdSources.Store(item.object, Source{output, start, end, item.path, true})
-		}
-	}
-}
-
-// withoutSchemas drops the lines below each openAPIV3Schema key, which are nearly all of a CRD.
-func withoutSchemas(document string) string {
-	var kept strings.Builder
-	inside := -1
-	for line := range strings.Lines(document) {
-		content := strings.TrimLeft(line, " ")
-		indent := len(line) - len(content)
-		if content = strings.TrimSpace(content); inside >= 0 && (indent > inside || content == "" || content[0] == '#') {
-			continue
-		}
-		if inside = -1; content == "openAPIV3Schema:" {
-			inside = indent
-		}
-		kept.WriteString(line)
-	}
-	return kept.String()
 }

@@ -42,6 +42,8 @@ type Revision struct {
 	Seed uint64
 	// Cluster is what lookup sees. If it is nil, lookup finds nothing, as under `helm template`.
 	Cluster []*model.Object
+	// Served holds objects of the cluster. The kinds that they define are among the capabilities.
+	Served []*model.Object
 }
 
 // Renderer renders one chart with one set of values. It is safe for concurrent use.
@@ -54,6 +56,10 @@ type Renderer struct {
 	templates    *templates
 
 	missing, notices []string
+
+	crdsOnce   sync.Once
+	crds       []*model.Object
+	crdSources sync.Map
 
 	mutex sync.Mutex
 	// decoded lets unchanged documents keep their objects from render to render.

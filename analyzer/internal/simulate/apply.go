@@ -21,6 +21,8 @@ type instance struct {
 	// turn and clock say when the object was applied, and since when one of its name has existed.
 	turn, since int
 	removal     model.Removal
+	// stopped says that a command has scaled the workload to zero.
+	stopped bool
 }
 
 // pod is a run through a plan.
@@ -47,12 +49,14 @@ func (p *pod) visiblyAt(stage needs.Stage) bool {
 }
 
 func (w *world) apply(item *deployer.Item) {
-	ref, release := item.Object.Ref, w.releases[0]
-	existing := w.live[ref]
+	id, release := item.Object.ID(), w.releases[0]
+	w.resolve(item, false)
+	w.makeWay(item)
+	existing := w.live[id]
 	event := model.Event{Kind: w.outcome(item, existing), Placement: item.Placement}
 	applied := &instance{Placement: item.Placement, plan: release.Plan(item.Object), release: release, turn: w.turn, since: w.clock}
 	if event.Kind == model.Created {
-		if expired := w.removed[ref]; existing == nil && expired != nil && expired.removal.By == model.ByTTL {
+		if expired := w.removed[id]; existing == nil && expired != nil && expired.removal.By == model.ByTTL {
 			event.Previous = &expired.Placement
 		}
 		w.admit(item)
@@ -66,8 +70,8 @@ func (w *world) apply(item *deployer.Item) {
 		p.born = w.clock
 	}
 	w.record(event)
-	w.live[ref], w.instances = applied, append(w.instances, applied)
-	w.wake(ref)
+	w.live[id], w.instances = applied, append(w.instances, applied)
+	w.wake(id)
 }
 
 // outcome says what becomes of an apply, given the object that has its name.
@@ -87,7 +91,7 @@ func (w *world) outcome(item *deployer.Item, existing *instance) model.EventKind
 			return model.Updated
 		}
 		return model.Collided
-	case w.Deployer.TakesOwnership || ownedByHelm(existing.Object):
+	case w.Deployer.Adopts(existing.Object):
 		return model.Updated
 	}
 	return model.Disowned
@@ -97,26 +101,7 @@ func (w *world) outcome(item *deployer.Item, existing *instance) model.EventKind
 // the revision in it would be a new one by then.
 func (w *world) renamedEachRun(item *deployer.Item, existing *instance) bool {
 	upgrade := w.history.Upgrade.Needs
-	return item.Hook && existing.turn != w.turn && existing.Object == item.Object && upgrade != nil && upgrade.Find(item.Object.Ref) == nil
-}
-
-func ownedByHelm(object *model.Object) bool {
-	return object.Labels["app.kubernetes.io/managed-by"] == "Helm" &&
-		object.Annotations["meta.helm.sh/release-name"] != "" && object.Annotations["meta.helm.sh/release-namespace"] != ""
-}
-
-// admit records a webhook of the release that has to admit an object, while nothing serves it.
-func (w *world) admit(item *deployer.Item) {
-	if w.run == nil || item.Object.Kind == "Pod" {
-		return
-	}
-	waiter := &pod{owner: &instance{Placement: item.Placement, release: w.releases[0]}, plan: w.releases[0].Plan(item.Object), born: w.clock}
-	for _, webhook := range w.releases[0].Intercepting(item.Object) {
-		if !w.met(waiter, webhook.Need) {
-			wait := w.view(waiter, webhook.Need)
-			w.record(model.Event{Kind: model.Intercepted, Placement: item.Placement, Webhook: &wait})
-		}
-	}
+	return item.Hook && existing.turn != w.turn && existing.Object == item.Object && upgrade != nil && !upgrade.Has(item.Object.ID())
 }
 
 func (w *world) newPod(owner *instance, ordinal int) *pod {

@@ -22,7 +22,7 @@ func (w *world) finishRecord(t turn) {
 	}
 	// Later turns move the world on, so the view keeps what it needs of this one.
 	then := &world{releases: w.releases, live: maps.Clone(w.live)}
-	instances := slices.DeleteFunc(slices.Clone(w.instances), func(i *instance) bool { return i.turn != w.turn && w.live[i.Object.Ref] != i })
+	instances := slices.DeleteFunc(slices.Clone(w.instances), func(i *instance) bool { return i.turn != w.turn && w.live[i.Object.ID()] != i })
 	w.run.Waits = func() []model.Wait {
 		var waits []model.Wait
 		for _, instance := range instances {
@@ -38,7 +38,7 @@ func (w *world) finishRecord(t turn) {
 // view shows a need as rules see it.
 func (w *world) view(p *pod, need *needs.Need) model.Wait {
 	wait := model.Wait{
-		Kind: need.Kind, Waiter: p.owner.Placement, Who: need.Who, What: need.What, Target: need.Target, At: need.At,
+		Kind: need.Kind, Waiter: p.owner.Placement, Who: need.Who, What: need.What, Target: need.Target, Group: need.Group, At: need.At,
 		Explicit: need.Explicit, Evidence: need.Evidence, Certain: need.Evidence.Certain(),
 		Tolerant: need.Tolerant, LongLived: p.plan.LongLived,
 	}
@@ -50,11 +50,11 @@ func (w *world) view(p *pod, need *needs.Need) model.Wait {
 		return wait
 	}
 	var absent []*model.Object
-	seen := map[model.Ref]bool{}
+	seen := map[model.ID]bool{}
 	for provider := range w.providers(need) {
-		if provider.Evidence >= model.Indicated && !seen[provider.Object.Ref] {
-			seen[provider.Object.Ref] = true
-			if w.live[provider.Object.Ref] != nil {
+		if provider.Evidence >= model.Indicated && !seen[provider.Object.ID()] {
+			seen[provider.Object.ID()] = true
+			if w.live[provider.Object.ID()] != nil {
 				wait.On = append(wait.On, provider.Object)
 			} else {
 				absent = append(absent, provider.Object)
@@ -68,9 +68,13 @@ func (w *world) view(p *pod, need *needs.Need) model.Wait {
 // longestShown bounds the path that a stall shows, where a shorter one exists.
 const longestShown = 3
 
+func (w *world) newStall() model.Stall {
+	return model.Stall{Floor: w.Floor, Certain: w.Floor.Certain()}
+}
+
 func (g *blockage) stall(c cause) model.Stall {
 	w, back := g.world, walkBack(c.roots)
-	stall := model.Stall{Floor: w.Floor, Certain: w.Floor.Certain()}
+	stall := w.newStall()
 	var start *node
 	seen, awaited := map[*model.Object]bool{}, map[*model.Object]bool{}
 	for _, n := range back.order {
@@ -113,10 +117,15 @@ func (n *node) isOrder() bool { return n.need == n.pod.plan.Order }
 
 // explain says why the provider of the root need is not there.
 func (w *world) explain(stall *model.Stall, root *node) {
+	if kind := root.need.Kind; kind == model.ForDeletion || kind == model.ForRelease {
+		stall.Floor = min(stall.Floor, root.need.Evidence)
+		w.explainHold(stall, w.holding(root.pod, root.need))
+		return
+	}
 	stall.Cause = model.Missing
 	if root.absent == nil {
 		stall.Evidence, _, _ = root.pod.owner.release.Missing(root.need)
-		stall.Nearest = root.pod.owner.release.Nearest(root.need.Target)
+		stall.Nearest = root.pod.owner.release.Nearest(root.need)
 		if root.need.Kind == model.ForPermission && !root.need.Tokenless {
 			stall.Related = root.pod.owner.release.Roles(root.need.Target)
 		}
@@ -126,11 +135,11 @@ func (w *world) explain(stall *model.Stall, root *node) {
 	if provision := root.absent.Gives; provision != nil {
 		stall.Provision = &model.Link{Message: provision.What, At: provision.At}
 	}
-	pending, removed := w.pending[object], w.removed[object.Ref]
+	pending, removed := w.pending[object], w.removed[object.ID()]
 	switch {
 	case len(pending) > 0:
 		stall.Cause, stall.Provider = model.Later, &pending[0].Placement
-	case removed != nil && w.live[object.Ref] == nil && root.absent.Gives == nil:
+	case removed != nil && w.live[object.ID()] == nil && root.absent.Gives == nil:
 		stall.Cause, stall.Provider, stall.Removal = model.Removed, &removed.Placement, &removed.removal
 	default:
 		placement := w.manifest.Placement(object)

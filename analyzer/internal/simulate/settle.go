@@ -15,16 +15,16 @@ func (w *world) enqueue(p *pod) {
 }
 
 // wake lets the pods that wait for an object look again.
-func (w *world) wake(ref model.Ref) {
-	for _, p := range w.watchers[ref] {
+func (w *world) wake(id model.ID) {
+	for _, p := range w.watchers[id] {
 		w.enqueue(p)
 	}
-	delete(w.watchers, ref)
+	delete(w.watchers, id)
 }
 
 func (w *world) exists(p *pod) bool {
 	owner := p.owner
-	return w.live[owner.Object.Ref] == owner && p.ordinal < len(owner.pods) && owner.pods[p.ordinal] == p
+	return w.live[owner.Object.ID()] == owner && p.ordinal < len(owner.pods) && owner.pods[p.ordinal] == p
 }
 
 // settle lets everything happen that can. A pod is looked at again only when something that it
@@ -34,7 +34,7 @@ func (w *world) settle() {
 		p := w.queue[i]
 		p.queued = false
 		if w.exists(p) && w.advance(p) {
-			w.wake(p.owner.Object.Ref)
+			w.wake(p.owner.Object.ID())
 		}
 	}
 	w.queue = w.queue[:0]
@@ -51,7 +51,8 @@ func (w *world) advance(p *pod) (moved bool) {
 		}
 		p.reached[i], moved = true, true
 		if provision := milestone.Gives; provision != nil {
-			w.give(p, provision)
+			w.given[provision] = w.turn
+			w.command(p, provision)
 		}
 	}
 	return moved
@@ -77,7 +78,7 @@ func (p *pod) needAt(milestone int) *needs.Need {
 func (w *world) watch(p *pod, need *needs.Need) {
 	watch := func(object *model.Object) {
 		if object != nil {
-			w.watchers[object.Ref] = append(w.watchers[object.Ref], p)
+			w.watchers[object.ID()] = append(w.watchers[object.ID()], p)
 		}
 	}
 	if need == p.plan.Order {
@@ -90,20 +91,6 @@ func (w *world) watch(p *pod, need *needs.Need) {
 	for provider := range w.providers(need) {
 		watch(provider.Object)
 		watch(provider.Via)
-	}
-}
-
-func (w *world) give(p *pod, provision *needs.Provision) {
-	w.given[provision] = w.turn
-	if provision.Deletes == nil {
-		return
-	}
-	for _, release := range w.releases {
-		for _, object := range release.Matching(provision.Deletes) {
-			if victim := w.live[object.Ref]; victim != nil && victim != p.owner && provision.Deletes.Accepts(victim.Object) && victim.turn < w.turn {
-				w.remove(object.Ref, model.Removal{By: model.ByCommand, At: provision.At})
-			}
-		}
 	}
 }
 
@@ -132,6 +119,8 @@ func (w *world) met(p *pod, need *needs.Need) bool {
 		return true
 	case need == p.plan.Order:
 		return p.after.at(needs.Ready)
+	case need.Kind == model.ForDeletion || need.Kind == model.ForRelease:
+		return w.Floor.Certain() && !need.Evidence.Certain() || w.holding(p, need) == nil
 	case need.Evidence < w.Floor || len(w.Existing) > 0 && slices.Contains(w.Existing, need.Target.String()):
 		return true
 	case need.Webhook != nil && !w.intercepts(need.Webhook, p):
@@ -144,7 +133,7 @@ func (w *world) met(p *pod, need *needs.Need) bool {
 			return true
 		}
 		provided, expected = true, expected || w.expects(provider, need)
-		present = present || w.live[provider.Object.Ref] != nil
+		present = present || w.live[provider.Object.ID()] != nil
 	}
 	if need.Tolerant && !present {
 		return true
@@ -159,7 +148,7 @@ func (w *world) met(p *pod, need *needs.Need) bool {
 // intercepts reports whether a webhook stands in a pod's way. One that is applied together
 // with the pod's workload races with the pod.
 func (w *world) intercepts(webhook *needs.Webhook, p *pod) bool {
-	configuration := w.live[webhook.Configuration.Ref]
+	configuration := w.live[webhook.Configuration.ID()]
 	return configuration != nil && (!w.Floor.Certain() || configuration.since < p.born)
 }
 
@@ -169,10 +158,10 @@ func (w *world) expects(provider needs.Provider, need *needs.Need) bool {
 	if provider.Evidence < w.Floor {
 		return false
 	}
-	ref := provider.Object.Ref
-	takesPart := w.live[ref] != nil || len(w.pending[provider.Object]) > 0
+	id := provider.Object.ID()
+	takesPart := w.live[id] != nil || len(w.pending[provider.Object]) > 0
 	if provider.Gives == nil {
-		return takesPart || w.removed[ref] != nil || need.Evidence.Certain() || need.Explicit
+		return takesPart || w.removed[id] != nil || need.Evidence.Certain() || need.Explicit
 	}
 	// Where a migration runs on upgrades only, the application often sets itself up on install.
 	return takesPart || !w.Floor.Certain() && need.Evidence.Certain()
@@ -207,8 +196,8 @@ func (w *world) satisfies(provider needs.Provider, waiter *pod, need *needs.Need
 }
 
 func (w *world) liveProvider(provider needs.Provider, need *needs.Need) *instance {
-	owner := w.live[provider.Object.Ref]
-	if owner == nil || provider.Via != nil && w.live[provider.Via.Ref] == nil || !need.Accepts(owner.Object) {
+	owner := w.live[provider.Object.ID()]
+	if owner == nil || provider.Via != nil && w.live[provider.Via.ID()] == nil || !need.Accepts(owner.Object) {
 		return nil
 	}
 	return owner

@@ -57,16 +57,21 @@ const (
 	interrupted
 	// abandoned runs end once the regular objects are applied, and no Job has succeeded.
 	abandoned
+	// failedEarly installs end at the first hook that runs a pod.
+	failedEarly
 )
 
 // stories returns the sequences of turns that show every action. Each starts from an empty cluster.
-func (h History) stories() [][]turn {
+func (h History) stories(deleteHooks bool) [][]turn {
 	install := func(action model.Action, m mishap) turn { return turn{action, deployer.Install, h.Install, m} }
 	uninstall := func(action model.Action, m mishap) turn { return turn{action, deployer.Uninstall, h.Install, m} }
 	restart := turn{action: model.Restart}
 	stories := [][]turn{
 		{install(model.Install, none), restart, uninstall(model.Uninstall, none)},
 		{install("", interrupted), uninstall("", interrupted), install(model.Retry, none), uninstall(model.Retry, none)},
+	}
+	if deleteHooks {
+		stories = append(stories, []turn{install("", failedEarly), uninstall(model.Retry, none)})
 	}
 	if h.Upgrade.Needs == nil {
 		return stories
@@ -83,9 +88,13 @@ func (h History) stories() [][]turn {
 
 // Simulate returns a run for each time that one of the actions happens.
 func Simulate(history History, config Config) []*model.Run {
-	manifests := map[*needs.Release]*deployer.Manifest{}
+	installed := config.Deployer.Read(history.Install.Needs)
+	manifests := map[*needs.Release]*deployer.Manifest{history.Install.Needs: installed}
+	deleteHooks := slices.ContainsFunc(config.Deployer.Steps(deployer.Uninstall, config.Flags, installed, installed), func(step deployer.Step) bool {
+		return step.Kind == deployer.Apply
+	})
 	var runs []*model.Run
-	for _, story := range history.stories() {
+	for _, story := range history.stories(deleteHooks) {
 		wanted := func(t turn) bool {
 			playable := t.action == model.Restart || t.revision.Needs != nil
 			return playable && slices.Contains(config.Actions, t.action) && config.Deployer.Can(t.operation)

@@ -19,20 +19,24 @@ type world struct {
 	releases []*needs.Release
 	manifest *deployer.Manifest
 
-	live map[model.Ref]*instance
+	live map[model.ID]*instance
 	// instances holds every object that was ever applied, in order.
 	instances []*instance
-	removed   map[model.Ref]*instance
+	removed   map[model.ID]*instance
+	// terminating holds the objects that have been deleted in this turn, and are not gone yet.
+	terminating []*instance
 	// given says in which turn a provision was last made.
 	given map[*needs.Provision]int
 
 	queue    []*pod
-	watchers map[model.Ref][]*pod
+	watchers map[model.ID][]*pod
 
 	turn int
 	// clock counts the steps of all turns.
-	clock     int
-	operation deployer.Operation
+	clock int
+	// began is the first step of this turn, and waited the last at which the deployer waited for a pod.
+	began, waited int
+	operation     deployer.Operation
 	// pending holds, for each object, the applies of this turn that have yet to happen.
 	pending map[*model.Object][]*deployer.Item
 	// assumed holds the needs whose stall has been found in this turn.
@@ -44,8 +48,8 @@ type world struct {
 func newWorld(config Config, history History, manifests map[*needs.Release]*deployer.Manifest) *world {
 	return &world{
 		Config: config, history: history, manifests: manifests,
-		live: map[model.Ref]*instance{}, removed: map[model.Ref]*instance{},
-		given: map[*needs.Provision]int{}, watchers: map[model.Ref][]*pod{},
+		live: map[model.ID]*instance{}, removed: map[model.ID]*instance{},
+		given: map[*needs.Provision]int{}, watchers: map[model.ID][]*pod{},
 	}
 }
 
@@ -54,16 +58,17 @@ func (w *world) play(t turn, record bool) *model.Run {
 	w.run = nil
 	w.expireJobs()
 	w.turn++
+	w.terminating, w.began = nil, w.clock+1
 	w.operation, w.assumed, w.pending = t.operation, map[*needs.Need]bool{}, map[*model.Object][]*deployer.Item{}
 	if record {
-		w.run = &model.Run{Action: t.action, Deployer: w.Deployer.Title, Bump: t.revision.Bump}
+		w.run = &model.Run{Action: t.action, Deployer: w.Deployer.Title, NoWait: w.Flags.NoWait, Bump: t.revision.Bump}
 	}
 	if t.revision.Needs == nil {
 		w.restart()
 	} else {
 		w.deploy(t)
 	}
-	if t.mishap != abandoned && t.operation != deployer.Uninstall {
+	if t.mishap != abandoned && t.mishap != failedEarly && t.operation != deployer.Uninstall {
 		w.await(w.everything())
 	}
 	if record {
@@ -75,7 +80,7 @@ func (w *world) play(t turn, record bool) *model.Run {
 func (w *world) deploy(t turn) {
 	release, previous := t.revision.Needs, w.manifest
 	if w.manifests[release] == nil {
-		w.manifests[release] = w.Deployer.Read(release.Objects)
+		w.manifests[release] = w.Deployer.Read(release)
 	}
 	if t.operation == deployer.Install {
 		previous = nil
@@ -93,6 +98,9 @@ func (w *world) deploy(t turn) {
 	}
 	for _, step := range steps {
 		w.clock++
+		if t.mishap == failedEarly && w.failsAt(step) {
+			return
+		}
 		w.take(step, t.mishap)
 		if t.mishap == abandoned && step.Kind == deployer.Apply && slices.ContainsFunc(step.Items, func(item deployer.Item) bool { return !item.Hook }) {
 			w.forgetJobs()
@@ -109,16 +117,25 @@ func (w *world) take(step deployer.Step, m mishap) {
 			w.pending[item.Object] = w.pending[item.Object][1:]
 			w.apply(item)
 		case deployer.Delete:
-			if m != interrupted || item.Removal.By != model.ByPolicy {
-				w.remove(item.Object.Ref, item.Removal)
+			if victim := w.live[item.Object.ID()]; victim != nil && (m != interrupted || item.Removal.By != model.ByPolicy) {
+				w.admitDeletion(victim)
+				w.delete(victim, item.Removal)
 			}
+		case deployer.AwaitGone:
+			w.awaitGone(item.Object.ID())
+		case deployer.Resolve:
+			w.resolve(item, true)
 		case deployer.Await:
 			targets = append(targets, w.targetsOf(item)...)
 		case deployer.Watch:
-			if owner := w.live[item.Object.Ref]; owner != nil && item.Until == model.Bound {
+			if owner := w.live[item.Object.ID()]; owner != nil && item.Until == model.Bound {
 				targets = append(targets, owner.targets(needs.Ready, false)...) // pods are looked at in any case
 			}
 		}
+	}
+	w.finalize()
+	if slices.ContainsFunc(targets, func(t target) bool { return t.pod.plan.HasPods() }) {
+		w.waited = w.clock
 	}
 	// Pods take longer than any apply or delete, so the cluster moves only while the deployer waits.
 	if step.Kind == deployer.Await || step.Kind == deployer.Watch {
@@ -127,24 +144,27 @@ func (w *world) take(step deployer.Step, m mishap) {
 }
 
 func (w *world) alive() []*instance {
-	return slices.DeleteFunc(slices.Clone(w.instances), func(i *instance) bool { return w.live[i.Object.Ref] != i })
+	return slices.DeleteFunc(slices.Clone(w.instances), func(i *instance) bool { return w.live[i.Object.ID()] != i })
 }
 
-func (w *world) remove(ref model.Ref, removal model.Removal) {
-	if instance := w.live[ref]; instance != nil {
-		instance.removal = removal
-		w.removed[ref] = instance
-		delete(w.live, ref)
-		w.record(model.Event{Kind: model.Deleted, Placement: instance.Placement})
-		w.wake(ref)
+// failsAt ends an install at its wait for a hook's pod, if no regular object exists by then.
+func (w *world) failsAt(step deployer.Step) bool {
+	if step.Kind != deployer.Await || !slices.ContainsFunc(step.Items, func(item deployer.Item) bool { return item.Hook && item.Until == model.Complete }) {
+		return false
 	}
+	for _, object := range w.releases[0].Objects {
+		if pending := w.pending[object]; len(pending) > 0 && !pending[0].Hook {
+			w.removed[object.ID()] = &instance{Placement: pending[0].Placement, removal: model.Removal{By: model.ByFailure, At: pending[0].At}}
+		}
+	}
+	return true
 }
 
 // expireJobs lets TTLs act, as they have by the time of the next turn.
 func (w *world) expireJobs() {
 	for _, instance := range w.alive() {
 		if job, ok := instance.Object.API.(*batchv1.Job); ok && job.Spec.TTLSecondsAfterFinished != nil {
-			w.remove(instance.Object.Ref, model.Removal{By: model.ByTTL, At: instance.Object.At("spec", "ttlSecondsAfterFinished")})
+			w.delete(instance, model.Removal{By: model.ByTTL, At: instance.Object.At("spec", "ttlSecondsAfterFinished")})
 		}
 	}
 }
@@ -153,7 +173,7 @@ func (w *world) expireJobs() {
 func (w *world) forgetJobs() {
 	for _, instance := range w.alive() {
 		if instance.Object.Kind == "Job" && !instance.Hook {
-			delete(w.live, instance.Object.Ref)
+			delete(w.live, instance.Object.ID())
 		}
 	}
 }

@@ -66,7 +66,13 @@ func readKubectl(call Call, args []string) Reading {
 	case "delete":
 		for _, target := range k.targets(1) {
 			k.reading.want(permission("delete", target))
-			k.reading.give(Gift{Deletes: target})
+			k.reading.give(Gift{Deletes: target, Awaited: k.value("--wait") != "false" && !k.has("--timeout --force")})
+		}
+	case "scale":
+		if replicas := k.value("--replicas"); replicas == "0" || !shell.Known(replicas) {
+			for _, target := range k.targets(1) {
+				k.reading.give(Gift{Stops: target})
+			}
 		}
 	case "patch", "label", "annotate":
 		if targets := k.targets(1); len(targets) > 0 {
@@ -115,11 +121,12 @@ func (k *kubectl) watch(kind model.WaitKind, target Object) {
 
 func (k *kubectl) wait() {
 	until := strings.Join(k.all("--for"), " ")
-	if strings.HasPrefix(until, "delete") {
-		return
-	}
 	for _, target := range k.targets(1) {
-		k.watch(stateSought(target, until), target)
+		if !strings.HasPrefix(until, "delete") {
+			k.watch(stateSought(target, until), target)
+		} else if kind := ResourceNamed(target.Resource).Kind; kind == "" || oneOf(kind, "PersistentVolumeClaim CustomResourceDefinition Namespace") {
+			k.reading.want(Want{Kind: model.ForDeletion, Object: target, Incidental: true}) // the other kinds go at once
+		}
 	}
 }
 
@@ -152,6 +159,8 @@ func stateSought(target Object, condition string) model.WaitKind {
 	case kind == "Job" && mentions(condition, "complet succeeded 1/1"):
 		return model.ForCompletion
 	case kind == "Endpoints" && mentions(condition, ".addresses") && !mentions(condition, "notready"):
+		return model.ForReadiness
+	case kind == "" && mentions(condition, "condition=ready condition=available condition=synced"):
 		return model.ForReadiness
 	case oneOf(kind, "Pod Deployment StatefulSet DaemonSet ReplicaSet") && mentions(condition, "ready available succeeded 1/1 2/2"):
 		return model.ForReadiness

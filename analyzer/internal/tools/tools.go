@@ -65,12 +65,16 @@ const (
 	URL     = "resource"
 )
 
-// Gift is something that a call provides. One of Creates, Deletes and Store is set.
+// Gift is something that a call provides. One of Creates, Deletes, Stops and Store is set.
 type Gift struct {
 	Creates, Deletes Object
-	Store            Store
-	Host             string
-	Likely           bool
+	// Awaited says that the call goes on only once what it deletes is gone.
+	Awaited bool
+	// Stops is a workload that is scaled to zero.
+	Stops  Object
+	Store  Store
+	Host   string
+	Likely bool
 }
 
 // Reading is all that is known of a call.

@@ -6,6 +6,8 @@
   ineligible: the API server would have to call a webhook that runs in a pod
 - fixtures: [rollout-deadlock/failing, rollout-deadlock/fixed, rollout-deadlock/near-miss]
   ineligible: only a storage driver refuses to attach a volume to a second node
+- fixtures: [crd-order/*, finalizer-deadlock/*]
+  ineligible: truth to come
 - fixtures: [invalid-hook/failing]
   ineligible: Helm drops the Job and succeeds, so nothing fails or is stuck
 - fixtures: [unresolved-wait/failing]

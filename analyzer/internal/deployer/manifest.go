@@ -1,0 +1,129 @@
+package deployer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/waitlint/waitlint/analyzer/internal/crd"
+	"github.com/waitlint/waitlint/analyzer/internal/needs"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Manifest is a render's objects, as one deployer sorts them.
+type Manifest struct {
+	Misreads []model.Misread
+
+	release        *needs.Release
+	regular, hooks []role
+	// crds holds the definitions of the crds/ folders, where the deployer treats those apart.
+	crds []*model.Object
+	byID map[model.ID]*model.Object
+}
+
+// Read sorts a render's objects into hooks and regular objects.
+func (d *Deployer) Read(release *needs.Release) *Manifest {
+	m := &Manifest{release: release, byID: map[model.ID]*model.Object{}}
+	objects := release.Objects
+	if d.crdsAreRegular && !d.tunings[Install].SkipCRDs {
+		objects = slices.Concat(objects, release.CRDs)
+	} else {
+		m.crds = release.CRDs
+	}
+	for _, object := range objects {
+		reader := roleReader{object: object, annotations: object.Annotations}
+		if r := d.readRole(&reader); r.hook {
+			m.hooks = append(m.hooks, r)
+		} else if m.byID[object.ID()] == nil {
+			m.regular, m.byID[object.ID()] = append(m.regular, r), object
+		}
+		m.Misreads = append(m.Misreads, reader.misreads...)
+	}
+	slices.SortStableFunc(m.regular, d.kindOrder.compare)
+	if d.arrange != nil {
+		d.arrange(m)
+	}
+	return m
+}
+
+// kindOrder lists kinds in the order in which a deployer takes them.
+type kindOrder []string
+
+// compare puts the kinds that are not listed last, alphabetically.
+func (o kindOrder) compare(a, b role) int {
+	if a.object.Kind == b.object.Kind {
+		return cmp.Compare(a.object.Name, b.object.Name)
+	}
+	rank := func(r role) uint { return uint(slices.Index(o, r.object.Kind)) } // -1 wraps round to the end
+	return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.object.Kind, b.object.Kind))
+}
+
+// Placement describes an object that an operation does not apply.
+func (m *Manifest) Placement(object *model.Object) model.Placement {
+	for _, r := range m.hooks {
+		if r.object == object {
+			key := cmp.Or(r.eventKey, helmHook)
+			return model.Placement{Object: object, Hook: true, Role: fmt.Sprintf("a hook for %q", object.Annotations[key]), At: object.AtAnnotation(key)}
+		}
+	}
+	if slices.Contains(m.crds, object) {
+		return crdsPlacement(object)
+	}
+	placement := regularPlacement(object, "")
+	if m.byID[object.ID()] == nil {
+		placement.Role = "in an earlier revision only"
+	}
+	return placement
+}
+
+func regularPlacement(object *model.Object, phase string) model.Placement {
+	return model.Placement{Object: object, Phase: phase, Role: "a regular object", At: object.At("kind")}
+}
+
+func crdsPlacement(object *model.Object) model.Placement {
+	return model.Placement{Object: object, Phase: "crds/", Role: "in crds/, which is applied on the first install only", At: object.At("kind")}
+}
+
+func (m *Manifest) hooksOf(event string) []role {
+	var selected []role
+	for _, r := range m.hooks {
+		for _, listed := range r.events { // a repeated event runs the hook twice
+			if listed == event {
+				selected = append(selected, r)
+			}
+		}
+	}
+	return selected
+}
+
+// kinds returns the kinds that the manifest's objects define.
+func (m *Manifest) kinds() map[string]bool {
+	defined := map[string]bool{}
+	for _, r := range slices.Concat(m.regular, m.hooks) {
+		if definition, ok := crd.Read(r.object); ok {
+			defined[definition.String()] = true
+		}
+	}
+	return defined
+}
+
+// MeetsItself reports whether only a further upgrade can show how an object of an upgrade collides
+// with its own leftover: it is new, as a hook or as a regular Job, or it is a hook that no policy
+// clears away. Before is the object of that name in the revision before, or nil.
+func (d *Deployer) MeetsItself(object, before *model.Object) bool {
+	read := func(o *model.Object) role { return d.readRole(&roleReader{object: o, annotations: o.Annotations}) }
+	r := read(object)
+	isNew := before == nil || !slices.Equal(read(before).events, r.events)
+	return len(r.events) > 0 && (isNew || !r.replaced && !r.deleted) || !r.hook && object.Kind == "Job" && isNew
+}
+
+// Adopts reports whether the deployer takes an object over that is none of its regular ones.
+func (d *Deployer) Adopts(object *model.Object) bool {
+	return d.TakesOwnership || object.Labels["app.kubernetes.io/managed-by"] == "Helm" &&
+		object.Annotations["meta.helm.sh/release-name"] != "" && object.Annotations["meta.helm.sh/release-namespace"] != ""
+}
+
+// LeavesOut reports whether the release asks the deployer to skip a definition, which then is somebody else's to apply.
+func (d *Deployer) LeavesOut(object *model.Object, m *Manifest) bool {
+	return d.tunings[Install].SkipCRDs && slices.Contains(m.crds, object)
+}

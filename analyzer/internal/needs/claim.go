@@ -1,0 +1,141 @@
+package needs
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/utils/ptr"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+const claimKind = "PersistentVolumeClaim"
+
+func isClaim(object *model.Object) bool {
+	_, ok := object.API.(*corev1.PersistentVolumeClaim)
+	return ok
+}
+
+// Mount is a workload's use of a claim.
+type Mount struct {
+	Claim model.Ref
+	At    model.Site
+
+	plan *Plan
+	// labels are those of a claim that a StatefulSet makes.
+	labels labels.Set
+}
+
+// Workload returns the object whose pods have the claim.
+func (m Mount) Workload() *model.Object { return m.plan.Object }
+
+// claims includes those that a StatefulSet derives from its templates, which a chart may create ahead.
+func (p *Plan) claims() []Mount {
+	var mounts []Mount
+	add := func(name string, path model.Path, own labels.Set) {
+		claim := model.Ref{Kind: claimKind, Namespace: p.Object.Namespace, Name: name}
+		mounts = append(mounts, Mount{Claim: claim, At: p.Object.At(path...), plan: p, labels: own})
+	}
+	template, path := p.Object.Pod()
+	for i, volume := range template.Spec.Volumes {
+		if volume.PersistentVolumeClaim != nil && !p.claimTemplateReplaces(volume.Name) {
+			add(volume.PersistentVolumeClaim.ClaimName, path.Key("spec", "volumes").Index(i), nil)
+		}
+	}
+	if set, ok := p.Object.API.(*appsv1.StatefulSet); ok {
+		for i, claim := range set.Spec.VolumeClaimTemplates {
+			own := labels.Merge(claim.Labels, ptr.Deref(set.Spec.Selector, metav1.LabelSelector{}).MatchLabels)
+			for ordinal := range p.Replicas {
+				add(claim.Name+"-"+p.Object.Name+"-"+strconv.Itoa(ordinal), model.Path{"spec", "volumeClaimTemplates"}.Index(i), own)
+			}
+		}
+	}
+	return mounts
+}
+
+// Mounts returns the uses of the claims that a need names or selects.
+func (r *Release) Mounts(need *Need) []Mount {
+	if need.Selector == nil || need.Target.Kind != claimKind {
+		return r.mounting[need.Target]
+	}
+	var selected []Mount
+	for _, plan := range r.pods {
+		for _, mount := range plan.claims() {
+			own := mount.labels
+			if claim := r.Find(mount.Claim); claim != nil {
+				own = claim.Labels
+			}
+			if mount.Claim.Namespace == need.Target.Namespace && need.Selector.Matches(own) {
+				selected = append(selected, mount)
+			}
+		}
+	}
+	return selected
+}
+
+// exclusiveClaims returns the claims that a run-once pod cannot have while a server's pod does.
+func (r *Release) exclusiveClaims(p *Plan) []Milestone {
+	template, _ := p.Object.Pod()
+	affinity := ptr.Deref(ptr.Deref(template.Spec.Affinity, corev1.Affinity{}).PodAffinity, corev1.PodAffinity{})
+	follows := len(affinity.RequiredDuringSchedulingIgnoredDuringExecution) > 0 || template.Spec.NodeName != ""
+	var steps []Milestone
+	for _, mount := range p.claims() {
+		claim := r.Find(mount.Claim)
+		if p.LongLived || claim == nil || !isClaim(claim) {
+			continue
+		}
+		need := &Need{Kind: model.ForRelease, Target: claim.Ref, Incidental: true, Who: "pod", At: mount.At}
+		switch modes := claim.API.(*corev1.PersistentVolumeClaim).Spec.AccessModes; {
+		case slices.Contains(modes, corev1.ReadWriteOncePod):
+			need.Evidence, need.What = model.Proved, "mounts "+claim.String()+", which only one pod can have"
+		case len(modes) == 1 && modes[0] == corev1.ReadWriteOnce && !follows:
+			need.What = "mounts " + claim.String() + ", which only one node can have"
+		default:
+			continue
+		}
+		steps = append(steps, Milestone{Need: need})
+	}
+	return steps
+}
+
+// claimNeeds knows that most storage classes bind a claim only once a pod that mounts it is scheduled.
+func (r *Release) claimNeeds(object *model.Object) []Milestone {
+	claim, ok := object.API.(*corev1.PersistentVolumeClaim)
+	if !ok || claim.Spec.VolumeName != "" || claim.Spec.Selector != nil || !r.mayBindLate(claim) {
+		return nil
+	}
+	operatorMounts := slices.ContainsFunc(r.operated, func(resource *model.Object) bool {
+		return len(r.mounting[object.Ref]) == 0 && strings.Contains(fmt.Sprint(resource.API), "claimName:"+object.Name)
+	})
+	if operatorMounts {
+		return nil
+	}
+	return []Milestone{{Need: &Need{
+		Kind: model.ForConsumer, Target: object.Ref, Evidence: model.Indicated, At: object.At("metadata", "name"),
+		What: "stays Pending until a pod mounts it, where storage binds on first use",
+	}}}
+}
+
+func (r *Release) mayBindLate(claim *corev1.PersistentVolumeClaim) bool {
+	if claim.Spec.StorageClassName == nil {
+		// Shared file systems, unlike zonal disks, have no reason to wait for a node.
+		return !slices.Contains(claim.Spec.AccessModes, corev1.ReadWriteMany)
+	}
+	name := *claim.Spec.StorageClassName
+	if object := r.Find(model.Ref{Kind: "StorageClass", Name: name}); object != nil {
+		class, ok := object.API.(*storagev1.StorageClass)
+		return ok && ptr.Deref(class.VolumeBindingMode, "") == storagev1.VolumeBindingWaitForFirstConsumer
+	}
+	static := slices.ContainsFunc(r.byKind["PersistentVolume"], func(object *model.Object) bool {
+		volume, ok := object.API.(*corev1.PersistentVolume)
+		return ok && volume.Spec.StorageClassName == name
+	})
+	return name != "" && !static && !slices.Contains(claim.Spec.AccessModes, corev1.ReadWriteMany)
+}

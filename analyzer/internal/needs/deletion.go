@@ -1,0 +1,196 @@
+package needs
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/waitlint/waitlint/analyzer/internal/crd"
+	"github.com/waitlint/waitlint/analyzer/internal/tools"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// finalizer says who clears the finalizer of a custom resource.
+type finalizer struct {
+	resource tools.Resource
+	// owner is the custom resource whose pods do so. Without one it is the kind's operator.
+	owner *Need
+	// images are those of the operator.
+	images []string
+}
+
+// finalizerNeed returns what has to happen before a deleted object is gone, or nil if it goes at once.
+// A controller that is deleted a moment earlier may still be quick enough, so its absence is never certain.
+func (r *Release) finalizerNeed(object *model.Object) *Need {
+	need := &Need{Kind: model.ForFinalizer, Target: object.Ref, Group: object.Group, Evidence: model.Proved, Incidental: true, At: object.At("kind")}
+	switch {
+	case isClaim(object):
+		need.What = "stays Terminating for as long as any pod has it, even one that has finished"
+		return need
+	case r.plans[object].Container():
+		need.What = "stays Terminating until all that it holds has gone"
+		return need
+	case !isCustom(object):
+		return nil
+	}
+	need.finalizer, need.Evidence = &finalizer{resource: r.resourceOf(crd.KindOf(object))}, model.Indicated
+	name := statedFinalizer(object)
+	if name != "" {
+		need.At = object.At("metadata", "finalizers")
+	}
+	known, hasEntry := r.knownFinalizer(object, need.finalizer)
+	switch {
+	case name == "" && known != "":
+		name = known
+	case name == "" && hasEntry:
+		return nil
+	case name == "":
+		need.Evidence, need.What = model.Possible, "may have a finalizer, as a role of the release covers "+need.finalizer.resource.Plural+"/finalizers"
+		return need
+	}
+	need.What = fmt.Sprintf("stays Terminating until its finalizer %q is cleared", name)
+	return need
+}
+
+func namespaceID(name string) model.ID {
+	return model.ID{Ref: model.Ref{Kind: "Namespace", Name: name}}
+}
+
+// statedFinalizer returns a finalizer in the manifest, other than those of the garbage collector.
+func statedFinalizer(object *model.Object) string {
+	fields, _ := fieldsOf(object)
+	names, _, _ := unstructured.NestedStringSlice(fields, "metadata", "finalizers")
+	for _, name := range names {
+		if name != "orphan" && name != "foregroundDeletion" {
+			return name
+		}
+	}
+	return ""
+}
+
+// Contains reports whether deleting one object deletes another: a namespace its contents, and a definition the objects of its kind.
+func Contains(outer, inner *model.Object) bool {
+	if outer.Kind != crd.Kind {
+		return outer.ID() == namespaceID(inner.Namespace)
+	}
+	if !strings.HasSuffix(outer.Name, "."+inner.Group) {
+		return false
+	}
+	definition, _ := crd.Read(outer)
+	return definition.GroupKind == crd.KindOf(inner)
+}
+
+// finalizerProviders returns the controllers in the release that clear a finalizer.
+func (r *Release) finalizerProviders(need *Need) []Provider {
+	f := need.finalizer
+	if f == nil {
+		return nil
+	}
+	if f.owner != nil {
+		return r.objectProviders(f.owner)
+	}
+	resources := []string{f.resource.Plural + "/finalizers"}
+	if need.Evidence > model.Possible {
+		resources = append(resources, f.resource.Plural, "*")
+	}
+	// A role for every group belongs to some general tool, and not to this kind's controller.
+	controls := func(rule rbacv1.PolicyRule) bool {
+		return slices.Contains(rule.APIGroups, f.resource.Group) && containsOne(rule.Resources, resources...) && containsOne(rule.Verbs, "update", "patch", "*")
+	}
+	var providers []Provider
+	for _, plan := range r.pods {
+		runs := slices.ContainsFunc(plan.containers, func(c *container) bool {
+			return slices.ContainsFunc(f.images, func(image string) bool { return strings.HasSuffix("/"+c.image(), "/"+image) })
+		})
+		if plan.LongLived && plan.Replicas > 0 && (runs || slices.ContainsFunc(r.Roles(plan.account()), func(role *model.Object) bool {
+			return slices.ContainsFunc(rulesOf(role), controls)
+		})) {
+			providers = append(providers, reaching(plan.Object, Exists))
+		}
+	}
+	return providers
+}
+
+func containsOne(list []string, wanted ...string) bool {
+	return slices.ContainsFunc(wanted, func(word string) bool { return slices.Contains(list, word) })
+}
+
+// MayFree reports whether a run-once pod may do away with what keeps an object, in a way that its
+// commands do not show: strip the finalizer, delete the object in good time, or stop the pods
+// that have a claim. It returns the stage from which that holds.
+func (r *Release) MayFree(p *Plan, need *Need) (Stage, bool) {
+	if !p.HasPods() || p.LongLived {
+		return Exists, false
+	}
+	opaque := slices.ContainsFunc(p.containers, func(c *container) bool { return c.opaque })
+	written := p.written()
+	if need.finalizer == nil {
+		stops := slices.ContainsFunc(p.Milestones, func(m Milestone) bool { return m.Gives != nil && m.Gives.Stops != nil })
+		return Networked, slices.ContainsFunc([]string{"deployments", "statefulsets"}, func(plural string) bool {
+			resource := tools.ResourceNamed(plural)
+			scale := resource
+			scale.Plural += "/scale"
+			return (opaque || !stops && slices.Contains(written, plural)) &&
+				(r.may(p, resource, need.Target.Namespace, "patch", "update", "delete") || r.may(p, scale, need.Target.Namespace, "patch", "update"))
+		})
+	}
+	resource := need.finalizer.resource
+	if !opaque && len(written) > 0 && !slices.ContainsFunc(written, func(plural string) bool {
+		kind, known := r.kindNamed(tools.Resource{Plural: plural})
+		return kind.Kind == resource.Kind || !known && tools.ResourceNamed(plural).Kind == ""
+	}) {
+		return Exists, false // it is busy with other kinds
+	}
+	if r.may(p, resource, need.Target.Namespace, "patch", "update") {
+		return Networked, true
+	}
+	return Complete, r.may(p, resource, need.Target.Namespace, "delete", "deletecollection")
+}
+
+// written lists the resources that a pod's commands patch or delete.
+func (p *Plan) written() []string {
+	var plurals []string
+	for _, need := range p.Needs() {
+		if need.Access.Verb == "patch" || need.Access.Verb == "delete" {
+			plurals = append(plurals, need.Access.Resource.Plural)
+		}
+	}
+	return plurals
+}
+
+// Undone reports whether a deletion is none to simulate: the same pod makes that kind anew, or it
+// is a server that tidies up now and then. A Job is deleted on purpose, so that it can be made anew.
+func (p *Provision) Undone() bool {
+	kind := p.Deletes.Target.Kind
+	return kind != "Job" && (p.plan.LongLived || slices.ContainsFunc(p.plan.Milestones[p.milestone:], func(m Milestone) bool {
+		return m.Gives != nil && !m.Gives.Remote && m.Gives.Creates.Kind == kind
+	}))
+}
+
+// Container reports whether the object holds others, which are deleted with it.
+func (p *Plan) Container() bool {
+	return p.Object.Kind == crd.Kind || p.Object.ID() == namespaceID(p.Object.Name)
+}
+
+// Claim reports whether the object is a PersistentVolumeClaim.
+func (p *Plan) Claim() bool { return isClaim(p.Object) }
+
+// withDeletionWaits follows each deletion that is awaited by its wait.
+func withDeletionWaits(steps []Milestone) []Milestone {
+	var all []Milestone
+	for _, step := range steps {
+		if all = append(all, step); step.Gives != nil && step.Gives.Awaited {
+			need := *step.Gives.Deletes
+			need.Kind, need.Evidence, need.Incidental, need.At = model.ForDeletion, model.Indicated, true, step.Gives.At
+			need.What = "deletes " + need.Target.String() + ", and waits until it is gone"
+			if need.Selector != nil {
+				need.What = "deletes " + need.Target.Kind + " objects, and waits until they are gone"
+			}
+			all = append(all, Milestone{Need: &need})
+		}
+	}
+	return all
+}

@@ -1,0 +1,92 @@
+package render
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"helm.sh/helm/v3/pkg/chartutil"
+
+	"github.com/waitlint/waitlint/analyzer/internal/crd"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// CRDs returns the objects in the crds/ folders of the enabled charts, without their schemas.
+// A file that is not valid YAML is left out, since `helm template` does not read these.
+func (r *Renderer) CRDs() []*model.Object {
+	r.crdsOnce.Do(func() {
+		if r.tree == nil {
+			return
+		}
+		for _, c := range charts(r.tree.Root) {
+			for _, file := range c.Files {
+				extension := strings.ToLower(path.Ext(file.Name))
+				if strings.HasPrefix(file.Name, "crds/") && (extension == ".yaml" || extension == ".yml" || extension == ".json") {
+					r.addCRDs(verbatim(path.Join(c.ChartFullPath(), file.Name), r.tree.File(c, file.Name)))
+				}
+			}
+		}
+	})
+	return r.crds
+}
+
+// CRDs returns those of the chart, or those among rendered manifests that may have come from crds/.
+func (r *Release) CRDs() []*model.Object { return slices.Concat(r.renderer.CRDs(), r.crds) }
+
+func (r *Renderer) addCRDs(output *Output) {
+	for start, end := range documents(output.Text) {
+		found, err := r.objects(documentKey{output.Template.Name, withoutSchemas(output.Text[start:end]), start})
+		if err != nil {
+			continue
+		}
+		for _, item := range found {
+			r.crds = append(r.crds, item.object)
+			r.crdSources.Store(item.object, Source{output, start, end, item.path, true})
+		}
+	}
+}
+
+// setCRDsApart takes the definitions out of rendered manifests, but for those that Helm's comment
+// places in templates/. `helm template --include-crds` prints the others in the same way.
+func (r *Release) setCRDsApart() {
+	templated := regexp.MustCompile(`(?m)^# Source: \S*/templates/`)
+	r.Objects = slices.DeleteFunc(r.Objects, func(object *model.Object) bool {
+		_, isHook := object.Annotations["helm.sh/hook"]
+		apart := object.Kind == crd.Kind && !isHook && !templated.MatchString(r.Document(object))
+		if apart {
+			r.crds = append(r.crds, object)
+		}
+		return apart
+	})
+}
+
+// capabilitiesWith adds the kinds that the cluster's definitions serve.
+func (r *Renderer) capabilitiesWith(served []*model.Object) *chartutil.Capabilities {
+	capabilities := *r.capabilities
+	capabilities.APIVersions = slices.Clip(capabilities.APIVersions)
+	for _, object := range served {
+		if definition, ok := crd.Read(object); ok {
+			capabilities.APIVersions = append(capabilities.APIVersions, definition.APIVersions()...)
+		}
+	}
+	return &capabilities
+}
+
+// withoutSchemas drops the lines below each openAPIV3Schema key, which are nearly all of a CRD.
+func withoutSchemas(document string) string {
+	var kept strings.Builder
+	inside := -1
+	for line := range strings.Lines(document) {
+		content := strings.TrimLeft(line, " ")
+		indent := len(line) - len(content)
+		if content = strings.TrimSpace(content); inside >= 0 && (indent > inside || content == "" || content[0] == '#') {
+			continue
+		}
+		if inside = -1; content == "openAPIV3Schema:" {
+			inside = indent
+		}
+		kept.WriteString(line)
+	}
+	return kept.String()
+}

@@ -1,0 +1,58 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+func crdOrder() model.Rule {
+	return model.Rule{
+		Name:    "crd-order",
+		Summary: "an object is mapped or applied before the definition of its kind is served",
+		Check:   onStalls(func(stall *model.Stall) bool { return stall.Root().Kind == model.ForDefinition }, explainCRDOrder),
+	}
+}
+
+func explainCRDOrder(run *model.Run, stall *model.Stall) model.Fault {
+	root, provider := stall.Root(), stall.Provider
+	object, definition := root.Waiter.Object, provider.Object
+	fault := traced(run, stall)
+	fault.Links = []model.Link{
+		link(root.Waiter.At, "%s looks the kind of %s up before it applies anything", run.Deployer, object),
+		waitLink(root, object),
+	}
+	if stall.Awaited != nil {
+		fault.Links[0] = link(root.Waiter.At, "%s applies %s, which is %s", run.Deployer, object, root.Waiter.Role)
+	}
+	if stall.Provision != nil {
+		fault.Links = append(fault.Links, link(stall.Provision.At, "%s %s", definition, stall.Provision.Message))
+	}
+	move := remedy(model.MoveCRD, definition.At("kind"), object, "move the definition of %s to crds/, or to a chart that is installed first", object.Kind)
+	problem := "is not defined yet"
+	switch stall.Cause {
+	case model.Later:
+		fault.Cycle = true
+		fault.Links = append(fault.Links, link(provider.At, "%s is %s, which %s gets to only after that", definition, provider.Role, run.Deployer))
+		fault.Remedies = []model.Remedy{move, longShot(model.UseValue, root.At, nil)}
+		if !root.Waiter.Hook {
+			fault.Remedies = append(fault.Remedies, remedy(model.RegularToHook, root.At, nil, "make %s a post-install and post-upgrade hook", object))
+		}
+	case model.Removed:
+		problem = "is no longer defined"
+		fault.Links = append(fault.Links, removalLink(run, stall))
+		fault.Remedies = []model.Remedy{move, advice("keep %s with helm.sh/resource-policy: keep", definition)}
+	default:
+		problem = "is not defined by this action"
+		fault.Links = append(fault.Links, placementLink(provider))
+		fault.Remedies = []model.Remedy{
+			remedy(model.MoveCRD, definition.At("kind"), object, "render %s only if .Capabilities.APIVersions has its kind", object),
+			advice("apply %s with kubectl before this action", definition),
+		}
+	}
+	fault.Message = fmt.Sprintf("%s%s fails with \"no matches for kind\": the kind of %s %s", occasion(run), run.Command, object, problem)
+	if root.Waiter.Hook {
+		fault.Formerly = map[bool]string{false: hookBeforeDependency().Name, true: hookOrder().Name}[provider.Hook]
+	}
+	return fault
+}

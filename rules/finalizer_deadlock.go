@@ -1,0 +1,88 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+func finalizerDeadlock() model.Rule {
+	return model.Rule{
+		Name:    "finalizer-deadlock",
+		Summary: "a deletion waits for a finalizer whose controller is already gone, or for a claim that a pod still has",
+		Check: both(onStalls(func(stall *model.Stall) bool {
+			return stall.Root().Kind == model.ForFinalizer || stall.Root().Kind == model.ForDeletion
+		}, explainStuckDeletion), onEvents(checkTerminating)),
+	}
+}
+
+func explainStuckDeletion(run *model.Run, stall *model.Stall) model.Fault {
+	root, keeper := stall.Root(), stall.Provider
+	fault := traced(run, stall)
+	stuck := root.Target
+	if stuck.Name == "" { // the claims that a command selects
+		stuck = root.Waiter.Object.Ref
+	}
+	// A finished pod can be tidied away before anybody uninstalls.
+	if run.Action == model.Uninstall && fault.Severity == model.Error {
+		fault.Severity = model.Warning
+	}
+	fault.Objects = append([]model.Ref{stuck}, fault.Objects...)
+	if deletion := stall.Deletion; deletion != nil && deletion.By != model.ByUninstall {
+		fault.Links = append([]model.Link{link(deletion.At, "%s %s", stall.Awaited.Object, removedHow(run, deletion))}, fault.Links...)
+	}
+	if stall.Cause == model.Held {
+		fault.Causes, fault.At = []model.Ref{stuck}, stall.Provision.At
+		fault.Message = fmt.Sprintf("%s: a deleted claim stays for as long as %s %s", symptom(run, stall), keeper.Object, stall.Provision.Message)
+		fault.Remedies = releaseClaim(stall)
+		if keeper.Hook {
+			fault.Links = append(fault.Links, link(keeper.At, "%s is %s, which %s leaves in place, with its pod", keeper.Object, keeper.Role, run.Deployer))
+		}
+		return fault
+	}
+	// The cause is the controller, however many objects it leaves behind.
+	fault.Message = fmt.Sprintf("%s: %s, which would clear the finalizer of %s, is gone by then", symptom(run, stall), keeper.Object, stuck)
+	fault.Links = append(fault.Links, link(stall.Removal.At, "the controller for that, %s, %s", keeper.Object, removedHow(run, stall.Removal)))
+	fault.Remedies = []model.Remedy{
+		remedy(model.CleanupHook, root.Waiter.Object.At("kind"), nil, "delete %s in a pre-delete hook, which waits while its controller still runs", stuck),
+		advice("install %s as a release of its own", keeper.Object),
+	}
+	return fault
+}
+
+func releaseClaim(stall *model.Stall) []model.Remedy {
+	keeper := stall.Provider
+	switch deletion := stall.Deletion; {
+	case deletion == nil || deletion.By == model.ByCommand:
+		return []model.Remedy{advice("scale %s to zero before the claim is deleted, and wait until the claim is gone", keeper.Object)}
+	case deletion.By == model.ByUninstall && keeper.Hook:
+		return []model.Remedy{
+			remedy(model.RemoveLeftover, keeper.At, nil, "add hook-succeeded to the delete policy of %s", keeper.Object),
+			advice("keep the claim with helm.sh/resource-policy: keep"),
+		}
+	case deletion.By == model.ByUninstall:
+		return []model.Remedy{advice("keep the claim as %s is kept, or delete that first", keeper.Object)}
+	}
+	return []model.Remedy{
+		remedy(model.HookToRegular, stall.Awaited.At, nil, "make the claim a regular object, or a hook of pre-install only"),
+	}
+}
+
+func checkTerminating(run *model.Run, event model.Event) []model.Fault {
+	if event.Kind != model.Terminating {
+		return nil
+	}
+	stall := *event.Stall
+	stall.Awaited = nil
+	fault := traced(run, &stall)
+	fault.Stall, fault.At = nil, stall.Deletion.At
+	fault.Causes, fault.Objects = []model.Ref{event.Object.Ref}, append([]model.Ref{event.Object.Ref}, fault.Objects...)
+	fault.Message = fmt.Sprintf("%s%s leaves %s Terminating, and does not create it anew", occasion(run), run.Command, event.Object)
+	fault.Links = append([]model.Link{link(fault.At, "%s %s", event.Object, removedHow(run, stall.Deletion))}, fault.Links...)
+	fault.Links = append(fault.Links, link(event.At, "%s finds it still there and only updates it, so it is lost once it does go", run.Deployer))
+	fault.Remedies = []model.Remedy{advice("have the command wait until %s is gone", event.Object)}
+	if stall.Cause == model.Held {
+		fault.Remedies = releaseClaim(&stall)
+	}
+	return []model.Fault{fault}
+}
