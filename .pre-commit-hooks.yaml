@@ -1,6 +1,7 @@
 # always_run: pre-commit passes no deleted file, so the hook asks git for those itself.
 # require_serial: a chart is checked once, however many of its files changed.
 # verbose: pre-commit would hide the warnings of a hook that passes.
+# stages: with always_run, the hook would otherwise run for commit messages and checkouts too.
 - id: waitlint
   name: waitlint
   description: Find the waits on which the Helm charts that a commit touches would hang
@@ -10,7 +11,8 @@
   always_run: true
   require_serial: true
   verbose: true
-  minimum_pre_commit_version: 3.0.0
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.2.0
 - id: waitlint-system
   name: waitlint
   description: The same, with the waitlint that is on PATH
@@ -20,4 +22,5 @@
   always_run: true
   require_serial: true
   verbose: true
-  minimum_pre_commit_version: 3.0.0
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.2.0

@@ -10,9 +10,13 @@ inputs:
     default: ""
   base:
     description: >-
-      Check only the charts changed since this revision, and fail only on new findings. The checkout
-      needs fetch-depth 0. Empty checks everything.
+      Check only the charts changed since this revision, also as an upgrade from it, and fail only on
+      new findings. By default it is the commit into which the pull request was merged for this run.
+      The checkout needs fetch-depth 0. Empty checks everything.
     default: ${{ github.event.pull_request.base.sha }}
+  fetch:
+    description: Whether to download the charts' missing dependencies (true or false).
+    default: "false"
   fail-on:
     description: The mildest severity that fails the step (error, warning, note or never).
     default: ""
@@ -46,23 +50,27 @@ runs:
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
-        hash=$(find go.mod go.sum analyzer cmd docs rules -type f | LC_ALL=C sort | git hash-object --stdin-paths | git hash-object --stdin)
+        hash=$(find go.mod go.sum analyzer cmd docs internal rules -type f | LC_ALL=C sort | git hash-object --stdin-paths | git hash-object --stdin)
         echo "hash=$hash" >> "$GITHUB_OUTPUT"
+        # From 1.21 on, Go downloads the toolchain that go.mod asks for.
+        if [ -n "$(cd / && go env GOTOOLCHAIN 2> /dev/null)" ]; then echo "go=true" >> "$GITHUB_OUTPUT"; fi
     - id: cache
       if: inputs.program == ''
       uses: actions/cache@v4
       with:
         path: ${{ runner.temp }}/waitlint-bin
         key: waitlint-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
-    - if: inputs.program == '' && steps.cache.outputs.cache-hit != 'true'
-      uses: actions/setup-go@v6
+    # This changes the PATH of the caller's later steps, so it runs only where there is no Go to use.
+    # Version 6 would also leave GOTOOLCHAIN=local behind for them.
+    - if: inputs.program == '' && steps.cache.outputs.cache-hit != 'true' && steps.source.outputs.go != 'true'
+      uses: actions/setup-go@v5
       with:
         go-version-file: ${{ github.action_path }}/go.mod
         cache: false
     - id: build
       if: inputs.program == '' && steps.cache.outputs.cache-hit != 'true'
       shell: bash
-      run: go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/waitlint-bin/" ./cmd/waitlint
+      run: GOTOOLCHAIN=auto go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/waitlint-bin/" ./cmd/waitlint
     - id: waitlint
       shell: bash
       # Inputs go through the environment, where no shell reads them as code.
@@ -70,10 +78,12 @@ runs:
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_BASE: ${{ inputs.base }}
+        INPUT_FETCH: ${{ inputs.fetch }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_REPORT: ${{ inputs.report }}
         INPUT_TOKEN: ${{ inputs.token }}
         INPUT_PROGRAM: ${{ inputs.program }}
+        EVENT_BASE: ${{ github.event.pull_request.base.sha }}
       run: bash "$GITHUB_ACTION_PATH/.github/action.sh"

@@ -26,8 +26,20 @@ if [ -n "$INPUT_REPORT" ]; then
   exit
 fi
 
+# The event's base can lag behind the commit that GitHub has merged the pull request into. The faults
+# of the commits between the two are not the pull request's.
+if [ -n "$INPUT_BASE" ] && [ "$INPUT_BASE" = "$EVENT_BASE" ] && [ "$GITHUB_EVENT_NAME" = pull_request ]; then
+  head=$(git rev-parse HEAD 2>/dev/null) || true
+  # Unlike HEAD^, this sees the parents in a shallow clone too.
+  read -r first second <<<"$(git cat-file commit HEAD 2>/dev/null | sed -n '/^$/q; s/^parent //p' | tr '\n' ' ')"
+  if [ -n "$second" ] && [ "$head" = "${GITHUB_SHA:-$head}" ]; then
+    INPUT_BASE=$first
+  fi
+fi
+
 out=$(mktemp -d "$RUNNER_TEMP/waitlint.XXXXXX")
 args+=(--format text --format github --format "markdown=$out/summary.md" --format "json=$out/report.json")
+[ "$INPUT_FETCH" != true ] || args+=(--fetch)
 [ -z "$INPUT_FAIL_ON" ] || args+=(--fail-on "$INPUT_FAIL_ON")
 [ -z "$INPUT_BASE" ] || args+=(--new-since "$INPUT_BASE")
 if [ -n "$INPUT_SARIF_FILE" ]; then

@@ -28,6 +28,8 @@ type runner struct {
 	*job
 	action    action
 	workspace string
+	// base is what the event says of the base branch.
+	base string
 }
 
 func newRunner(t *testing.T, temp string) *runner {
@@ -36,9 +38,10 @@ func newRunner(t *testing.T, temp string) *runner {
 	must(t, err)
 	data, err := os.ReadFile(filepath.Join(root, "action.yml"))
 	must(t, err)
-	r := &runner{job: newJob(t), workspace: t.TempDir()}
+	r := &runner{job: newJob(t), workspace: t.TempDir(), base: "HEAD~"}
 	must(t, yaml.Unmarshal(data, &r.action))
 	delete(r.env, "GITHUB_TOKEN")
+	r.env["GITHUB_SHA"], r.env["GITLAB_CI"] = "", ""
 	r.env["GITHUB_ACTION_PATH"], r.env["RUNNER_TEMP"], r.env["GITHUB_EVENT_NAME"] = root, temp, "pull_request"
 	r.env["GITHUB_OUTPUT"] = filepath.Join(t.TempDir(), "output")
 
@@ -48,7 +51,7 @@ func newRunner(t *testing.T, temp string) *runner {
 		must(t, os.RemoveAll(chart))
 		must(t, os.CopyFS(chart, os.DirFS(filepath.Join(root, "fixtures", "hook-after-wait", twin))))
 		r.git("add", "--all")
-		r.git("-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--quiet", "--message", twin)
+		r.git("commit", "--quiet", "--message", twin)
 	}
 	r.showWholeTemplates()
 	return r
@@ -77,7 +80,7 @@ func must(t *testing.T, err error) {
 
 func (r *runner) git(args ...string) {
 	r.t.Helper()
-	git := exec.Command("git", args...)
+	git := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)
 	git.Dir, git.Env = r.workspace, []string{"GIT_CONFIG_NOSYSTEM=1"}
 	if output, err := git.CombinedOutput(); err != nil {
 		r.t.Fatalf("git %s: %v\n%s", args, err, output)
@@ -87,7 +90,7 @@ func (r *runner) git(args ...string) {
 // step runs one step, checks its exit code and returns its log.
 func (r *runner) step(id string, wantCode int, with map[string]string) string {
 	r.t.Helper()
-	contexts := strings.NewReplacer("${{ github.token }}", testToken, "${{ github.event.pull_request.base.sha }}", "HEAD~")
+	contexts := strings.NewReplacer("${{ github.token }}", testToken, "${{ github.event.pull_request.base.sha }}", r.base)
 	bash := exec.Command("bash", "--noprofile", "--norc", "-eo", "pipefail", "-c")
 	bash.Dir, bash.Env = r.workspace, os.Environ()
 	for name, value := range r.env {
@@ -101,6 +104,9 @@ func (r *runner) step(id string, wantCode int, with map[string]string) string {
 		for name, expression := range step.Env {
 			input := strings.TrimSuffix(strings.TrimPrefix(expression, "${{ inputs."), " }}")
 			bash.Env = append(bash.Env, name+"="+cmp.Or(with[input], contexts.Replace(r.action.Inputs[input].Default)))
+			if !strings.Contains(expression, "inputs.") {
+				bash.Env = append(bash.Env, name+"="+contexts.Replace(expression))
+			}
 		}
 	}
 	log, err := bash.CombinedOutput()
@@ -162,6 +168,18 @@ func TestAction(t *testing.T) {
 		trusted.step("waitlint", 0, map[string]string{"report": fork.output("report")})
 		trusted.wantComments(1)
 		wantText(t, trusted.comments[0].GetBody(), "Introduced by this change", "hook-after-wait")
+	})
+	t.Run("a fault of the base branch is not blamed on a pull request", func(t *testing.T) {
+		r := newRunner(t, temp)
+		r.git("tag", "lagging", "HEAD~")
+		r.git("tag", "tip")
+		r.git("checkout", "--quiet", "-b", "topic", "lagging")
+		r.git("commit", "--quiet", "--allow-empty", "--message", "harmless")
+		r.git("checkout", "--quiet", "tip")
+		r.git("merge", "--quiet", "--no-ff", "--no-edit", "topic")
+		r.base = "lagging"
+		r.step("waitlint", 0, map[string]string{"fetch": "true"})
+		r.step("waitlint", 1, map[string]string{"base": "topic"})
 	})
 	t.Run("bad usage fails the step", func(t *testing.T) {
 		wantText(t, newRunner(t, temp).step("waitlint", 2, map[string]string{"fail-on": "$(exit 0)"}), "$(exit 0)")

@@ -17,14 +17,11 @@ type Git struct {
 	Root string
 }
 
-const shallowRemedy = "this clone is shallow; run `git fetch --unshallow`, or check out with fetch-depth: 0 " +
-	"on GitHub or GIT_DEPTH: 0 on GitLab"
-
 // Commit returns the commit that a ref names.
 func (g Git) Commit(ctx context.Context, ref string) (string, error) {
 	out, err := g.run(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
 	if errors.Is(err, errNoAnswer) {
-		return "", fmt.Errorf("git does not know %q: %s", ref, g.remedy(ctx, "check its spelling, or fetch it"))
+		return "", fmt.Errorf("git does not know %q: %s", ref, g.remedy(ctx, ref, "check its spelling, or run `git fetch "+g.refspec(ctx, ref)+"`"))
 	}
 	return strings.TrimSpace(out), err
 }
@@ -37,16 +34,34 @@ func (g Git) MergeBase(ctx context.Context, ref string) (string, error) {
 	}
 	out, err := g.run(ctx, "merge-base", commit, "HEAD")
 	if errors.Is(err, errNoAnswer) {
-		return "", fmt.Errorf("%q and HEAD share no history: %s", ref, g.remedy(ctx, "name a ref that this branch grew from"))
+		return "", fmt.Errorf("%q and HEAD share no history: %s", ref, g.remedy(ctx, ref, "name a ref that this branch grew from"))
 	}
 	return strings.TrimSpace(out), err
 }
 
-func (g Git) remedy(ctx context.Context, otherwise string) string {
+func (g Git) remedy(ctx context.Context, ref, otherwise string) string {
 	if out, _ := g.run(ctx, "rev-parse", "--is-shallow-repository"); strings.TrimSpace(out) == "true" {
-		return shallowRemedy
+		return "this clone is shallow; run `git fetch --unshallow " + g.refspec(ctx, ref) + "`, " +
+			"or check out with fetch-depth: 0 on GitHub or GIT_DEPTH: 0 on GitLab"
 	}
 	return otherwise
+}
+
+// refspec returns the arguments of git fetch that bring a ref. Without them, a clone of a single branch fetches only that one.
+func (g Git) refspec(ctx context.Context, ref string) string {
+	out, _ := g.run(ctx, "remote")
+	remotes := append(strings.Fields(out), "origin")
+	name := ref[:strings.IndexAny(ref+"~", "~^@")]
+	for _, remote := range remotes {
+		if branch, tracks := strings.CutPrefix(strings.TrimPrefix(name, "refs/remotes/"), remote+"/"); tracks {
+			return fmt.Sprintf("%s %s:refs/remotes/%[1]s/%[2]s", remote, branch)
+		}
+	}
+	// A commit needs no name, and git refuses to fetch into the branch that is checked out.
+	if _, err := g.run(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", cmp.Or(name, "HEAD")); err == nil || strings.Trim(name, "0123456789abcdef") == "" {
+		return fmt.Sprintf("%s '+refs/heads/*:refs/remotes/%[1]s/*'", remotes[0])
+	}
+	return fmt.Sprintf("%s %s:%[2]s", remotes[0], name)
 }
 
 // Changed lists the paths at which the working tree differs from a commit, untracked files
