@@ -1,8 +1,7 @@
-// Package bot keeps a GitHub pull request up to date with a report.
+// Package bot keeps a GitHub pull request or a GitLab merge request up to date with a report.
 package bot
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,14 +13,16 @@ import (
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/report"
 )
 
-// Options says where to post. What is left empty comes from GitHub Actions' environment.
+// Options says where to post. What is left empty comes from the CI's environment.
 type Options struct {
-	// Repository is owner/name.
+	// Forge is one of Forges.
+	Forge string
+	// Repository is owner/name, or a GitLab project's path or id.
 	Repository  string
 	PullRequest int
 	// Commit is the head that the report is about. Nothing is posted once the head has moved on.
 	Commit string
-	// APIURL is the address of the REST API, for GitHub Enterprise.
+	// APIURL is the address of the REST API, on a server of one's own.
 	APIURL string
 	// Author is the login that the token posts as, where the API does not tell.
 	Author string
@@ -34,54 +35,46 @@ type Options struct {
 	Getenv         func(string) string
 	Stdout, Stderr io.Writer
 
-	// sleep stands in for the clock in tests.
-	sleep func(context.Context, time.Duration) error
+	// shorten lets tests see a pause, and skip it.
+	shorten func(time.Duration) time.Duration
 }
 
-// Run posts the report. A token that may not write is no error: the report then goes
+// Run posts the report. A token that may not write, or a lock, is no error: the report then goes
 // to the step summary and to annotations.
 func Run(ctx context.Context, r report.Report, options Options) error {
 	if options.DryRun {
 		return printInstead(r, options)
 	}
-	target, err := findTarget(options)
+	host, err := options.forge()
 	if err != nil {
 		return err
 	}
-	c, err := newClient(target, options)
-	if err != nil {
-		return err
-	}
-	err = c.post(ctx, r)
-	if err == nil {
+	err = options.post(ctx, host, r)
+	_, refused := errors.AsType[refusal](err)
+	switch {
+	case err == nil:
 		return nil
-	}
-	if errors.Is(err, errReadOnly) {
-		options.tell("the token may not comment (it needs pull-requests: write, which a fork's pull request never gets), so here is the report instead")
+	case errors.Is(err, errOutdated):
+		options.tell("nothing was posted: %v", err)
+		return nil
+	case refused:
+		options.tell("%v, so here is the report instead", err)
 		return fallBack(r, options)
 	}
 	// The report is not lost with the comment.
 	return errors.Join(errors.New(options.redact(err.Error())), fallBack(r, options))
 }
 
-func (c *client) post(ctx context.Context, r report.Report) error {
-	pull, err := c.findPull(ctx)
-	if errors.Is(err, errOutdated) {
-		c.options.tell("nothing was posted: %v", err)
-		return nil
-	} else if err != nil {
+func (o Options) post(ctx context.Context, host forge, r report.Report) error {
+	if err := host.open(ctx); err != nil {
 		return err
 	}
-	isOwn, err := c.ownership(ctx)
-	if err != nil {
-		return err
-	}
-	if err := c.keepComment(ctx, pull, isOwn, r); err != nil {
+	if err := o.afresh(ctx, func() error { return o.keepComment(ctx, host, r) }); err != nil {
 		return err
 	}
 	// The comment has every patch, so suggestions are not worth a failed run.
-	if err := c.suggest(ctx, pull, isOwn, r); err != nil {
-		c.options.tell("could not add inline suggestions: %v", err)
+	if err := o.afresh(ctx, func() error { return o.suggest(ctx, host, r) }); err != nil {
+		o.tell("could not add inline suggestions: %v", err)
 	}
 	return ctx.Err()
 }
@@ -92,7 +85,7 @@ func printInstead(r report.Report, options Options) error {
 	for _, fix := range fixesToSuggest(r, options.Notes) {
 		for _, s := range fix.place(fix.before) {
 			where := report.MarkdownText(fmt.Sprintf("%s:%d-%d", s.file, s.first, s.last))
-			fmt.Fprintf(&out, "\n---\nInline at %s, if the pull request's diff has all lines of this fix:\n\n%s", where, s.body)
+			fmt.Fprintf(&out, "\n---\nInline at %s, if the pull request's diff has all lines of this fix:\n\n%s", where, s.body(options.forgeName()))
 		}
 	}
 	_, err := io.WriteString(options.Stdout, out.String())
@@ -110,10 +103,6 @@ func fallBack(r report.Report, options Options) error {
 		return fmt.Errorf("writing the step summary: %w", err)
 	}
 	return errors.Join(report.Write(summary, "markdown", r, shown), summary.Close(), report.Write(options.Stdout, "github", r, shown))
-}
-
-func (o Options) token() string {
-	return strings.TrimSpace(cmp.Or(o.Getenv("GITHUB_TOKEN"), o.Getenv("GH_TOKEN")))
 }
 
 // redact guards against a server or a proxy that quotes the request in its answer.

@@ -1,7 +1,6 @@
 package bot
 
 import (
-	"context"
 	"fmt"
 	"net/http"
 	"os"
@@ -38,7 +37,7 @@ func newJob(t *testing.T) *job {
 	j.options = Options{
 		Getenv: func(name string) string { return j.env[name] },
 		Stdout: &j.stdout, Stderr: &j.stderr,
-		sleep: func(_ context.Context, d time.Duration) error { j.pauses = append(j.pauses, d); return nil },
+		shorten: func(d time.Duration) time.Duration { j.pauses = append(j.pauses, d); return 0 },
 	}
 	return j
 }
@@ -158,18 +157,18 @@ func TestRateLimits(t *testing.T) {
 	resetIn := func(d time.Duration) map[string]string {
 		return map[string]string{"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": strconv.FormatInt(time.Now().Add(d).Unix(), 10)}
 	}
-	secondary := refusal{status: http.StatusForbidden, message: "You have exceeded a secondary rate limit"}
+	secondary := rebuff{status: http.StatusForbidden, message: "You have exceeded a secondary rate limit"}
 	for name, test := range map[string]struct {
-		refusals []refusal
+		refusals []rebuff
 		pauses   []time.Duration
 		givesUp  bool
 	}{
-		"403 with Retry-After": {[]refusal{{http.StatusForbidden, "", map[string]string{"Retry-After": "7"}}}, []time.Duration{7 * time.Second}, false},
-		"429 with Retry-After": {[]refusal{{http.StatusTooManyRequests, "", map[string]string{"Retry-After": "9"}}}, []time.Duration{9 * time.Second}, false},
-		"403 with a reset":     {[]refusal{{http.StatusForbidden, "", resetIn(-time.Minute)}}, []time.Duration{time.Second}, false},
-		"no headers":           {[]refusal{secondary, {status: http.StatusTooManyRequests}}, []time.Duration{time.Minute, 2 * time.Minute}, false},
-		"a distant reset":      {[]refusal{{http.StatusTooManyRequests, "", resetIn(time.Hour)}}, nil, true},
-		"without end":          {slices.Repeat([]refusal{secondary}, 9), []time.Duration{time.Minute, 2 * time.Minute, 4 * time.Minute}, true},
+		"403 with Retry-After": {[]rebuff{{http.StatusForbidden, "", map[string]string{"Retry-After": "7"}}}, []time.Duration{7 * time.Second}, false},
+		"429 with Retry-After": {[]rebuff{{http.StatusTooManyRequests, "", map[string]string{"Retry-After": "9"}}}, []time.Duration{9 * time.Second}, false},
+		"403 with a reset":     {[]rebuff{{http.StatusForbidden, "", resetIn(-time.Minute)}}, []time.Duration{time.Second}, false},
+		"no headers":           {[]rebuff{secondary, {status: http.StatusTooManyRequests}}, []time.Duration{time.Minute, 2 * time.Minute}, false},
+		"a distant reset":      {[]rebuff{{http.StatusTooManyRequests, "", resetIn(time.Hour)}}, nil, true},
+		"without end":          {slices.Repeat([]rebuff{secondary}, 9), []time.Duration{time.Minute, 2 * time.Minute, 4 * time.Minute}, true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			j := newJob(t)
@@ -184,6 +183,41 @@ func TestRateLimits(t *testing.T) {
 				j.wantComments(1)
 			}
 		})
+	}
+}
+
+func TestPassingFaults(t *testing.T) {
+	for name, spoil := range map[string]func(*job){
+		"a read fails":                    func(j *job) { j.failingReads = 2 },
+		"a write fails":                   func(j *job) { j.refusals = []rebuff{{status: http.StatusBadGateway}} },
+		"a write fails after it was made": func(j *job) { j.lostAnswers = 1 },
+		"the comment is deleted": func(j *job) {
+			j.addComment(j.user, commentMarker+"outdated")
+			j.beforeWrite = func() { j.comments, j.beforeWrite = nil, nil }
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			j := newJob(t)
+			spoil(j)
+			j.mustRun(reportOf(finding("a fault")))
+			j.wantComments(1)
+			wantText(t, j.comments[0].GetBody(), "a fault")
+		})
+	}
+	j := newJob(t)
+	j.failingReads = 99
+	wantText(t, fmt.Sprint(j.run(reportOf(finding("a fault"))), j.summary()), "503", "a fault")
+}
+
+func TestARefusalNamesItsCause(t *testing.T) {
+	for want, answer := range map[string]rebuff{
+		"conversation is locked": {status: http.StatusForbidden, message: "Unable to create comment because issue is locked."},
+		"token may only read":    {status: http.StatusNotFound},
+	} {
+		j := newJob(t)
+		j.refusals = []rebuff{answer}
+		j.mustRun(reportOf(finding("a fault")))
+		wantText(t, j.stderr.String()+j.summary(), want, "a fault")
 	}
 }
 
@@ -235,15 +269,16 @@ func TestWhichPullRequest(t *testing.T) {
 
 func TestErrorsSayWhatToDo(t *testing.T) {
 	for want, spoil := range map[string]func(*job){
-		"set GITHUB_TOKEN":         func(j *job) { delete(j.env, "GITHUB_TOKEN") },
-		"not accept the token":     func(j *job) { j.env["GITHUB_TOKEN"] = "expired" },
-		"must be OWNER/NAME":       func(j *job) { j.options.Repository = "acme/charts/issues" },
-		"use --pr":                 func(j *job) { j.event(`{"ref": "refs/heads/main"}`) },
-		"GITHUB_EVENT_PATH":        func(j *job) { j.event(`{`) },
-		"cannot find pull request": func(j *job) { j.options.PullRequest = 8 },
-		"Body is too long":         func(j *job) { j.maxBody = 10 },
+		"set GITHUB_TOKEN":     func(j *job) { delete(j.env, "GITHUB_TOKEN") },
+		"not accept the token": func(j *job) { j.env["GITHUB_TOKEN"] = "expired" },
+		"must be OWNER/NAME":   func(j *job) { j.options.Repository = "acme/charts/issues" },
+		"use --pr":             func(j *job) { j.event(`{"ref": "refs/heads/main"}`) },
+		"GITHUB_EVENT_PATH":    func(j *job) { j.event(`{`) },
+		"pull request 8 in acme/charts: check --pr": func(j *job) { j.options.PullRequest = 8 },
+		"nor the repository acme/other":             func(j *job) { j.options.Repository = "acme/other" },
+		"Body is too long":                          func(j *job) { j.maxBody = 10 },
 		`Bearer ***\x1b`: func(j *job) {
-			j.refusals = []refusal{{status: http.StatusBadGateway, message: "Bearer " + testToken + "\x1b"}}
+			j.refusals = []rebuff{{status: http.StatusBadRequest, message: "Bearer " + testToken + "\x1b"}}
 		},
 	} {
 		j := newJob(t)

@@ -2,11 +2,13 @@ package bot
 
 import (
 	"context"
-	"net/http"
+	"errors"
 	"slices"
 	"strings"
+	"time"
 
-	"github.com/google/go-github/v93/github"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/util/retry"
 
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/report"
 )
@@ -20,65 +22,41 @@ const (
 	minBody = 3_000
 )
 
-// ownership returns a test for the bot's own posts, since anyone can copy a marker.
-func (c *client) ownership(ctx context.Context) (func(*github.User) bool, error) {
-	login := c.options.Author
-	if login == "" {
-		user, _, err := retry(ctx, c, func() (*github.User, *github.Response, error) { return c.github.Users.Get(ctx, "") })
-		if status := statusOf(err); status == http.StatusForbidden || status == http.StatusNotFound {
-			// The token of Actions or of an app cannot ask who it is. Only maintainers install bots.
-			return func(author *github.User) bool { return author.GetType() == "Bot" }, nil
-		} else if err != nil {
-			return nil, readError("the token's user", err)
-		}
-		login = user.GetLogin()
+// afresh repeats work that first looks at what is posted, so that a write which went through unseen is not made twice.
+func (o Options) afresh(ctx context.Context, work func() error) error {
+	pauses := wait.Backoff{Steps: 1 + maxRetries, Duration: time.Second, Factor: 2}
+	if o.shorten != nil {
+		pauses.Duration = 0
 	}
-	return func(author *github.User) bool { return strings.EqualFold(author.GetLogin(), login) }, nil
+	return retry.OnError(pauses, func(err error) bool { return errors.Is(err, errUnsure) && ctx.Err() == nil }, work)
 }
 
-func (c *client) keepComment(ctx context.Context, pull *github.PullRequest, isOwn func(*github.User) bool, r report.Report) error {
-	comments, err := everyPage(ctx, c, func(page github.ListOptions) ([]*github.IssueComment, *github.Response, error) {
-		return c.github.Issues.ListComments(ctx, c.owner, c.repo, pull.GetNumber(), &github.IssueListCommentsOptions{ListOptions: page})
-	})
+func (o Options) keepComment(ctx context.Context, host forge, r report.Report) error {
+	comments, err := host.ownComments(ctx)
 	if err != nil {
-		return readError("the comments", err)
+		return err
 	}
-	var own *github.IssueComment
-	if i := slices.IndexFunc(comments, func(comment *github.IssueComment) bool {
-		return isOwn(comment.GetUser()) && strings.HasPrefix(comment.GetBody(), strings.TrimSpace(commentMarker))
-	}); i >= 0 {
+	var own comment
+	if i := slices.IndexFunc(comments, func(c comment) bool { return strings.HasPrefix(c.body, strings.TrimSpace(commentMarker)) }); i >= 0 {
 		own = comments[i]
-	}
-	if own == nil && !worthAComment(r, c.options.Notes) {
-		c.options.tell("nothing to report, so pull request %d gets no comment", pull.GetNumber())
+	} else if !worthAComment(r, o.Notes) {
+		o.tell("nothing to report, so no comment was posted")
 		return nil
 	}
 	for limit := maxBody; ; limit /= 2 {
-		err := c.write(ctx, pull.GetNumber(), own, commentBody(r, c.options.Notes, limit))
-		if statusOf(err) != http.StatusUnprocessableEntity || limit/2 < minBody {
+		body := commentBody(r, o.Notes, limit)
+		if strings.TrimSpace(own.body) == strings.TrimSpace(body) {
+			o.tell("the comment is up to date: %s", own.url)
+			return nil
+		}
+		address, err := host.save(ctx, comment{id: own.id, body: body})
+		if err == nil {
+			o.tell("posted the comment: %s", address)
+		}
+		if !errors.Is(err, errTooLong) || limit/2 < minBody {
 			return err
 		}
 	}
-}
-
-// write creates the comment, or edits own if there is one.
-func (c *client) write(ctx context.Context, number int, own *github.IssueComment, body string) error {
-	if strings.TrimSpace(own.GetBody()) == strings.TrimSpace(body) {
-		c.options.tell("the comment is up to date: %s", own.GetHTMLURL())
-		return nil
-	}
-	request := github.IssueCommentRequest{Body: body}
-	posted, _, err := retry(ctx, c, func() (*github.IssueComment, *github.Response, error) {
-		if own == nil {
-			return c.github.Issues.CreateComment(ctx, c.owner, c.repo, number, request)
-		}
-		return c.github.Issues.UpdateComment(ctx, c.owner, c.repo, own.GetID(), request)
-	})
-	if err != nil {
-		return writeError("the comment", err)
-	}
-	c.options.tell("posted the comment: %s", posted.GetHTMLURL())
-	return nil
 }
 
 func commentBody(r report.Report, notes bool, limit int) string {

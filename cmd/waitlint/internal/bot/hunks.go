@@ -18,14 +18,16 @@ type line struct {
 	text string
 	// hunk tells a file's hunks apart.
 	hunk int
+	// origin is where the line is on the other side of the diff. Its number is 0 if it is not there.
+	origin position
 }
 
 // addAfter records what a pull request's patch shows of the file at its head.
 // GitHub leaves out the patch of a large file; one that does not parse counts the same.
-func (l lines) addAfter(file, patch string) {
+func (l lines) addAfter(file, formerName, patch string) {
 	if hunks, err := diff.ParseHunks([]byte(patch + "\n")); err == nil {
 		for i, hunk := range hunks {
-			l.add(position{file, int(hunk.NewStartLine)}, i, hunk, "-")
+			l.add(position{file, int(hunk.NewStartLine)}, position{formerName, int(hunk.OrigStartLine)}, i, hunk, "-")
 		}
 	}
 }
@@ -39,17 +41,24 @@ func linesBefore(unified string) lines {
 	}
 	for _, file := range files {
 		for i, hunk := range file.Hunks {
-			l.add(position{strings.TrimPrefix(file.OrigName, "a/"), int(hunk.OrigStartLine)}, i, hunk, "+")
+			l.add(position{strings.TrimPrefix(file.OrigName, "a/"), int(hunk.OrigStartLine)}, position{}, i, hunk, "+")
 		}
 	}
 	return l
 }
 
-func (l lines) add(at position, index int, hunk *diff.Hunk, otherSide string) {
+func (l lines) add(at, origin position, index int, hunk *diff.Hunk, otherSide string) {
 	for text := range strings.Lines(string(hunk.Body)) {
-		if !strings.HasPrefix(text, otherSide) {
-			l[at] = line{strings.TrimRight(text[1:], "\r\n"), index}
-			at.number++
+		if strings.HasPrefix(text, otherSide) {
+			origin.number++
+			continue
 		}
+		shown := line{strings.TrimRight(text[1:], "\r\n"), index, position{file: origin.file}}
+		if !strings.ContainsAny(text[:1], "+-") {
+			shown.origin = origin
+			origin.number++
+		}
+		l[at] = shown
+		at.number++
 	}
 }

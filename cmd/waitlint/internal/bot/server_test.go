@@ -32,7 +32,10 @@ type server struct {
 	readOnly bool
 	maxBody  int
 	// refusals answer the next writes, one each.
-	refusals []refusal
+	refusals []rebuff
+	// failingReads and lostAnswers count the reads that are to fail, and the writes that are to seem to.
+	failingReads, lostAnswers int
+	beforeWrite               func()
 
 	files    []*github.CommitFile
 	comments []*github.IssueComment
@@ -41,7 +44,7 @@ type server struct {
 	writes   int
 }
 
-type refusal struct {
+type rebuff struct {
 	status  int
 	message string
 	headers map[string]string
@@ -53,6 +56,7 @@ func newServer(t *testing.T) *server {
 	mux := http.NewServeMux()
 	for route, handler := range map[string]http.HandlerFunc{
 		"GET /user":                   s.getUser,
+		"GET @":                       func(w http.ResponseWriter, _ *http.Request) { answer(w, github.Repository{}) },
 		"GET @/pulls":                 s.listPulls,
 		"GET @/pulls/7":               func(w http.ResponseWriter, _ *http.Request) { answer(w, pull(7, testHead)) },
 		"GET @/pulls/7/files":         func(w http.ResponseWriter, r *http.Request) { page(w, r, s.files) },
@@ -82,29 +86,39 @@ func (s *server) guard(next http.Handler) http.Handler {
 		defer s.mu.Unlock()
 		s.requests++
 		write := r.Method != http.MethodGet
+		if write && s.beforeWrite != nil {
+			s.beforeWrite()
+		}
 		switch {
-		case r.Header.Get("Authorization") != "Bearer "+testToken:
-			refuse(w, refusal{status: http.StatusUnauthorized, message: "Bad credentials"})
+		case r.Header.Get("Authorization") != "Bearer "+testToken && r.Header.Get("Private-Token") != testToken:
+			refuse(w, rebuff{status: http.StatusUnauthorized, message: "Bad credentials"})
 		case write && s.readOnly:
 			refuse(w, notAccessible())
 		case write && len(s.refusals) > 0:
 			refuse(w, s.refusals[0])
 			s.refusals = s.refusals[1:]
+		case !write && s.failingReads > 0:
+			s.failingReads--
+			refuse(w, rebuff{status: http.StatusServiceUnavailable})
+		case write && s.lostAnswers > 0:
+			s.lostAnswers--
+			next.ServeHTTP(httptest.NewRecorder(), r)
+			refuse(w, rebuff{status: http.StatusBadGateway})
 		default:
 			next.ServeHTTP(w, r)
 		}
 	})
 }
 
-func notAccessible() refusal {
-	return refusal{http.StatusForbidden, "Resource not accessible by integration", map[string]string{"X-RateLimit-Remaining": "999"}}
+func notAccessible() rebuff {
+	return rebuff{http.StatusForbidden, "Resource not accessible by integration", map[string]string{"X-RateLimit-Remaining": "999"}}
 }
 
-func invalid(message string) refusal {
-	return refusal{status: http.StatusUnprocessableEntity, message: message}
+func invalid(message string) rebuff {
+	return rebuff{status: http.StatusUnprocessableEntity, message: message}
 }
 
-func refuse(w http.ResponseWriter, r refusal) {
+func refuse(w http.ResponseWriter, r rebuff) {
 	for name, value := range r.headers {
 		w.Header().Set(name, value)
 	}
@@ -121,6 +135,7 @@ func page[T any](w http.ResponseWriter, r *http.Request, items []T) {
 	size, number = min(cmp.Or(size, 30), 100), max(number, 1)
 	if number*size < len(items) {
 		query.Set("page", strconv.Itoa(number+1))
+		w.Header().Set("X-Next-Page", query.Get("page"))
 		w.Header().Set("Link", fmt.Sprintf(`<http://%s/api/v3%s?%s>; rel="next"`, r.Host, r.URL.Path, query.Encode()))
 	}
 	answer(w, items[min((number-1)*size, len(items)):min(number*size, len(items))])
@@ -156,7 +171,10 @@ func (s *server) saveComment(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	s.writes++
-	if id, err := strconv.Atoi(r.PathValue("n")); err == nil {
+	if id, err := strconv.Atoi(r.PathValue("n")); err == nil && id > len(s.comments) {
+		refuse(w, rebuff{status: http.StatusNotFound})
+		return
+	} else if err == nil {
 		s.comments[id-1].Body = &request.Body
 		answer(w, s.comments[id-1])
 		return

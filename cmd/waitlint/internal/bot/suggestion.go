@@ -21,7 +21,19 @@ type candidate struct {
 type suggestion struct {
 	file        string
 	first, last int
-	text, body  string
+	// text holds the new lines, and preamble the words before them.
+	text, preamble string
+	// origin is that of the last line.
+	origin position
+}
+
+// body words the comment. On GitLab it stands on the last line, and its fence says how far it reaches up.
+func (s suggestion) body(forge string) string {
+	language := "suggestion"
+	if forge == GitLab {
+		language += fmt.Sprintf(":-%d+0", s.last-s.first)
+	}
+	return s.preamble + report.MarkdownBlock(language, s.text)
 }
 
 // fixesToSuggest leaves out old findings: they are not the pull request's to mend.
@@ -57,9 +69,9 @@ func (c candidate) place(diff lines) []suggestion {
 		placed = append(placed, choices[i])
 	}
 	for i := range placed {
-		placed[i].body = c.body(placed[i].text, i, len(placed))
+		placed[i].preamble, placed[i].origin = c.preamble(i, len(placed)), diff[position{placed[i].file, placed[i].last}].origin
 		// Escaping would change the lines that get committed.
-		if text := placed[i].text; report.Sanitize(text) != text || len(placed[i].body) > maxBody {
+		if text := placed[i].text; report.Sanitize(text) != text || len(placed[i].preamble+text) > maxBody {
 			return nil
 		}
 	}
@@ -105,7 +117,7 @@ func (s suggestion) overlaps(others []suggestion) bool {
 	})
 }
 
-func (c candidate) body(text string, index, parts int) string {
+func (c candidate) preamble(index, parts int) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s\n**waitlint** %s\n\nVerified fix: %s\n\n", c.marker(), c.finding.MarkdownTitle(), report.MarkdownText(c.fix.Title))
 	if index == 0 {
@@ -116,5 +128,5 @@ func (c candidate) body(text string, index, parts int) string {
 	if parts > 1 {
 		fmt.Fprintf(&out, "This is part %d of %d. Commit them together.\n\n", index+1, parts)
 	}
-	return out.String() + report.MarkdownBlock("suggestion", text)
+	return out.String()
 }

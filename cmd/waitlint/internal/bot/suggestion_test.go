@@ -122,7 +122,7 @@ func TestARefusedReviewLeavesTheComment(t *testing.T) {
 	r := reportOf(finding("a fault", fixOf(replace(11, 1, "x\n"))))
 	j.mustRun(r)
 	j.changes(hunk(10, 15, 0))
-	j.refusals = []refusal{invalid("Line could not be resolved")}
+	j.refusals = []rebuff{invalid("Line could not be resolved")}
 	j.mustRun(r)
 	j.wantComments(1)
 	wantText(t, j.stderr.String(), "could not add inline suggestions")

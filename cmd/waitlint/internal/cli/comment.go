@@ -11,6 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/bot"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/config"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/outcome"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/repo"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/report"
@@ -21,18 +22,19 @@ func commentCommand() *cli.Command {
 	const about = "Pull request"
 	return &cli.Command{
 		Name:      "comment",
-		Usage:     "keep a comment on a GitHub pull request up to date",
+		Usage:     "keep a comment on a GitHub pull request or a GitLab merge request up to date",
 		ArgsUsage: "[PATH...]",
 		Description: "Checks the charts, compares them with --new-since (by default the pull request's base branch)\n" +
-			"and posts the result. The token comes from GITHUB_TOKEN or GH_TOKEN. In GitHub Actions,\n" +
-			"so do the defaults of the pull request's flags.",
+			"and posts the result. The token comes from GITHUB_TOKEN, GH_TOKEN or GITLAB_TOKEN. In GitHub\n" +
+			"Actions and GitLab CI, the environment also gives the defaults of the pull request's flags.",
 		Flags: slices.Concat(analysisFlags(), selectionFlags(), reportFlags(), []cli.Flag{
 			text(about, "report", "post the JSON report in `FILE`, and check nothing"),
 			text(about, "base-report", "compare with the JSON report in `FILE`"),
-			text(about, "repo", "the repository, as `OWNER/NAME`"),
+			text(about, "forge", "post to `NAME`: "+config.Join(bot.Forges())+" (default: by the environment)"),
+			text(about, "repo", "the repository, as `OWNER/NAME`, or GitLab's project"),
 			&cli.IntFlag{Category: about, Name: "pr", Usage: "the pull request's `NUMBER`", DefaultText: "the event's"},
 			text(about, "commit", "post nothing unless the pull request's head is still `SHA`"),
-			text(about, "api-url", "the REST API's `URL`, for GitHub Enterprise"),
+			text(about, "api-url", "the REST API's `URL`, for a server of your own"),
 			text(about, "author", "the `LOGIN` that the token posts as, where the API does not tell"),
 			toggle(about, "dry-run", "print what would be posted"),
 		}),
@@ -46,11 +48,16 @@ func defaultBase(flags *cli.Context) error {
 	if flags.String("new-since") != "" && (flags.IsSet("report") || flags.IsSet("base-report")) {
 		return errors.New("--new-since cannot go with a saved report; pass it to the run that saves the report")
 	}
-	branch := os.Getenv("GITHUB_BASE_REF")
-	if branch == "" || slices.ContainsFunc([]string{"new-since", "report", "base-report"}, flags.IsSet) {
+	if forge := flags.String("forge"); forge != "" {
+		if err := config.OneOf("forge", forge, bot.Forges()); err != nil {
+			return err
+		}
+	}
+	base := bot.Base(os.Getenv)
+	if base == "" || slices.ContainsFunc([]string{"new-since", "report", "base-report"}, flags.IsSet) {
 		return nil
 	}
-	return flags.Set("new-since", "origin/"+branch)
+	return flags.Set("new-since", base)
 }
 
 func comment(ctx context.Context, flags *cli.Context, w *workspace.Workspace) error {
@@ -67,7 +74,7 @@ func comment(ctx context.Context, flags *cli.Context, w *workspace.Workspace) er
 		if err != nil {
 			return err
 		}
-		view = view.Against(base, cmp.Or(os.Getenv("GITHUB_BASE_REF"), "the base"))
+		view = view.Against(base, cmp.Or(os.Getenv("GITHUB_BASE_REF"), os.Getenv("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"), "the base"))
 	}
 	whole := view(outcome.FromRepository)
 	err = cmp.Or(outputs.write(view), bot.Run(ctx, whole, botOptions(flags)))
@@ -80,6 +87,7 @@ func comment(ctx context.Context, flags *cli.Context, w *workspace.Workspace) er
 
 func botOptions(flags *cli.Context) bot.Options {
 	return bot.Options{
+		Forge:       flags.String("forge"),
 		Repository:  flags.String("repo"),
 		PullRequest: flags.Int("pr"),
 		Commit:      flags.String("commit"),

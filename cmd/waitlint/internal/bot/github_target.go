@@ -6,21 +6,16 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net"
-	"net/url"
 	"os"
 	"regexp"
-	"strings"
 
 	"github.com/google/go-github/v93/github"
 )
 
-var errOutdated = errors.New("the report is out of date")
-
 // target says which pull request to post on. It never comes from the report, which a fork can forge.
 type target struct {
-	api, owner, repo string
-	number           int
+	address, owner, repo string
+	number               int
 	// head is "owner:branch". It stands in for the number, which workflow_run events lack for forks.
 	head string
 	// commit is empty where nothing says what was checked.
@@ -35,14 +30,14 @@ type event struct {
 
 func findTarget(options Options) (target, error) {
 	t := target{
-		api:    cmp.Or(options.APIURL, options.Getenv("GITHUB_API_URL"), "https://api.github.com"),
-		number: options.PullRequest,
-		commit: options.Commit,
+		address: cmp.Or(options.APIURL, options.Getenv("GITHUB_API_URL"), "https://api.github.com"),
+		number:  options.PullRequest,
+		commit:  options.Commit,
 	}
 	if options.token() == "" {
 		return t, errors.New("no token: set GITHUB_TOKEN, or use --dry-run to print the comment")
 	}
-	if err := checkAPI(t.api); err != nil {
+	if err := checkAPI(t.address); err != nil {
 		return t, err
 	}
 	repository := cmp.Or(options.Repository, options.Getenv("GITHUB_REPOSITORY"))
@@ -60,19 +55,6 @@ func findTarget(options Options) (target, error) {
 		return t, errors.New("no pull request: use --pr, or run on a pull_request or workflow_run event")
 	}
 	return t, nil
-}
-
-// checkAPI keeps the token off the network in clear text.
-func checkAPI(address string) error {
-	u, err := url.Parse(address)
-	if err != nil || u.Host == "" {
-		return errors.New("the API address must be a URL, such as https://HOST/api/v3")
-	}
-	loopback := u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback()
-	if u.Scheme != "https" && (u.Scheme != "http" || !loopback) {
-		return fmt.Errorf("the API address %s must use https, as the token is sent to it", u.Redacted())
-	}
-	return nil
 }
 
 func (t *target) readEvent(path string) error {
@@ -93,34 +75,28 @@ func (t *target) readEvent(path string) error {
 	return nil
 }
 
-// findPull returns errOutdated after a newer push, whose own run a slow one must not overwrite.
-func (c *client) findPull(ctx context.Context) (*github.PullRequest, error) {
-	if c.number == 0 {
-		return c.findPullByHead(ctx)
+func (g *gitHub) findPull(ctx context.Context) (*github.PullRequest, error) {
+	if g.number == 0 {
+		return g.findPullByHead(ctx)
 	}
-	pull, _, err := retry(ctx, c, func() (*github.PullRequest, *github.Response, error) {
-		return c.github.PullRequests.Get(ctx, c.owner, c.repo, c.number)
-	})
+	pull, _, err := g.api.PullRequests.Get(ctx, g.owner, g.repo, g.number)
 	if err != nil {
-		return nil, readError(fmt.Sprintf("pull request %d of %s/%s", c.number, c.owner, c.repo), err)
+		return nil, g.readError(ctx, fmt.Sprint("pull request ", g.number), err)
 	}
-	if head := pull.GetHead().GetSHA(); !strings.HasPrefix(head, c.commit) {
-		return nil, fmt.Errorf("%w: it is about commit %s, and the pull request is at %s", errOutdated, c.commit, head)
-	}
-	return pull, nil
+	return pull, outdated(g.commit, pull.GetHead().GetSHA())
 }
 
-func (c *client) findPullByHead(ctx context.Context) (*github.PullRequest, error) {
-	pulls, err := everyPage(ctx, c, func(page github.ListOptions) ([]*github.PullRequest, *github.Response, error) {
-		return c.github.PullRequests.List(ctx, c.owner, c.repo, &github.PullRequestListOptions{State: "open", Head: c.head, ListOptions: page})
+func (g *gitHub) findPullByHead(ctx context.Context) (*github.PullRequest, error) {
+	pulls, err := gitHubPages(func(page github.ListOptions) ([]*github.PullRequest, *github.Response, error) {
+		return g.api.PullRequests.List(ctx, g.owner, g.repo, &github.PullRequestListOptions{State: "open", Head: g.head, ListOptions: page})
 	})
 	if err != nil {
-		return nil, readError("the open pull requests", err)
+		return nil, g.readError(ctx, "the open pull requests", err)
 	}
 	for _, pull := range pulls {
-		if pull.GetHead().GetSHA() == c.commit {
+		if pull.GetHead().GetSHA() == g.commit {
 			return pull, nil
 		}
 	}
-	return nil, fmt.Errorf("%w: no open pull request from %s is at commit %s", errOutdated, c.head, c.commit)
+	return nil, fmt.Errorf("%w: no open pull request from %s is at commit %s", errOutdated, g.head, g.commit)
 }

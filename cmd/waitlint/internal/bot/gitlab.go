@@ -1,0 +1,210 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+
+	gitlab "gitlab.com/gitlab-org/api/client-go/v3"
+)
+
+const errGitLabReadOnly refusal = "the token may not comment (it needs the scope api, and at least the role Reporter)"
+
+// gitLab calls GitLab's API on behalf of one merge request.
+type gitLab struct {
+	api             *gitlab.Client
+	project, commit string
+	number          int64
+	login           string
+	request         *gitlab.MergeRequest
+}
+
+func newGitLab(options Options) (*gitLab, error) {
+	env := options.Getenv
+	fromEvent, _ := strconv.ParseInt(env("CI_MERGE_REQUEST_IID"), 10, 64)
+	g := &gitLab{
+		// A fork's pipeline runs in another project than its merge request.
+		project: cmp.Or(options.Repository, env("CI_MERGE_REQUEST_PROJECT_ID"), env("CI_PROJECT_ID"), env("CI_PROJECT_PATH")),
+		number:  cmp.Or(int64(options.PullRequest), fromEvent), commit: options.Commit, login: options.Author,
+	}
+	if g.number == fromEvent {
+		// Where the pipeline checks the merged result, CI_COMMIT_SHA is not the branch's head.
+		g.commit = cmp.Or(g.commit, env("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA"), env("CI_COMMIT_SHA"))
+	}
+	address := cmp.Or(options.APIURL, env("CI_API_V4_URL"), "https://gitlab.com/api/v4")
+	switch err := checkAPI(address); {
+	case options.token() == "":
+		return nil, errors.New("no token: set GITLAB_TOKEN to an access token with the scope api, as a job's own token may not comment, or use --dry-run")
+	case err != nil:
+		return nil, err
+	case g.project == "":
+		return nil, errors.New("no project: use --repo GROUP/NAME")
+	case g.number <= 0:
+		return nil, errors.New("no merge request: use --pr, or run in a merge request pipeline")
+	}
+	var err error
+	g.api, err = gitlab.NewClient(options.token(),
+		gitlab.WithBaseURL(address), gitlab.WithUserAgent("waitlint"), gitlab.WithHTTPClient(options.httpClient()), gitlab.WithoutRetries())
+	return g, err
+}
+
+func (g *gitLab) open(ctx context.Context) error {
+	if err := g.findRequest(ctx); err != nil || g.login != "" {
+		return err
+	}
+	user, _, err := g.api.Users.CurrentUser(gitlab.WithContext(ctx))
+	if err == nil {
+		g.login = user.Username
+	}
+	return g.readError(ctx, "the token's user", err)
+}
+
+func (g *gitLab) findRequest(ctx context.Context) error {
+	request, _, err := g.api.MergeRequests.GetMergeRequest(g.project, g.number, nil, gitlab.WithContext(ctx))
+	if err != nil {
+		return g.readError(ctx, fmt.Sprint("merge request ", g.number), err)
+	}
+	g.request = request
+	return outdated(g.commit, request.SHA)
+}
+
+func gitLabPages[T any](list func(gitlab.ListOptions) ([]T, *gitlab.Response, error)) ([]T, error) {
+	return everyPage(func(number int) ([]T, int, error) {
+		items, response, err := list(gitlab.ListOptions{PerPage: pageSize, Page: int64(number)})
+		if err != nil {
+			return nil, 0, err
+		}
+		return items, int(response.NextPage), nil
+	})
+}
+
+func (g *gitLab) ownComments(ctx context.Context) ([]comment, error) {
+	notes, err := gitLabPages(func(page gitlab.ListOptions) ([]*gitlab.Note, *gitlab.Response, error) {
+		return g.api.Notes.ListMergeRequestNotes(g.project, g.number, &gitlab.ListMergeRequestNotesOptions{ListOptions: page}, gitlab.WithContext(ctx))
+	})
+	return g.own(notes), g.readError(ctx, "the notes", err)
+}
+
+func (g *gitLab) ownSuggestions(ctx context.Context) ([]comment, error) {
+	threads, err := gitLabPages(func(page gitlab.ListOptions) ([]*gitlab.Discussion, *gitlab.Response, error) {
+		options := &gitlab.ListMergeRequestDiscussionsOptions{ListOptions: page}
+		return g.api.Discussions.ListMergeRequestDiscussions(g.project, g.number, options, gitlab.WithContext(ctx))
+	})
+	var own []comment
+	for _, thread := range threads {
+		own = append(own, g.own(thread.Notes)...)
+	}
+	return own, g.readError(ctx, "the threads", err)
+}
+
+func (g *gitLab) own(notes []*gitlab.Note) []comment {
+	var own []comment
+	for _, note := range notes {
+		if strings.EqualFold(note.Author.Username, g.login) {
+			own = append(own, comment{note.ID, note.Body, g.addressOf(note)})
+		}
+	}
+	return own
+}
+
+func (g *gitLab) addressOf(note *gitlab.Note) string {
+	return fmt.Sprintf("%s#note_%d", g.request.WebURL, note.ID)
+}
+
+func (g *gitLab) save(ctx context.Context, c comment) (string, error) {
+	var saved *gitlab.Note
+	var err error
+	if c.id == 0 {
+		options := &gitlab.CreateMergeRequestNoteOptions{Body: &c.body}
+		saved, _, err = g.api.Notes.CreateMergeRequestNote(g.project, g.number, options, gitlab.WithContext(ctx))
+	} else {
+		options := &gitlab.UpdateMergeRequestNoteOptions{Body: &c.body}
+		saved, _, err = g.api.Notes.UpdateMergeRequestNote(g.project, g.number, c.id, options, gitlab.WithContext(ctx))
+	}
+	switch status := gitLabStatus(err); {
+	case err == nil:
+		return g.addressOf(saved), nil
+	case status == http.StatusNotFound && c.id != 0 && !stillListed(ctx, g, c):
+		return "", errDeleted
+	case status == http.StatusRequestEntityTooLarge, strings.Contains(err.Error(), "too long"):
+		return "", fmt.Errorf("%w: %w", errTooLong, err)
+	}
+	return "", g.writeError(ctx, "the note", err)
+}
+
+func (g *gitLab) diff(ctx context.Context) (lines, error) {
+	files, err := gitLabPages(func(page gitlab.ListOptions) ([]*gitlab.MergeRequestDiff, *gitlab.Response, error) {
+		options := &gitlab.ListMergeRequestDiffsOptions{ListOptions: page}
+		return g.api.MergeRequests.ListMergeRequestDiffs(g.project, g.number, options, gitlab.WithContext(ctx))
+	})
+	diff := lines{}
+	for _, file := range files {
+		diff.addAfter(file.NewPath, file.OldPath, strings.TrimSuffix(file.Diff, "\n"))
+	}
+	return diff, g.readError(ctx, "the changed files", err)
+}
+
+// suggest starts a thread on the last line of each suggestion. GitLab knows a line that the
+// request has not changed only by both of its numbers.
+func (g *gitLab) suggest(ctx context.Context, suggestions []suggestion) error {
+	refs := g.request.DiffRefs
+	for _, s := range suggestions {
+		at := &gitlab.PositionOptions{
+			PositionType: new("text"), BaseSHA: &refs.BaseSha, StartSHA: &refs.StartSha, HeadSHA: &refs.HeadSha,
+			NewPath: &s.file, NewLine: new(int64(s.last)), OldPath: new(cmp.Or(s.origin.file, s.file)),
+		}
+		if s.origin.number > 0 {
+			at.OldLine = new(int64(s.origin.number))
+		}
+		options := &gitlab.CreateMergeRequestDiscussionOptions{Body: new(s.body(GitLab)), Position: at}
+		if _, _, err := g.api.Discussions.CreateMergeRequestDiscussion(g.project, g.number, options, gitlab.WithContext(ctx)); err != nil {
+			return g.writeError(ctx, "a suggestion", err)
+		}
+	}
+	return nil
+}
+
+// gitLabStatus returns the HTTP status that an error stands for, or 0.
+func gitLabStatus(err error) int {
+	if answer, ok := errors.AsType[*gitlab.ErrorResponse](err); ok {
+		return answer.StatusCode
+	}
+	return 0
+}
+
+func (g *gitLab) readError(ctx context.Context, what string, err error) error {
+	switch status := gitLabStatus(err); {
+	case err == nil:
+		return nil
+	case status == http.StatusUnauthorized:
+		return errors.New("GitLab does not accept the token: check GITLAB_TOKEN")
+	case status == http.StatusForbidden:
+		return errGitLabReadOnly
+	case status != http.StatusNotFound:
+		return fmt.Errorf("reading %s: %w", what, err)
+	}
+	// GitLab answers 404 also for what a token may not see.
+	if _, _, err := g.api.Projects.GetProject(g.project, nil, gitlab.WithContext(ctx)); err != nil {
+		return fmt.Errorf("cannot find %s, nor the project %s: check --repo and --api-url, and that the token may read it", what, g.project)
+	}
+	return fmt.Errorf("cannot find %s in the project %s: check --pr", what, g.project)
+}
+
+func (g *gitLab) writeError(ctx context.Context, what string, err error) error {
+	status := gitLabStatus(err)
+	if status != http.StatusForbidden && status != http.StatusNotFound {
+		return writeFailure(what, status, err)
+	}
+	// The answer gives no cause, but the merge request does.
+	if err := g.findRequest(ctx); err != nil {
+		return err
+	}
+	if g.request.DiscussionLocked {
+		return errLocked
+	}
+	return errGitLabReadOnly
+}
