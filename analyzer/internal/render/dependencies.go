@@ -22,7 +22,7 @@ func (e *MissingError) Error() string {
 	}
 	remedy := "pass --fetch, or run"
 	if e.first.Unfetchable {
-		remedy = "mend that, or run"
+		remedy = "run"
 	}
 	return oneLine(fmt.Sprintf("%s%s; %s `helm dependency build %s`", absence(e.first), others, remedy, e.first.Folder()))
 }
