@@ -33,7 +33,7 @@ func Analyze(ctx context.Context, chart *Chart, options Options) (*Result, error
 	}
 	result := &Result{
 		Status: Checked, Notices: slices.Concat(analysis.Notices, unused),
-		Findings: findings(problems), Ignored: findings(ignored),
+		Findings: findings(problems), Ignored: findings(ignored), Inventory: analysis.Inventory(),
 	}
 	if len(analysis.Missing) > 0 {
 		result.Status, result.Reason = Partial, "it was rendered "+without(analysis.Missing)

@@ -30,6 +30,8 @@ type Result struct {
 	Graph *model.Graph
 	// Coverage is set when values were explored.
 	Coverage *Coverage
+	// Inventory says what was seen. It is nil where the chart was not simulated with the given values.
+	Inventory *model.Inventory
 }
 
 // Coverage says how far the search of other values got.

@@ -28,6 +28,10 @@ func explainCRDOrder(run *model.Run, stall *model.Stall) model.Fault {
 	if stall.Provision != nil {
 		fault.Links = append(fault.Links, link(stall.Provision.At, "%s %s", definition, stall.Provision.Message))
 	}
+	fault.Symptom = model.Symptom{
+		Refusal:    "no matches for kind",
+		Workaround: fmt.Sprintf("apply the definition of %s by hand first, with the release's ownership metadata", object.Kind),
+	}
 	move := remedy(model.MoveCRD, definition.At("kind"), object, "move the definition of %s to crds/, or to a chart that is installed first", object.Kind)
 	problem := "is not defined yet"
 	switch stall.Cause {

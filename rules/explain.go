@@ -63,7 +63,7 @@ func stuckHook(stall *model.Stall) model.Placement {
 // traced starts a fault with the path from the deployer's wait to the root of a stall.
 func traced(run *model.Run, stall *model.Stall) model.Fault {
 	root := stall.Root()
-	fault := model.Fault{Severity: stall.Floor.Severity(), At: root.At, Stall: stall}
+	fault := model.Fault{Severity: stall.Floor.Severity(), At: root.At, Stall: stall, Symptom: symptomOf(run, stall)}
 	if stall.Certain {
 		fault.Severity = model.Error
 	}
@@ -174,8 +174,8 @@ func removedHow(run *model.Run, removal *model.Removal) string {
 	}[removal.By]
 }
 
-// symptom says what the user would see.
-func symptom(run *model.Run, stall *model.Stall) string {
+// outcome starts a message with what becomes of the run.
+func outcome(run *model.Run, stall *model.Stall) string {
 	starts, stuck, finishes := "may never start", "may be stuck", "may never finish"
 	if stall.Certain {
 		starts, stuck, finishes = "never starts", "are stuck", "never finishes"

@@ -27,13 +27,13 @@ func explainStuckDeletion(run *model.Run, stall *model.Stall) model.Fault {
 	if run.Action == model.Uninstall && fault.Severity == model.Error {
 		fault.Severity = model.Warning
 	}
-	fault.Objects = append([]model.Ref{stuck}, fault.Objects...)
+	fault.Objects, fault.Symptom = append([]model.Ref{stuck}, fault.Objects...), terminating(stuck, stall)
 	if deletion := stall.Deletion; deletion != nil && deletion.By != model.ByUninstall {
 		fault.Links = append([]model.Link{link(deletion.At, "%s %s", stall.Awaited.Object, removedHow(run, deletion))}, fault.Links...)
 	}
 	if stall.Cause == model.Held {
 		fault.Causes, fault.At = []model.Ref{stuck}, stall.Provision.At
-		fault.Message = fmt.Sprintf("%s: a deleted claim stays for as long as %s %s", symptom(run, stall), keeper.Object, stall.Provision.Message)
+		fault.Message = fmt.Sprintf("%s: a deleted claim stays for as long as %s %s", outcome(run, stall), keeper.Object, stall.Provision.Message)
 		fault.Remedies = releaseClaim(stall)
 		if keeper.Hook {
 			fault.Links = append(fault.Links, link(keeper.At, "%s is %s, which %s leaves in place, with its pod", keeper.Object, keeper.Role, run.Deployer))
@@ -41,13 +41,20 @@ func explainStuckDeletion(run *model.Run, stall *model.Stall) model.Fault {
 		return fault
 	}
 	// The cause is the controller, however many objects it leaves behind.
-	fault.Message = fmt.Sprintf("%s: %s, which would clear the finalizer of %s, is gone by then", symptom(run, stall), keeper.Object, stuck)
+	fault.Message = fmt.Sprintf("%s: %s, which would clear the finalizer of %s, is gone by then", outcome(run, stall), keeper.Object, stuck)
 	fault.Links = append(fault.Links, link(stall.Removal.At, "the controller for that, %s, %s", keeper.Object, removedHow(run, stall.Removal)))
 	fault.Remedies = []model.Remedy{
 		remedy(model.CleanupHook, root.Waiter.Object.At("kind"), nil, "delete %s in a pre-delete hook, which waits while its controller still runs", stuck),
 		advice("install %s as a release of its own", keeper.Object),
 	}
 	return fault
+}
+
+func terminating(stuck model.Ref, stall *model.Stall) model.Symptom {
+	if stall.Cause == model.Held {
+		return model.Symptom{Cluster: "the claim stays Terminating", Workaround: fmt.Sprintf("remove the pods of %s", stall.Provider.Object)}
+	}
+	return model.Symptom{Cluster: stuck.String() + " stays Terminating", Workaround: "remove its finalizer by hand, which skips the controller's clean-up"}
 }
 
 func releaseClaim(stall *model.Stall) []model.Remedy {
@@ -75,7 +82,7 @@ func checkTerminating(run *model.Run, event model.Event) []model.Fault {
 	stall := *event.Stall
 	stall.Awaited = nil
 	fault := traced(run, &stall)
-	fault.Stall, fault.At = nil, stall.Deletion.At
+	fault.Stall, fault.At, fault.Symptom = nil, stall.Deletion.At, terminating(event.Object.Ref, &stall)
 	fault.Causes, fault.Objects = []model.Ref{event.Object.Ref}, append([]model.Ref{event.Object.Ref}, fault.Objects...)
 	fault.Message = fmt.Sprintf("%s%s leaves %s Terminating, and does not create it anew", occasion(run), run.Command, event.Object)
 	fault.Links = append([]model.Link{link(fault.At, "%s %s", event.Object, removedHow(run, stall.Deletion))}, fault.Links...)

@@ -22,7 +22,7 @@ func explainHookBeforeDependency(run *model.Run, stall *model.Stall) model.Fault
 	// Whatever else the hook lacks has the same cause: the hook's place.
 	fault.At, fault.Causes = hook.At, append(fault.Causes, hook.Object.Ref)
 	if stall.Cause == model.Removed {
-		fault.Message = fmt.Sprintf("%s: %s needs %s, which is gone by then", symptom(run, stall), hook.Object, needed)
+		fault.Message = fmt.Sprintf("%s: %s needs %s, which is gone by then", outcome(run, stall), hook.Object, needed)
 		fault.Links = append(fault.Links, removalLink(run, stall))
 		fault.Remedies = []model.Remedy{
 			hookCopy(needed, hook.Object),
@@ -31,7 +31,7 @@ func explainHookBeforeDependency(run *model.Run, stall *model.Stall) model.Fault
 		return fault
 	}
 	fault.Cycle = true
-	fault.Message = fmt.Sprintf("%s: %s runs before %s exists, and needs it", symptom(run, stall), hook.Object, needed)
+	fault.Message = fmt.Sprintf("%s: %s runs before %s exists, and needs it", outcome(run, stall), hook.Object, needed)
 	fault.Links = append(fault.Links, placementLink(stall.Provider), link(hook.At, "%s creates that only after %s", run.Deployer, hook.Phase))
 	fault.Remedies = []model.Remedy{longShot(model.UseValue, hook.At, nil)}
 	if needed.Kind != "Service" && needed.Kind != "PersistentVolumeClaim" {

@@ -24,11 +24,13 @@ func checkHookConflict(run *model.Run, event model.Event) []model.Fault {
 		Severity: model.Error, At: object.AtAnnotation("helm.sh/hook-delete-policy"), Causes: []model.Ref{object.Ref}, Objects: []model.Ref{object.Ref},
 		Message: fmt.Sprintf("%s fails: %s already exists", run.Command, object),
 		Links:   []model.Link{link(previous.At, "%s was created as %s, and is still there", object, previous.Role)},
+		Symptom: model.Symptom{Refusal: "already exists", Workaround: fmt.Sprintf("delete %s and try again", object)},
 	}
 	fault.Remedies = []model.Remedy{remedy(model.RemoveLeftover, fault.At, nil, "add before-hook-creation to its helm.sh/hook-delete-policy")}
 	switch {
 	case !event.Hook:
 		fault.At = previous.At
+		fault.Symptom = model.Symptom{Refusal: "invalid ownership metadata", Workaround: "run it once with --take-ownership"}
 		fault.Message = fmt.Sprintf("%s fails: %s exists as a hook, and cannot become a regular object", run.Command, object)
 		fault.Links = append(fault.Links, link(event.At, "it is now a regular object, and %s does not take over what a hook left", run.Deployer))
 		fault.Remedies = []model.Remedy{
@@ -38,9 +40,13 @@ func checkHookConflict(run *model.Run, event model.Event) []model.Fault {
 		}
 	case event.Kind == model.Overwritten && model.SamePods(previous.Object, object):
 		fault.Severity = model.Warning
+		fault.Symptom.Refusal, fault.Symptom.Cluster = "", object.String()+" keeps its old age and its old pods"
 		fault.Message = fmt.Sprintf("%s does not run %s again: its old result counts", run.Command, object)
 		fault.Links = append(fault.Links, link(fault.At, "its delete policy lacks before-hook-creation, so %s applies the hook over the finished one", run.Deployer))
 	default:
+		if event.Kind == model.Overwritten {
+			fault.Symptom.Refusal = map[string]string{"Job": "field is immutable", "Pod": "pod updates may not change fields"}[object.Kind]
+		}
 		fault.Links = append(fault.Links, link(fault.At, "its delete policy lacks before-hook-creation, so %s cannot create it again", run.Deployer))
 	}
 	fault.Message = occasion(run) + fault.Message

@@ -47,7 +47,7 @@ func explainHookOrder(run *model.Run, stall *model.Stall) model.Fault {
 		fault.Links = append(fault.Links, weightLink(hook, needed), link(hook.At, "%s runs hooks one at a time: by weight, then by name", run.Deployer))
 		fault.Remedies = []model.Remedy{remedy(model.Reorder, needed.At, hook.Object, "give %s a weight above %d", hook.Object, needed.Weight)}
 	}
-	fault.Message = fmt.Sprintf("%s: %s needs %s, a hook that %s", symptom(run, stall), hook.Object, needed.Object, why)
+	fault.Message = fmt.Sprintf("%s: %s needs %s, a hook that %s", outcome(run, stall), hook.Object, needed.Object, why)
 	return fault
 }
 

@@ -35,6 +35,7 @@ func checkImmutableJob(run *model.Run, event model.Event) []model.Fault {
 	fault := model.Fault{
 		Severity: model.Error, At: event.Object.At("metadata", "name"), Causes: []model.Ref{event.Object.Ref}, Objects: []model.Ref{event.Object.Ref},
 		Message: fmt.Sprintf("%s fails: %s keeps its name, and its pod template changes", run.Command, event.Object),
+		Symptom: model.Symptom{Refusal: "field is immutable", Workaround: fmt.Sprintf("delete %s and try again, which runs it anew", event.Object)},
 		Remedies: []model.Remedy{
 			longShot(model.UseValue, event.At, nil),
 			remedy(model.RenameJob, event.At, nil, "put .Release.Revision in the Job's name, or under Argo CD a hash of its pod template"),

@@ -28,7 +28,8 @@ func checkInvalidHook(run *model.Run) []model.Fault {
 		}
 		faults = append(faults, model.Fault{
 			Severity: severity, At: misread.At, Message: fmt.Sprintf("%s %s", object, problem), Misread: &misread,
-			Causes: []model.Ref{object.Ref}, Objects: []model.Ref{object.Ref},
+			Symptom: misreadSymptom(misread),
+			Causes:  []model.Ref{object.Ref}, Objects: []model.Ref{object.Ref},
 			Links:    []model.Link{link(misread.At, "it %s", problem)},
 			Remedies: []model.Remedy{remedy(model.CorrectAnnotation, misread.At, nil, "%s", correction)},
 		})
@@ -65,4 +66,16 @@ func describeMisread(run *model.Run, misread model.Misread) (severity model.Seve
 			"use before-hook-creation, hook-succeeded or hook-failed"
 	}
 	return model.Error, fmt.Sprintf("has only a generateName, and %s deletes hooks by name", run.Deployer), "give the hook a name"
+}
+
+func misreadSymptom(misread model.Misread) model.Symptom {
+	object := misread.At.Object.String()
+	return map[model.Mistake]model.Symptom{
+		model.UnknownEvent:     {Cluster: object + " is never created", Workaround: "apply it by hand"},
+		model.InList:           {Cluster: object + " is created along with the regular objects"},
+		model.UnreadableWeight: {Cluster: "the hooks run in another order than was meant"},
+		model.UnquotedValue:    {Refusal: "cannot unmarshal", SkipHooks: true, Workaround: "apply the hooks by hand"},
+		model.UnknownPolicy:    {Cluster: object + " stays after its run", Workaround: "delete it before the next run"},
+		model.Nameless:         {Refusal: "resource name may not be empty", SkipHooks: true, Workaround: "create the hooks by hand"},
+	}[misread.Mistake]
 }

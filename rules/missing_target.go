@@ -20,14 +20,14 @@ func explainMissingTarget(run *model.Run, stall *model.Stall) model.Fault {
 	root := stall.Root()
 	fault := traced(run, stall)
 	if provider := stall.Provider; provider != nil {
-		fault.Message = fmt.Sprintf("%s: %s needs %s, which this action does not create", symptom(run, stall), waiters(stall), provider.Object)
+		fault.Message = fmt.Sprintf("%s: %s needs %s, which this action does not create", outcome(run, stall), waiters(stall), provider.Object)
 		fault.Links = append(fault.Links, link(provider.At, "%s is %s, and takes no part in this action", provider.Object, provider.Role))
 		fault.Remedies = []model.Remedy{
 			remedy(model.ChangeEvents, provider.At, root.Waiter.Object, "create %s in this action too, or leave the wait out where it is absent", provider.Object),
 		}
 		return fault
 	}
-	fault.Message = fmt.Sprintf("%s: %s %s, and the release does not provide that", symptom(run, stall), waiters(stall), root.What)
+	fault.Message = fmt.Sprintf("%s: %s %s, and the release does not provide that", outcome(run, stall), waiters(stall), root.What)
 	fault.Links = append(fault.Links, link(root.At, "%s", stall.Evidence))
 	kind, noun := model.ChangeReference, "reference"
 	if root.Explicit {

@@ -28,7 +28,7 @@ func explainHeldClaim(run *model.Run, stall *model.Stall) model.Fault {
 	root, holder := stall.Root(), stall.Provider.Object
 	fault := traced(run, stall)
 	fault.Causes, fault.Objects = []model.Ref{root.Target}, append([]model.Ref{root.Target}, fault.Objects...)
-	fault.Message = fmt.Sprintf("%s: %s needs %s, which a pod of %s has", symptom(run, stall), waiters(stall), root.Target, holder)
+	fault.Message = fmt.Sprintf("%s: %s needs %s, which a pod of %s has", outcome(run, stall), waiters(stall), root.Target, holder)
 	fault.Remedies = []model.Remedy{
 		remedy(model.InitContainer, root.Waiter.At, nil, "do the work of %s in an init container of %s", waiters(stall), holder),
 		advice("scale %s to zero in an earlier hook", holder),
@@ -63,8 +63,12 @@ func checkRolloutDeadlock(run *model.Run, event model.Event) []model.Fault {
 		fault := model.Fault{
 			Severity: model.Note, At: strategy, Cycle: true, Causes: []model.Ref{object.Ref}, Objects: []model.Ref{object.Ref},
 			Remedies: []model.Remedy{remedy(model.RolloutStrategy, strategy, nil, "%s", correction)},
-			Message:  fmt.Sprintf("a rollout of %s can hang, depending on the nodes: its old and new pods exclude each other", object),
-			Links:    []model.Link{link(strategy, "%s keeps the old pod until the new one is ready", object), reason.link},
+			Symptom: model.Symptom{
+				Cluster: "the new pod stays Pending or in ContainerCreating, beside the old one", Hang: model.OnRegularObjects,
+				Workaround: map[string]string{"Deployment": "scale the old ReplicaSet to zero", "DaemonSet": "delete the old pods"}[object.Kind],
+			},
+			Message: fmt.Sprintf("a rollout of %s can hang, depending on the nodes: its old and new pods exclude each other", object),
+			Links:   []model.Link{link(strategy, "%s keeps the old pod until the new one is ready", object), reason.link},
 		}
 		if reason.claim != nil {
 			fault.Objects = []model.Ref{reason.claim.Ref, object.Ref}

@@ -29,6 +29,7 @@ func checkUnawaitableObject(run *model.Run, event model.Event) []model.Fault {
 			Message:  fmt.Sprintf("%s%s cannot pass on %s: it %s", run.Command, run.WaitFlag, object, problem),
 			Links:    []model.Link{link(event.At, "%s waits for %s to %s", run.Deployer, object, wanted), link(at, "it %s", problem)},
 			Remedies: []model.Remedy{mend},
+			Symptom:  model.Symptom{Cluster: "nothing looks broken, and yet the wait does not pass", Hang: model.OnRegularObjects},
 		}}
 	}
 	switch api := object.API.(type) {

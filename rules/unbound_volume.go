@@ -20,11 +20,14 @@ func explainUnboundVolume(run *model.Run, stall *model.Stall) model.Fault {
 	root := stall.Root()
 	fault := traced(run, stall)
 	fault.Causes, fault.Objects = []model.Ref{root.Target}, append([]model.Ref{root.Target}, fault.Objects...)
-	outcome := symptom(run, stall)
-	if stall.Awaited == nil {
-		outcome = "the release stays unhealthy after " + run.Command
+	fault.Symptom = model.Symptom{
+		Cluster: `the claim stays Pending, and its events say "waiting for first consumer"`, Hang: fault.Symptom.Hang, Workaround: "start any pod that mounts it",
 	}
-	fault.Message = fmt.Sprintf("%s: no pod mounts %s in time, and most storage binds on first use", outcome, root.Target)
+	result := outcome(run, stall)
+	if stall.Awaited == nil {
+		result = "the release stays unhealthy after " + run.Command
+	}
+	fault.Message = fmt.Sprintf("%s: no pod mounts %s in time, and most storage binds on first use", result, root.Target)
 	if stall.Cause == model.Later {
 		fault.Cycle = true
 		fault.Links = append(fault.Links,

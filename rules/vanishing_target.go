@@ -20,7 +20,7 @@ func explainVanishingTarget(run *model.Run, stall *model.Stall) model.Fault {
 	gone := stall.Provider.Object
 	fault := traced(run, stall)
 	fault.At = stall.Removal.At
-	fault.Message = fmt.Sprintf("%s: %s needs %s, which is gone by then", symptom(run, stall), waiters(stall), gone)
+	fault.Message = fmt.Sprintf("%s: %s needs %s, which is gone by then", outcome(run, stall), waiters(stall), gone)
 	fault.Links = append(fault.Links, removalLink(run, stall))
 	switch stall.Removal.By {
 	case model.ByTTL:

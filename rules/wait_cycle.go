@@ -32,11 +32,11 @@ func explainWaitCycle(run *model.Run, stall *model.Stall) model.Fault {
 	}
 	fault.At = first.At
 	if len(members) > 1 {
-		fault.Message = fmt.Sprintf("%s: %s and %s%s wait for each other", symptom(run, stall), members[0], members[1], andMore(len(members)-2))
+		fault.Message = fmt.Sprintf("%s: %s and %s%s wait for each other", outcome(run, stall), members[0], members[1], andMore(len(members)-2))
 		fault.Remedies = []model.Remedy{remedy(model.ChangeWait, first.At, nil, "drop one of the waits, or let it give up and carry on")}
 		return fault
 	}
-	fault.Message = fmt.Sprintf("%s: %s waits for itself", symptom(run, stall), members[0])
+	fault.Message = fmt.Sprintf("%s: %s waits for itself", outcome(run, stall), members[0])
 	if slices.ContainsFunc(stall.Waits, func(wait model.Wait) bool { return wait.Kind == model.ForOrder }) {
 		fault.Remedies = []model.Remedy{
 			remedy(model.PublishPeers, first.Waiter.At, nil, "set podManagementPolicy: Parallel, and publishNotReadyAddresses: true on the headless Service"),

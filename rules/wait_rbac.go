@@ -20,7 +20,8 @@ func waitRBAC() model.Rule {
 func explainWaitRBAC(run *model.Run, stall *model.Stall) model.Fault {
 	root := stall.Root()
 	fault := traced(run, stall)
-	fault.Message = fmt.Sprintf("%s: %s %s, and may not", symptom(run, stall), waiters(stall), root.What)
+	fault.Message = fmt.Sprintf("%s: %s %s, and may not", outcome(run, stall), waiters(stall), root.What)
+	fault.Symptom.Cluster += `, and their logs say "Forbidden"`
 	at := root.At
 	grant := "give the pod a ServiceAccount of its own, its token, and a Role that allows get, list and watch on what it waits for"
 	if len(stall.Related) > 0 {

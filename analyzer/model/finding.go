@@ -67,6 +67,9 @@ type Finding struct {
 	ThirdParty bool `json:"thirdParty,omitempty"`
 	// Explored is set when only exploration showed the finding.
 	Explored *Explored `json:"explored,omitempty"`
+	// Symptom says what a person sees on the cluster, and Workaround how to get past it without changing the chart.
+	Symptom    string `json:"symptom,omitempty"`
+	Workaround string `json:"workaround,omitempty"`
 }
 
 // Location is a line of a chart's file.
@@ -79,6 +82,8 @@ type Location struct {
 	// Packaged is the "path:line" inside an archive. File and Line are then the
 	// dependency entry that brings the archive in, or the archive itself.
 	Packaged string `json:"packaged,omitempty"`
+	// Source is the template that printed the line, where rendered manifests name it in a "# Source:" comment.
+	Source string `json:"source,omitempty"`
 }
 
 // Scenario is one simulated run in which a finding shows.

@@ -32,6 +32,7 @@ type Fault struct {
 	Misread *Misread
 	// Remedies holds the ways to mend the fault, the best first.
 	Remedies []Remedy
+	Symptom  Symptom
 	// Formerly names the rule that used to report this fault, so that its fingerprint stays the same.
 	Formerly string
 }

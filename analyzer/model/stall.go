@@ -44,6 +44,8 @@ type Wait struct {
 	Waiter Placement
 	// Who is the part of the waiter that waits, such as `init container "wait-db"`.
 	Who string
+	// Container is the path of that part in the waiter, if it is a container.
+	Container Path
 	// What completes the sentence, as in "waits for Job/migrate to complete".
 	What string
 	// Target is the object that is named: a Service, a Job, the ServiceAccount that lacks a

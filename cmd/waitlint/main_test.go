@@ -27,7 +27,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
-		Setup:               isolateGit,
+		Setup:               isolate,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits":   command(exits),
 			"commit":  command(commit),
@@ -43,7 +43,9 @@ func TestScripts(t *testing.T) {
 	})
 }
 
-func isolateGit(env *testscript.Env) error {
+func isolate(env *testscript.Env) error {
+	// Patterns match within a line.
+	env.Setenv("COLUMNS", "2000")
 	env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	for _, role := range []string{"AUTHOR", "COMMITTER"} {
 		env.Setenv("GIT_"+role+"_NAME", "test")

@@ -32,6 +32,9 @@ type Deployer struct {
 	AppliesOver bool
 	// TakesOwnership says that it adopts objects which lack Helm's ownership metadata.
 	TakesOwnership bool
+	// AnnotationPrefix starts the annotations that only this deployer reads, if there are any.
+	AnnotationPrefix string
+	Words            Words
 
 	// commands name the operations in prose, and waitFlag is how they ask for the wait.
 	commands     [4]string
@@ -62,11 +65,16 @@ func All() []*Deployer {
 			Uninstall: {hooks("pre-delete"), resolveRegular, removeRegular, hooks("post-delete")},
 		},
 		readRole: helmRole, readiness: legacyReadiness,
+		Words: Words{
+			onRegular: "context deadline exceeded", onHook: "timed out waiting for the condition", onDeleteHook: "timed out waiting for the condition",
+			SkipWait: "run it without --wait", SkipHooks: "run it with --no-hooks",
+		},
 		kindOrder: kindOrder(releaseutil.InstallOrder), uninstallOrder: kindOrder(releaseutil.UninstallOrder),
 	}
 
 	helm4 := helm3
 	helm4.Name, helm4.AppliesOver, helm4.readiness = "helm4", true, watcherReadiness
+	helm4.Words.onHook, helm4.Words.onDeleteHook = helm3.Words.onRegular, helm3.Words.onRegular
 	helm4.kindOrder = slices.Concat(helm3.kindOrder, webhookKinds())
 	helm4.uninstallOrder = slices.Concat(webhookKinds(), helm3.uninstallOrder)
 
@@ -75,12 +83,14 @@ func All() []*Deployer {
 	flux.Name, flux.Title, flux.waitFlag = "flux", "Flux", ""
 	flux.commands = [4]string{"Flux's install", "Flux's upgrade", "Flux's rollback", "Flux's uninstall"}
 	flux.TakesOwnership, flux.waitsForJobs, flux.readiness = true, true, fluxReadiness
+	flux.Words = Words{onRegular: "timeout waiting for", onHook: "timeout waiting for", SkipWait: "set disableWait: true", SkipHooks: "set disableHooks: true"}
 
 	// The helm_release resource, which embeds Helm 3 and cannot roll back.
 	terraform := helm3
 	terraform.Name, terraform.Title, terraform.waitFlag = "terraform", "Terraform", ""
 	terraform.commands = [4]string{"the first terraform apply", "the next terraform apply", "", "terraform destroy"}
 	terraform.operations[Rollback] = nil
+	terraform.Words.SkipWait, terraform.Words.SkipHooks = "set wait = false", "set disable_webhooks = true"
 
 	sync := []stage{dryRun, waves(preSync), waves(mainSync), waves(postSync), deleteSucceeded, watchRegular}
 	argocd := Deployer{
@@ -88,6 +98,8 @@ func All() []*Deployer {
 		commands:   [4]string{"Argo CD's first sync", "Argo CD's next sync", "Argo CD's rollback", "deleting the Argo CD application"},
 		operations: [4][]stage{sync, sync, sync, {deleteHooks("PreDelete"), removeWaves, deleteHooks("PostDelete"), deleteSucceeded}},
 		readRole:   argoRole, readiness: argoHealth, kindOrder: helm3.kindOrder, crdsAreRegular: true, arrange: hoist,
+		AnnotationPrefix: "argocd.argoproj.io/",
+		Words:            Words{onRegular: "waiting for healthy state of", onHook: "waiting for completion of hook", SkipHooks: "sync the regular objects selectively"},
 	}
 	return []*Deployer{&helm3, &helm4, &flux, &terraform, &argocd}
 }

@@ -50,6 +50,7 @@ type Need struct {
 
 	// Who and What make a sentence, as in model.Wait.
 	Who, What string
+	Container model.Path
 	At        model.Site
 
 	// served is the kind that a definition has to serve.

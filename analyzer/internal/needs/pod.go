@@ -104,13 +104,13 @@ func (r *Release) planPod(p *Plan, declared annotations) {
 	last := p.then(p.stages[Networked], slices.Concat(p.pullSecrets(), declared.needs, watched)...)
 	var serving, ready, working, exits []int
 	for _, c := range p.containers {
-		started := p.then(last, c.envReferences()...)
-		done := p.then(started, withDeletionWaits(c.steps)...)
+		started := p.then(last, c.own(c.envReferences())...)
+		done := p.then(started, c.own(withDeletionWaits(c.steps))...)
 		if c.role == initContainer {
 			last = done
 			continue
 		}
-		up := p.then(c.probed(started, done), c.startup...)
+		up := p.then(c.probed(started, done), c.own(c.startup)...)
 		if c.role == nativeSidecar {
 			last = started
 			if c.spec.StartupProbe != nil {
@@ -122,7 +122,7 @@ func (r *Release) planPod(p *Plan, declared annotations) {
 		if c.listens() {
 			serving = append(serving, done)
 		}
-		ready, working = append(ready, p.then(up, c.readiness...)), append(working, done)
+		ready, working = append(ready, p.then(up, c.own(c.readiness)...)), append(working, done)
 	}
 	p.stages[Serving] = p.all(append(serving, last)...)
 	p.stages[Ready] = p.all(append(ready, last)...)
@@ -136,6 +136,16 @@ func (r *Release) planPod(p *Plan, declared annotations) {
 	}
 	p.then(finished, slices.Concat(declared.provides, defined)...)
 	p.then(p.stages[Networked], r.possibleCreations(p)...)
+}
+
+// own marks the needs among the steps as the container's.
+func (c *container) own(steps []Milestone) []Milestone {
+	for _, step := range steps {
+		if step.Need != nil {
+			step.Need.Container = c.path
+		}
+	}
+	return steps
 }
 
 // probed returns the milestone from which the container can pass its probes. Without one it

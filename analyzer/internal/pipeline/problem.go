@@ -61,9 +61,20 @@ func gather(sightings []Sighting) []*Problem {
 	problems = withoutSecondary(problems)
 	fingerprint(problems)
 	slices.SortStableFunc(problems, func(a, b *Problem) int {
-		return cmp.Or(rank(b.Severity)-rank(a.Severity), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Sightings[0].Causes[0].String(), b.Sightings[0].Causes[0].String()))
+		return cmp.Or(rank(b.Severity)-rank(a.Severity), a.remoteness()-b.remoteness(),
+			cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Sightings[0].Causes[0].String(), b.Sightings[0].Causes[0].String()))
 	})
 	return problems
+}
+
+// remoteness puts what fails today before what may fail later. Within an action, a stall
+// happens as things are, while other faults need a race or a further change.
+func (p *Problem) remoteness() int {
+	s := p.Sightings[0]
+	if s.Stall != nil {
+		return 2 * actionRank(s.Scenario.Action)
+	}
+	return 2*actionRank(s.Scenario.Action) + 1
 }
 
 func rank(severity model.Severity) int { return slices.Index(model.Severities(), severity) }
@@ -129,7 +140,7 @@ func (p *Problem) Finding() model.Finding {
 	locate := func(site model.Site) model.Location { return s.Case.Sources(site.Object).Locate(site) }
 	finding := model.Finding{
 		Rule: p.Rule, Severity: p.Severity, Message: s.Message, Fingerprint: p.Fingerprint, Location: locate(s.At),
-		Scenarios: p.Scenarios(), Cycle: s.Cycle, ThirdParty: true,
+		Scenarios: p.Scenarios(), Cycle: s.Cycle, ThirdParty: true, Symptom: p.symptom(), Workaround: p.workaround(),
 	}
 	for _, ref := range p.Objects() {
 		finding.Objects = append(finding.Objects, ref.String())

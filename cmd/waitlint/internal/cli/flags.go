@@ -103,6 +103,7 @@ func reportFlags() []cli.Flag {
 			Category: aboutFindings, Name: "explore-budget", Value: defaultBudget, Usage: "explore, for at most `N` renders a chart",
 		},
 		toggle(aboutOutput, "notes", "show notes, which are otherwise only counted"),
+		toggle(aboutOutput, "verbose", "show every fix, patch and cost, and all that was seen of each chart"),
 		list(aboutOutput, "format", "write the report as `NAME[=FILE]`: "+config.Join(report.Formats())),
 		colorFlag(),
 	}

@@ -62,5 +62,7 @@ func graph(ctx context.Context, flags *cli.Context, w *workspace.Workspace) erro
 	if result.Status != analyzer.Checked {
 		say("waitlint: the picture may be incomplete: %s", outcome.Brief(result.Reason))
 	}
-	return report.WriteGraph(os.Stdout, format, result.Graph, report.GraphOptions{Color: color, All: flags.Bool("all")})
+	return report.WriteGraph(os.Stdout, format, result.Graph, report.GraphOptions{
+		Color: color, Width: widthOf(os.Stdout), All: flags.Bool("all"), Findings: result.Findings,
+	})
 }

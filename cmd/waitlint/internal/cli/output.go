@@ -7,9 +7,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
 
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/config"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/outcome"
@@ -35,7 +37,9 @@ func outputsOf(flags *cli.Context) (outputs, error) {
 	if err != nil {
 		return outputs{}, err
 	}
-	found := outputs{options: report.Options{Color: color, Notes: flags.Bool("notes"), ToolVersion: flags.App.Version}}
+	found := outputs{options: report.Options{
+		Color: color, Width: widthOf(os.Stdout), Notes: flags.Bool("notes"), Verbose: flags.Bool("verbose"), ToolVersion: flags.App.Version,
+	}}
 	for _, spec := range commaList[string](flags, "format") {
 		format, file, _ := strings.Cut(spec, "=")
 		if file == "-" {
@@ -97,7 +101,9 @@ func (o output) write(view outcome.View, options report.Options) error {
 	if o.format == textFormat {
 		spell = outcome.FromWorkingFolder
 	}
-	options.Color = options.Color && o.file == ""
+	if o.file != "" {
+		options.Color, options.Width = false, 0
+	}
 	var content bytes.Buffer
 	if err := report.Write(&content, o.format, view(spell), options); err != nil {
 		return err
@@ -116,6 +122,15 @@ func sayFailures(whole report.Report) {
 			say("waitlint: %s could not be checked: %s", chart.Path, chart.Error)
 		}
 	}
+}
+
+// widthOf returns the columns that COLUMNS or the terminal gives, and else 0.
+func widthOf(file *os.File) int {
+	columns, err := strconv.Atoi(os.Getenv("COLUMNS"))
+	if err != nil || columns <= 0 {
+		columns, _, _ = term.GetSize(int(file.Fd()))
+	}
+	return max(columns, 0)
 }
 
 func colorChoices() []string { return []string{"auto", "always", "never"} }

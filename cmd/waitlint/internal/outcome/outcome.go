@@ -38,7 +38,10 @@ func chartReport(options workspace.Options, a *workspace.Analysis, spell Spellin
 		chart.Status, chart.Error = report.Skipped, a.Excluded
 		return chart
 	}
-	chart.Status, chart.Error, chart.Coverage = report.Status(a.Result.Status), Brief(a.Result.Reason), a.Result.Coverage
+	chart.Status, chart.Error = report.Status(a.Result.Status), Brief(a.Result.Reason)
+	if a.Result.Inventory != nil || a.Result.Coverage != nil {
+		chart.Coverage = &report.Coverage{Inventory: a.Result.Inventory, Coverage: a.Result.Coverage}
+	}
 	for i, notice := range chart.Notices {
 		chart.Notices[i] = Brief(notice)
 	}

@@ -96,7 +96,7 @@ func (d diagnostic) explanation() string {
 	if d.Cycle {
 		lines = append(lines, backToStart)
 	}
-	for _, fact := range d.facts() {
+	for _, fact := range d.allFacts() {
 		lines = append(lines, oneLine(fact.label+": "+fact.text))
 	}
 	return strings.Join(lines, "\n")

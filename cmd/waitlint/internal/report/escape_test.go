@@ -76,11 +76,17 @@ func TestNamesInGraphsStayText(t *testing.T) {
 
 func checkEveryFormat(t *testing.T, report Report) {
 	t.Helper()
+	checkFormats(t, report, false)
+	checkFormats(t, report, true)
+}
+
+func checkFormats(t *testing.T, report Report, verbose bool) {
+	t.Helper()
 	for _, format := range Formats() {
-		got := written(t, format, report, Options{Notes: true})
+		got := written(t, format, report, Options{Notes: true, Verbose: verbose})
 		switch format {
 		case "github":
-			got = withoutAnnotations(t, got, len(report.diagnostics(true)))
+			got = withoutAnnotations(t, got, len(report.merged().diagnostics(true)))
 		case "junit":
 			if err := xml.Unmarshal([]byte(got), &junitSuites{}); err != nil {
 				t.Errorf("junit: %v", err)
@@ -140,6 +146,9 @@ func checkMarkdown(t *testing.T, markdown string) {
 			if entering && string(n.Language(source)) == "mermaid" {
 				checkMermaid(t, string(n.Lines().Value(source)))
 			}
+		case *ast.HTMLBlock:
+			html := string(n.Lines().Value(source))
+			ok = html == detailsStart || html == detailsEnd
 		case *ast.List:
 			ok = n.Parent() == document
 		case *ast.Heading:
@@ -180,8 +189,13 @@ func TestSanitize(t *testing.T) {
 }
 
 func TestMarkdownTextKeepsProseReadable(t *testing.T) {
-	got := MarkdownText(`its container "wait-db" waits (with --wait) for Job/x, says @me.`)
-	if want := "its container \"wait-db\" waits (with `--wait`) for `Job/x`, says `@me`."; got != want {
-		t.Errorf("got %s, want %s", got, want)
+	for text, want := range map[string]string{
+		`its container "wait-db" waits (with --wait) for Job/x, says @me.`: "its container \"wait-db\" waits (with `--wait`) for `Job/x`, says `@me`.",
+		"Deployment/web's pod and Helm's wait":                             "`Deployment/web`'s pod and Helm's wait",
+		"run `helm dependency build`; or (`a  <b>`), not ` this":           "run `helm dependency build`; or (`a  <b>`), not `` ` `` this",
+	} {
+		if got := MarkdownText(text); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
 }

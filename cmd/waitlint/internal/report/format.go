@@ -12,6 +12,10 @@ type Options struct {
 	Color bool
 	// Notes shows notes, which are otherwise only counted. JSON always has them.
 	Notes bool
+	// Verbose shows every fix, patch and cost in the text format, and the coverage in full.
+	Verbose bool
+	// Width is the number of the terminal's columns, or 0 where that is not known.
+	Width int
 	// ToolVersion is waitlint's version, for the formats that record it.
 	ToolVersion string
 }
@@ -47,7 +51,7 @@ func Formats() []string {
 func Write(w io.Writer, format string, report Report, options Options) error {
 	for _, f := range formats() {
 		if f.name == format {
-			return f.write(w, report, options)
+			return f.write(w, report.merged(), options)
 		}
 	}
 	return unknownFormat(format, Formats())

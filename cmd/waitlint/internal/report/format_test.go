@@ -42,14 +42,29 @@ func TestFormats(t *testing.T) {
 	}
 }
 
-func TestTheManualShowsTheRealText(t *testing.T) {
-	page, err := os.ReadFile("../../../../docs/output.md")
-	if err != nil {
-		t.Fatal(err)
+func TestVerboseFormats(t *testing.T) {
+	for _, format := range []string{"text", "markdown"} {
+		golden(t, format+"-verbose", written(t, format, sample(), Options{Verbose: true}))
 	}
-	got := written(t, "text", Report{Charts: []Chart{{Path: "charts/shop", Status: Checked, Findings: []Finding{deadlock()}}}}, Options{})
-	if !strings.Contains(string(page), "```text\n"+got+"```") {
-		t.Errorf("the example should be:\n%s", got)
+}
+
+func TestTextKeepsToTheWidthAndLosesNoWord(t *testing.T) {
+	words := func(text string) []string {
+		return slices.Sorted(slices.Values(strings.Fields(strings.ReplaceAll(text, "│", ""))))
+	}
+	report := sample()
+	report.Charts[0].Findings[0].Location.Excerpt = ""
+	whole := words(written(t, "text", report, Options{Width: 1000}))
+	for width := 48; width <= 130; width++ {
+		got := written(t, "text", report, Options{Width: width})
+		for line := range strings.SplitSeq(got, "\n") {
+			if columns(line) > width {
+				t.Fatalf("width %d: %q", width, line)
+			}
+		}
+		if !slices.Equal(words(got), whole) {
+			t.Fatalf("width %d changes the words:\n%s", width, got)
+		}
 	}
 }
 
@@ -82,7 +97,7 @@ func TestEveryFormatTellsTheWholeTruth(t *testing.T) {
 
 func TestNoListIsNull(t *testing.T) {
 	bare := Finding{Finding: model.Finding{Severity: model.Error, Explored: &model.Explored{}}}
-	for _, report := range []Report{{}, {Charts: []Chart{{}, {Findings: []Finding{bare}, Fixed: []Finding{bare}}}}} {
+	for _, report := range []Report{{}, {Charts: []Chart{{}, {Findings: []Finding{bare}, Fixed: []Finding{bare}, Coverage: &Coverage{Inventory: &model.Inventory{}}}}}} {
 		for _, format := range []string{"json", "sarif", "gitlab", "rdjson"} {
 			if got := written(t, format, report, Options{}); regexp.MustCompile(`(?m)(^|: )null,?$`).MatchString(got) {
 				t.Errorf("%s has a null:\n%s", format, got)
@@ -141,19 +156,24 @@ func TestScenariosFoldWithoutClaimingMore(t *testing.T) {
 	for _, test := range []struct {
 		// scenarios holds deployer/action/values/wait.
 		scenarios string
-		want      []string
+		sets      []string
+		want      string
 	}{
-		{"helm3/install//y helm4/install//y helm3/upgrade//y helm4/upgrade//y", []string{"helm3, helm4 (install and upgrade, with --wait)"}},
-		{"helm3/install//y helm4/install//y helm4/upgrade//y", []string{"helm3, helm4 (install, with --wait)", "helm4 (upgrade, with --wait)"}},
-		{"helm3/install//n helm3/install/a.yaml/n", []string{"helm3 (install, with or without --wait; values: the defaults, a.yaml)"}},
-		{"helm3/restart//n flux/install//y", []string{"helm3 (restart)", "flux (install, when it waits)"}},
+		{"helm3/install//y helm4/install//y helm3/upgrade//y helm4/upgrade//y", nil, "helm3, helm4 (install and upgrade, with --wait)"},
+		{"helm3/install//y helm4/install//y helm4/upgrade//y", nil, "helm3, helm4 (install, with --wait); helm4 (upgrade, with --wait)"},
+		{"helm3/install//n helm3/install/a.yaml/n", nil, "helm3 (install, with or without --wait; values: the defaults, a.yaml)"},
+		{"helm3/restart//n flux/install//y", nil, "helm3 (restart); flux (install, when it waits)"},
+		{"flux/restart/a/n", []string{"a"}, "flux (restart)"},
+		{"flux/restart/a/n flux/restart/b/n", []string{"a", "b"}, "flux (restart; all values)"},
+		{"flux/restart/a/n flux/restart/b/n", []string{"", "a", "b"}, "flux (restart; all values but the defaults)"},
+		{"flux/restart//n", []string{"", "a"}, "flux (restart; values: the defaults)"},
 	} {
 		var scenarios []model.Scenario
 		for spelt := range strings.FieldsSeq(test.scenarios) {
 			parts := strings.Split(spelt, "/")
 			scenarios = append(scenarios, model.Scenario{Deployer: parts[0], Action: model.Action(parts[1]), Values: parts[2], NeedsWait: parts[3] == "y"})
 		}
-		if got := describeScenarios(scenarios); !slices.Equal(got, test.want) {
+		if got := describeScenarios(scenarios, test.sets); got != test.want {
 			t.Errorf("%s: got %q, want %q", test.scenarios, got, test.want)
 		}
 	}

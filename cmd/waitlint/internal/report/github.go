@@ -15,7 +15,7 @@ func writeGitHub(w io.Writer, report Report, options Options) error {
 	data := strings.NewReplacer("%", "%25", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 
-	t := &terminal{}
+	t := newTerminal(false, 0)
 	for _, d := range report.diagnostics(options.Notes) {
 		at := d.anchor()
 		t.linef("::%s file=%s,line=%d,title=%s::%s", annotationLevel(d.urgency()),

@@ -22,6 +22,10 @@ type GraphOptions struct {
 	Color bool
 	// All also shows the objects that take part in no wait.
 	All bool
+	// Width is as in Options.
+	Width int
+	// Findings are the chart's. The text format names those that the picture does not show.
+	Findings []model.Finding
 }
 
 // GraphFormats lists the names that WriteGraph takes, the default first.
@@ -33,7 +37,7 @@ func WriteGraph(w io.Writer, format string, graph *model.Graph, options GraphOpt
 	var drawn string
 	switch format {
 	case "text":
-		drawn = p.timeline(palette(options.Color))
+		drawn = p.timeline(graph.Scenario, options)
 	case "mermaid":
 		drawn = p.mermaid()
 	case "dot":

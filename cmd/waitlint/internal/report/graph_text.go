@@ -3,11 +3,13 @@ package report
 import (
 	"slices"
 	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/model"
 )
 
 // timeline draws the phases from top to bottom, and under each object what it waits for.
-func (p picture) timeline(colours palette) string {
-	t := &terminal{palette: colours}
+func (p picture) timeline(scenario model.Scenario, options GraphOptions) string {
+	t := newTerminal(options.Color, options.Width)
 	t.linef("%s\n", t.bold(oneLine(p.title)))
 	hidden, stalled := 0, false
 	for _, phase := range p.phases {
@@ -23,15 +25,35 @@ func (p picture) timeline(colours palette) string {
 		stalled = stalled || phase.stalled
 	}
 	t.gap()
-	if stalled {
+	switch {
+	case stalled:
 		t.linef("%s marks the stall.", t.bad("✗"))
-	} else {
+	case len(options.Findings) == 0:
 		t.linef("Nothing stalls in this scenario.")
+	default:
+		t.undrawn(options.Findings, scenario)
 	}
 	if hidden > 0 {
 		t.linef("%s hidden (shown with --all).", count(hidden, "object"))
 	}
 	return t.String()
+}
+
+// undrawn lists the findings of a chart whose picture has no mark, and says where they happen.
+func (t *terminal) undrawn(findings []model.Finding, drawn model.Scenario) {
+	t.linef("The chart has %s that this picture does not mark:", count(len(findings), "finding"))
+	for _, finding := range findings {
+		text := finding.Message
+		here := slices.ContainsFunc(finding.Scenarios, func(s model.Scenario) bool {
+			s.NeedsWait = drawn.NeedsWait
+			return s == drawn
+		})
+		if !here && len(finding.Scenarios) > 0 {
+			text += " (under " + scenarioTitle(finding.Scenarios[0]) + ")"
+		}
+		label := oneLine(string(finding.Severity) + "[" + finding.Rule + "]:")
+		t.paragraph(paragraph{indent: 2, hanging: 6, label: label, text: text, paintLabel: t.ofSeverity(finding.Severity)})
+	}
 }
 
 func (t *terminal) node(p picture, node *pictureNode) {

@@ -7,6 +7,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/model"
 )
 
 func writeJSON(w io.Writer, report Report, _ Options) error {
@@ -18,8 +20,21 @@ func writeJSON(w io.Writer, report Report, _ Options) error {
 		chart.Notices = list(chart.Notices)
 		chart.Findings = findingList(chart.Findings)
 		chart.Fixed = findingList(chart.Fixed)
+		if chart.Coverage != nil {
+			chart.Coverage = &Coverage{inventoryLists(chart.inventory()), chart.Coverage.Coverage, list(chart.noteRules())}
+		}
 	}
 	return encodeJSON(w, report)
+}
+
+func inventoryLists(seen *model.Inventory) *model.Inventory {
+	if seen == nil {
+		return nil
+	}
+	c := *seen
+	c.Values, c.Deployers, c.Actions = list(c.Values), list(c.Deployers), list(c.Actions)
+	c.WaitList, c.Assumed, c.Unselected = list(c.WaitList), list(c.Assumed), list(c.Unselected)
+	return &c
 }
 
 func findingList(findings []Finding) []Finding {

@@ -5,8 +5,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-
-	"github.com/waitlint/waitlint/analyzer/model"
 )
 
 const (
@@ -14,6 +12,8 @@ const (
 	maxStepSummary = 1_000_000
 	// maxBrief bounds a chart's text in a one-line entry.
 	maxBrief = 400
+	// maxCoverage keeps the head of the report within the smallest limit, even once it is escaped.
+	maxCoverage = 200
 )
 
 // section is a titled list of entries, each of which is shown whole or not at all.
@@ -33,9 +33,13 @@ func writeMarkdown(w io.Writer, report Report, options Options) error {
 // Markdown is the markdown format in at most limit bytes, which must be 1,000 or more.
 func Markdown(report Report, options Options, limit int) string {
 	const roomForOmissions = 120
+	report = report.merged()
 	var out strings.Builder
 	fmt.Fprintf(&out, "## waitlint\n\n**%s**\n", report.tally().summary(options.Notes))
-	sections, omitted := fit(markdownSections(report, options.Notes), limit-out.Len()-roomForOmissions)
+	if line := report.coverageLine(options.Notes); line != "" {
+		fmt.Fprintf(&out, "\nCoverage: %s\n", MarkdownText(clip(line, maxCoverage)))
+	}
+	sections, omitted := fit(markdownSections(report, options), limit-out.Len()-roomForOmissions)
 	for _, s := range sections {
 		out.WriteString(s.title)
 		for _, e := range s.entries {
@@ -48,9 +52,9 @@ func Markdown(report Report, options Options, limit int) string {
 	return out.String()
 }
 
-func markdownSections(report Report, notes bool) []section {
-	var introduced, unchecked, fixed, left, remarks []entry
-	for _, d := range report.diagnostics(notes) {
+func markdownSections(report Report, options Options) []section {
+	var introduced, unchecked, fixed, left, remarks, coverage []entry
+	for _, d := range report.diagnostics(options.Notes) {
 		switch {
 		case d.Rule == d.chart.Status.rule():
 			unchecked = append(unchecked, bullet(d.Message))
@@ -61,8 +65,11 @@ func markdownSections(report Report, notes bool) []section {
 		}
 	}
 	for _, chart := range report.Charts {
-		for _, finding := range withoutNotes(chart.Fixed, notes) {
+		for _, finding := range withoutNotes(chart.Fixed, options.Notes) {
 			fixed = append(fixed, entry{brief: diagnostic{chart, finding}.markdownLine()})
+		}
+		if facts := chart.coverageFacts(); options.Verbose && len(facts) > 0 {
+			coverage = append(coverage, entry{brief: "#### " + codeSpan(chart.Path) + "\n\n" + markdownFacts(facts) + "\n"})
 		}
 	}
 	for _, remark := range report.remarks() {
@@ -79,6 +86,7 @@ func markdownSections(report Report, notes bool) []section {
 		{heading("Fixed by this change"), fixed},
 		{heading("Already in " + codeSpan(clip(report.Base, maxBrief))), left},
 		{heading("Notices"), remarks},
+		{heading("Coverage"), coverage},
 	}
 }
 
@@ -142,16 +150,33 @@ func (d diagnostic) markdown() string {
 	if len(d.Steps) > 0 {
 		blocks = append(blocks, d.markdownSteps())
 	}
+	if facts := d.briefFacts(); len(facts) > 0 {
+		blocks = append(blocks, markdownFacts(facts))
+	}
+	if details := d.markdownDetails(); len(details) > 0 {
+		blocks = slices.Concat(blocks, []string{detailsStart}, details, []string{detailsEnd})
+	}
+	return strings.Join(blocks, "\n") + "\n"
+}
+
+// These fold what stands between them.
+const (
+	detailsStart = "<details>\n<summary>Details</summary>\n"
+	detailsEnd   = "</details>\n"
+)
+
+func (d diagnostic) markdownDetails() []string {
+	var blocks []string
+	if fix, ok := d.VerifiedFix(); ok && fix.Diff != "" {
+		blocks = append(blocks, "The patch to "+MarkdownText(fix.Title)+":\n", MarkdownBlock("diff", fix.Diff))
+	}
+	if facts := d.details(); len(facts) > 0 {
+		blocks = append(blocks, markdownFacts(facts))
+	}
 	if d.Cycle && len(d.Steps) > 0 {
 		blocks = append(blocks, MarkdownBlock("mermaid", mermaidCycle(d.Steps)))
 	}
-	if facts := d.facts(); len(facts) > 0 {
-		blocks = append(blocks, markdownFacts(facts))
-	}
-	if i := slices.IndexFunc(d.Fixes, func(fix model.Fix) bool { return fix.Verified && fix.Diff != "" }); i >= 0 {
-		blocks = append(blocks, "The patch to "+MarkdownText(d.Fixes[i].Title)+":\n", MarkdownBlock("diff", d.Fixes[i].Diff))
-	}
-	return strings.Join(blocks, "\n") + "\n"
+	return blocks
 }
 
 func (d diagnostic) markdownSteps() string {
@@ -163,6 +188,7 @@ func (d diagnostic) markdownSteps() string {
 		}
 		out.WriteString("\n")
 	}
+	out.WriteString(when(d.Cycle, "\n"+backToStart+"\n"))
 	return out.String()
 }
 
@@ -170,7 +196,7 @@ func markdownFacts(facts []fact) string {
 	var out strings.Builder
 	for _, fact := range facts {
 		text := MarkdownText(fact.text)
-		if fact.label == labelReproduce {
+		if fact.style == command {
 			text = codeSpan(fact.text)
 		}
 		fmt.Fprintf(&out, "- **%s:** %s\n", fact.label, text)

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"cmp"
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -8,21 +10,35 @@ import (
 // MarkdownText makes one line of Markdown that shows text as it is. Every word that is not
 // plain goes in a code span: backslashes would not stop GitHub from finding @mentions,
 // #references, :emoji: and addresses, which it looks for after parsing.
+// A code span in the text stays one.
 func MarkdownText(text string) string {
-	words := strings.Fields(oneLine(text))
+	const opening, closing = `("`, `)",.;:?`
+	span := "[" + opening + "]*`[^`]+`(?:'s)?[" + closing + `]*(?:\s|$)`
+	words := regexp.MustCompile(span+`|[^\s\pZ]+`).FindAllString(oneLine(text), -1)
 	for i, word := range words {
-		inner := strings.TrimLeft(word, `("`)
-		core := strings.TrimRight(inner, `)",.;:?`)
+		word = strings.TrimSpace(word)
+		inner := strings.TrimLeft(word, opening)
+		core := strings.TrimSuffix(strings.TrimRight(inner, closing), "'s")
 		// A leading "1." would open a list.
 		opensList := i == 0 && core != inner && strings.Trim(core, "0123456789") == ""
 		switch {
 		case core == "" || opensList:
 			words[i] = codeSpan(word)
-		case !isPlainWord(core):
-			words[i] = word[:len(word)-len(inner)] + codeSpan(core) + inner[len(core):]
+		case isPlainWord(core):
+			words[i] = word
+		default:
+			words[i] = word[:len(word)-len(inner)] + codeSpan(withoutTicks(core)) + inner[len(core):]
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+// withoutTicks returns the content of a code span, and any other text as it is.
+func withoutTicks(text string) string {
+	if parts := strings.Split(text, "`"); len(parts) == 3 && parts[0] == "" && parts[2] == "" {
+		return cmp.Or(parts[1], text)
+	}
+	return text
 }
 
 func isPlainWord(word string) bool {

@@ -34,3 +34,7 @@ func (p palette) severity(severity model.Severity, text string) string {
 		return p.paint(text, color.FgBlue, color.Bold)
 	}
 }
+
+func (p palette) ofSeverity(severity model.Severity) func(string) string {
+	return func(text string) string { return p.severity(severity, text) }
+}

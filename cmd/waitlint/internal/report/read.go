@@ -37,6 +37,9 @@ func Read(r io.Reader) (Report, error) {
 	if err := report.validate(); err != nil {
 		return Report{}, notAReport(err)
 	}
+	for i, chart := range report.Charts {
+		report.Charts[i].Findings, report.Charts[i].Fixed = split(chart.Findings), split(chart.Fixed)
+	}
 	return report, nil
 }
 

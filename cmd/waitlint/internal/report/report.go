@@ -49,8 +49,8 @@ type Chart struct {
 	// Fixed holds the findings that the chart had at Report.Base, and has no longer.
 	Fixed []Finding `json:"fixed"`
 	// Ignored counts the findings that were silenced.
-	Ignored  int                `json:"ignored"`
-	Coverage *analyzer.Coverage `json:"coverage,omitempty"`
+	Ignored  int       `json:"ignored"`
+	Coverage *Coverage `json:"coverage,omitempty"`
 }
 
 // Finding is a finding of the analysis, with what only the command knows about it.
@@ -60,6 +60,8 @@ type Finding struct {
 	Reproduce string `json:"reproduce,omitempty"`
 	// Existing says that the chart has the finding at Report.Base too.
 	Existing bool `json:"existing,omitempty"`
+	// Alike holds the other findings of the same cause. Write sets it, and Read parts them again.
+	Alike []Alike `json:"alike,omitempty"`
 }
 
 // Findings yields every finding that is shown, with its chart.

@@ -20,11 +20,22 @@ func sample() Report {
 				Path: "charts/shop", Status: Checked, Ignored: 1, Notices: []string{"a remote schema was skipped"},
 				Findings: []Finding{deadlock(), explored(), note()},
 				Fixed:    []Finding{{Finding: model.Finding{Rule: "hook-order", Severity: model.Error, Message: "Job/seed runs before Secret/db exists", Location: at("charts/shop/templates/seed.yaml", 7)}}},
-				Coverage: &analyzer.Coverage{Renders: 200, Tried: 97, Left: 12, Refused: 3},
+				Coverage: &Coverage{Inventory: inventory(), Coverage: &analyzer.Coverage{Renders: 200, Tried: 97, Left: 12, Refused: 3}},
 			},
 			{Path: "charts/blog", Status: Partial, Error: "the dependency redis is missing", Notices: []string{"a remote schema was skipped"}, Findings: []Finding{existing()}},
 			{Path: "charts/common", Status: Skipped, Error: "it is a library chart"},
 			{Path: "charts/broken", Status: Failed, Error: "templates/web.yaml:4: image.tag is required\nset it with --set"},
+		},
+	}
+}
+
+func inventory() *model.Inventory {
+	return &model.Inventory{
+		Values: []string{"", "ci/pg-values.yaml"}, Deployers: []string{"helm3", "helm4"}, Actions: []model.Action{model.Install, model.Upgrade},
+		Objects: 14, Waits: 2, Unresolved: 1, Assumed: []string{"Secret/smtp"}, Unselected: []string{"argocd"},
+		WaitList: []model.SeenWait{
+			{Object: "Deployment/shop-web", Message: `init container "wait-db" waits for Job/shop-migrate`, Understood: true},
+			{Object: "Deployment/shop-worker", Message: `container "worker" waits until probe succeeds`},
 		},
 	}
 }
@@ -37,6 +48,7 @@ func deadlock() Finding {
 		Objects:   []string{"Job/shop-migrate", "Deployment/shop-web"},
 		Scenarios: []model.Scenario{{Deployer: "helm3", Action: model.Install, NeedsWait: true}, {Deployer: "helm4", Action: model.Install, NeedsWait: true}},
 		Cycle:     true,
+		Symptom:   `the pods of Deployment/shop-web stay in Init:0/1; Helm says "context deadline exceeded"`, Workaround: "run it without --wait",
 		Steps: []model.Step{
 			{Message: "Helm waits for Deployment/shop-web (and 2 more) to be ready"},
 			{Message: `its init container "wait-db" waits for Job/shop-migrate`, Location: at("charts/shop/templates/web.yaml", 31)},
@@ -47,7 +59,7 @@ func deadlock() Finding {
 			Title: "make the Job a regular object", Verified: true,
 			Diff:  "--- a/" + job + "\n+++ b/" + job + "\n@@ -4,4 +4,2 @@\n   name: shop-migrate\n-  annotations:\n-    helm.sh/hook: post-install\n spec:\n",
 			Edits: []model.Edit{{File: job, Line: 5, Count: 2}},
-			Costs: []string{"under Argo CD the revision stays 1, so the Job cannot change"},
+			Costs: []string{"under Argo CD the revision stays 1, so the Job cannot change", "a rollback runs the Job again"},
 		}, {Title: "run the migration in an init container"}},
 		Rejected: []model.Rejection{{Title: "a pre-install hook", Reason: "the Job needs Service/shop-postgresql"}},
 	}}

@@ -16,8 +16,8 @@ type scenarioGroup struct {
 }
 
 // describeScenarios folds scenarios into as few phrases as stay exact,
-// such as "helm3, helm4 (install, with --wait)".
-func describeScenarios(scenarios []model.Scenario) []string {
+// such as "helm3, helm4 (install, with --wait)". The sets are all the values that were checked.
+func describeScenarios(scenarios []model.Scenario, sets []string) string {
 	groups := make([]scenarioGroup, len(scenarios))
 	for i, s := range scenarios {
 		groups[i] = scenarioGroup{[]string{s.Deployer}, []string{string(s.Action)}, []string{s.Values}, s.NeedsWait}
@@ -28,9 +28,9 @@ func describeScenarios(scenarios []model.Scenario) []string {
 
 	phrases := make([]string, len(groups))
 	for i, group := range groups {
-		phrases[i] = group.String()
+		phrases[i] = group.describe(sets)
 	}
-	return phrases
+	return strings.Join(phrases, "; ")
 }
 
 // fold merges the groups that differ only along one axis.
@@ -57,19 +57,37 @@ func fold(groups []scenarioGroup, axis func(*scenarioGroup) *[]string) []scenari
 	return folded
 }
 
-func (g scenarioGroup) String() string {
+func (g scenarioGroup) describe(sets []string) string {
 	detail := joinAnd(g.actions)
 	if wait := g.waitPhrase(); wait != "" {
 		detail += ", " + wait
 	}
-	if !slices.Equal(g.values, []string{""}) {
-		names := make([]string, len(g.values))
-		for i, name := range g.values {
-			names[i] = cmp.Or(name, "the defaults")
-		}
-		detail += "; values: " + strings.Join(names, ", ")
+	if values := g.valuesPhrase(sets); values != "" {
+		detail += "; " + values
 	}
 	return strings.Join(g.deployers, ", ") + " (" + detail + ")"
+}
+
+// valuesPhrase names the shorter of two lists: the sets that show the finding, or those that do not.
+func (g scenarioGroup) valuesPhrase(sets []string) string {
+	spared := slices.DeleteFunc(slices.Clone(sets), func(set string) bool { return slices.Contains(g.values, set) })
+	switch {
+	case len(sets) == 1 && len(spared) == 0, len(sets) == 0 && slices.Equal(g.values, []string{""}):
+		return ""
+	case len(sets) > 0 && len(spared) == 0:
+		return "all values"
+	case len(sets) > 0 && len(spared) < len(g.values):
+		return "all values but " + valuesNames(spared)
+	}
+	return "values: " + valuesNames(g.values)
+}
+
+func valuesNames(sets []string) string {
+	names := make([]string, len(sets))
+	for i, name := range sets {
+		names[i] = cmp.Or(name, "the defaults")
+	}
+	return strings.Join(names, ", ")
 }
 
 // waitPhrase speaks of --wait only where the user could type it.

@@ -4,44 +4,28 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
-
-	"github.com/mitchellh/go-wordwrap"
 
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-const (
-	// stepWidth is where steps wrap, to leave room for their locations.
-	stepWidth  = 78
-	maxExcerpt = 200
-)
-
-// terminal collects lines of text for a person to read.
-type terminal struct {
-	strings.Builder
-	palette
-}
-
-func (t *terminal) linef(format string, args ...any) { fmt.Fprintf(t, format+"\n", args...) }
-
-// gap sets what follows apart by one empty line.
-func (t *terminal) gap() {
-	if t.Len() > 0 && !strings.HasSuffix(t.String(), "\n\n") {
-		t.WriteString("\n")
-	}
-}
-
 func writeText(w io.Writer, report Report, options Options) error {
-	t := &terminal{palette: palette(options.Color)}
+	t := newTerminal(options.Color, options.Width)
 	for chart, finding := range report.Findings(options.Notes) {
-		t.finding(chart, finding)
+		t.finding(diagnostic{chart, finding}, options.Verbose)
+	}
+	for _, chart := range report.Charts {
+		if facts := chart.coverageFacts(); options.Verbose && len(facts) > 0 {
+			t.paragraph(paragraph{hanging: 4, label: "coverage of", text: chart.Path, paintLabel: t.bold, paintText: t.bold})
+			t.facts(facts)
+			t.gap()
+		}
 	}
 	for _, chart := range report.Charts {
 		for _, fixed := range withoutNotes(chart.Fixed, options.Notes) {
-			t.linef("%s %s", t.good(oneLine("fixed["+fixed.Rule+"]:")), oneLine(chart.Path+": "+fixed.headline()))
+			t.paragraph(paragraph{hanging: 2, label: oneLine("fixed[" + fixed.Rule + "]:"), text: chart.Path + ": " + fixed.headline(), paintLabel: t.good})
 		}
 	}
 	for _, remark := range report.remarks() {
@@ -50,90 +34,99 @@ func writeText(w io.Writer, report Report, options Options) error {
 	// Whatever was not checked comes last, where it cannot scroll out of sight.
 	for _, chart := range report.Charts {
 		if chart.Status != Checked {
-			t.remark(chart.Status.severity(), oneLine(string(chart.Status)), chart.shortfall())
+			t.shortfall(chart)
 		}
 	}
 	t.gap()
-	t.linef("%s", t.bold(report.tally().summary(options.Notes)))
+	t.closing(report, options)
 	_, err := io.WriteString(w, t.String())
 	return err
 }
 
-// remark indents the further lines of its text, so that none can pass for a finding.
+func (t *terminal) closing(report Report, options Options) {
+	if hint := report.hint(options.Notes); hint != "" && !options.Verbose {
+		t.paragraph(paragraph{hanging: 2, text: hint, paintText: t.faint})
+	}
+	if line := report.coverageLine(options.Notes); line != "" {
+		t.paragraph(paragraph{hanging: 2, label: "coverage:", text: line})
+	}
+	t.paragraph(paragraph{hanging: 2, text: report.tally().summary(options.Notes), paintText: t.bold})
+}
+
+// hint says where the things are that the short report leaves out.
+func (r Report) hint(notes bool) string {
+	const rest = "--verbose shows the rest"
+	var fixable []string
+	hint := ""
+	for chart, finding := range r.Findings(notes) {
+		hint = rest
+		if _, ok := finding.VerifiedFix(); ok && !slices.Contains(fixable, chart.Path) {
+			fixable = append(fixable, chart.Path)
+		}
+	}
+	switch len(fixable) {
+	case 0:
+		return hint
+	case 1:
+		return "`waitlint fix " + shellWords(fixable) + "` with the same values prints the patch; " + rest
+	}
+	return "`waitlint fix` with the same charts and values prints the patch; " + rest
+}
+
 func (t *terminal) remark(severity model.Severity, label, text string) {
-	text = Sanitize(strings.TrimSpace(text))
-	t.linef("%s %s", t.severity(severity, label+":"), strings.ReplaceAll(text, "\n", "\n  "))
+	p := paragraph{hanging: 2, label: label + ":", paintLabel: t.ofSeverity(severity)}
+	for line := range strings.Lines(cmp.Or(strings.TrimSpace(text), " ")) {
+		p.text = line
+		t.paragraph(p)
+		p.indent, p.label = p.hanging, ""
+	}
 }
 
-func (t *terminal) finding(chart Chart, f Finding) {
-	label := oneLine(fmt.Sprintf("%s[%s]:", f.Severity, f.Rule))
-	t.linef("%s %s", t.severity(f.Severity, label), t.bold(oneLine(f.headline())))
-	t.linef("  %s", t.place(oneLine(cmp.Or(place(f.Location, ""), chart.Path))))
-	if excerpt := f.Location.Excerpt; excerpt != "" {
-		gutter := "   " + strconv.Itoa(f.Location.Line) + " |"
-		if f.Location.Packaged != "" {
-			gutter = "   |"
-		}
-		t.linef("%s %s", t.faint(gutter), clip(oneLine(excerpt), maxExcerpt))
+// shortfall stays on one line in a log, where people search for an error's text.
+func (t *terminal) shortfall(chart Chart) {
+	severity, label := chart.Status.severity(), oneLine(string(chart.Status))
+	if t.columns > 0 {
+		t.remark(severity, label, chart.shortfall())
+		return
+	}
+	t.linef("%s %s", t.severity(severity, label+":"), strings.ReplaceAll(Sanitize(strings.TrimSpace(chart.shortfall())), "\n", "\n  "))
+}
+
+func (t *terminal) finding(d diagnostic, verbose bool) {
+	label := oneLine(fmt.Sprintf("%s[%s]:", d.Severity, d.Rule))
+	t.paragraph(paragraph{hanging: 4, label: label, text: d.headline(), paintLabel: t.ofSeverity(d.Severity), paintText: t.bold})
+	t.paragraph(paragraph{indent: 2, hanging: 4, text: cmp.Or(place(d.Location, ""), d.chart.Path), paintText: t.place})
+	if excerpt := d.Location.Excerpt; excerpt != "" {
+		gutter := "   " + when(d.Location.Packaged == "", strconv.Itoa(d.Location.Line)+" ") + "|"
+		t.linef("%s %s", t.faint(gutter), clip(oneLine(excerpt), t.width()-len(gutter)-1))
 	}
 	t.gap()
-	t.steps(chart, f)
+	t.steps(d)
 	t.gap()
-	t.facts(f.facts())
+	if verbose {
+		t.facts(append(d.allFacts(), stated([]fact{{label: "fingerprint", text: d.Fingerprint}})...))
+	} else {
+		t.facts(d.briefFacts())
+	}
 	t.gap()
 }
 
-func (t *terminal) steps(chart Chart, f Finding) {
-	wrapped := make([][]string, len(f.Steps))
-	width := 0
-	for i, step := range f.Steps {
-		wrapped[i] = strings.Split(wordwrap.WrapString(oneLine(step.Message), stepWidth), "\n")
-		if step.Location.File != "" {
-			width = min(max(width, utf8.RuneCountInString(wrapped[i][0])), stepWidth)
-		}
-	}
-	for i, step := range f.Steps {
-		marker, below := stepMarkers(i, len(f.Steps), f.Cycle)
-		line := wrapped[i][0]
-		if where := oneLine(place(step.Location, chart.Path)); where != "" {
-			line = fmt.Sprintf("%-*s   %s", width, line, t.place(where))
-		}
-		t.linef("  %s %s", t.severity(f.Severity, marker), line)
-		for _, rest := range wrapped[i][1:] {
-			// Wrapping can move a workflow command to the start of a line.
-			t.linef("  %s   %s", t.severity(f.Severity, below), oneLine(rest))
-		}
-	}
-}
-
-// stepMarkers draws a bracket that leads back up for a cycle, and numbers for a chain.
-// The second marker is for the further lines of a step.
-func stepMarkers(i, steps int, cycle bool) (first, below string) {
-	switch {
-	case !cycle:
-		return fmt.Sprintf("%2d.", i+1), "   "
-	case steps == 1:
-		return " ↺ ", "   "
-	case i == 0:
-		return "┌─>", "│  "
-	case i == steps-1:
-		return "└──", "   "
-	}
-	return "│  ", "│  "
-}
-
-// facts shows only the first diff: the other fixes are alternatives to it.
 func (t *terminal) facts(facts []fact) {
-	diffShown := false
 	for _, fact := range facts {
-		label := t.bold(fact.label + ":")
-		if fact.label == labelVerifiedFix {
-			label = t.good(label)
+		p := paragraph{indent: 2, hanging: 6, label: fact.label + ":", text: fact.text, paintLabel: t.bold}
+		switch fact.style {
+		case command:
+			t.linef("  %s %s", t.bold(p.label), oneLine(p.text))
+			continue
+		case verifiedFix:
+			p.paintLabel = func(label string) string { return t.good(t.bold(label)) }
+		case underFix:
+			p.indent = 4
+		case prose:
 		}
-		t.linef("  %s %s", label, oneLine(fact.text))
-		if fact.diff != "" && !diffShown {
+		t.paragraph(p)
+		if fact.diff != "" {
 			t.diff(fact.diff)
-			diffShown = true
 		}
 	}
 }

@@ -1,13 +1,12 @@
 package report
 
 import (
-	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/waitlint/waitlint/analyzer"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
@@ -15,54 +14,6 @@ import (
 
 // backToStart closes a cycle where no bracket is drawn.
 const backToStart = "That leads back to step 1."
-
-// fact is one labelled line below a finding's steps.
-type fact struct {
-	label, text string
-	// diff is set for a fix that has one.
-	diff string
-}
-
-// The labels that formats set apart from the others.
-const (
-	labelVerifiedFix = "fix (verified)"
-	labelReproduce   = "reproduce"
-)
-
-// facts says when a finding shows, and what to do about it.
-func (f Finding) facts() []fact {
-	var facts []fact
-	for _, phrase := range describeScenarios(f.Scenarios) {
-		facts = append(facts, fact{label: "fails under", text: phrase})
-	}
-	if f.Explored != nil {
-		facts = append(facts, fact{label: "explored", text: "happens only with " + shellWords(f.Explored.Args)})
-	}
-	if f.ThirdParty {
-		facts = append(facts, fact{label: "third party", text: "the fault lies wholly in a subchart from elsewhere"})
-	}
-	for _, fix := range f.Fixes {
-		facts = append(facts, fixFacts(fix)...)
-	}
-	for _, rejected := range f.Rejected {
-		facts = append(facts, fact{label: "would not work", text: rejected.Title + ", because " + rejected.Reason})
-	}
-	if f.Reproduce != "" {
-		facts = append(facts, fact{label: labelReproduce, text: f.Reproduce})
-	}
-	return facts
-}
-
-func fixFacts(fix model.Fix) []fact {
-	facts := []fact{{label: "advice (unverified)", text: fix.Title, diff: fix.Diff}}
-	if fix.Verified {
-		facts[0].label = labelVerifiedFix
-	}
-	for _, cost := range fix.Costs {
-		facts = append(facts, fact{label: "cost", text: cost})
-	}
-	return facts
-}
 
 func shellWords(words []string) string {
 	quoted := make([]string, len(words))
@@ -99,8 +50,11 @@ func place(location model.Location, dir string) string {
 	if spelt != "" && location.Line > 0 {
 		spelt += ":" + strconv.Itoa(location.Line)
 	}
-	if location.Packaged != "" {
+	switch {
+	case location.Packaged != "":
 		spelt += " (in the archive: " + location.Packaged + ")"
+	case location.Source != "":
+		spelt = location.Source + " (" + spelt + ")"
 	}
 	return spelt
 }
@@ -124,21 +78,15 @@ func (c Chart) shortfall() string {
 
 // remarks lists what a reader should know about a chart, besides findings and shortfall.
 func (c Chart) remarks() []string {
-	if c.Coverage == nil {
-		return c.Notices
-	}
-	return append(list(c.Notices), describeCoverage(*c.Coverage))
+	return slices.Concat(c.Notices, c.coverageRemarks())
 }
 
-func describeCoverage(c analyzer.Coverage) string {
-	text := fmt.Sprintf("explored %s of values in %s", count(c.Tried, "combination"), count(c.Renders, "render"))
-	if c.Refused > 0 {
-		text += fmt.Sprintf(" (the chart refuses %d)", c.Refused)
+// someOf lists at most so many names, and counts the rest.
+func someOf(names []string, most int) string {
+	if len(names) > most {
+		return strings.Join(names[:most], ", ") + " and " + strconv.Itoa(len(names)-most) + " more"
 	}
-	if c.Left > 0 {
-		return text + fmt.Sprintf("; %d more did not fit the budget", c.Left)
-	}
-	return text + "; none is left"
+	return strings.Join(names, ", ")
 }
 
 func count(n int, noun string) string {

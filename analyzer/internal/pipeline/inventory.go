@@ -1,0 +1,110 @@
+package pipeline
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/internal/deployer"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Inventory says what the analysis saw.
+func (a *Analysis) Inventory() *model.Inventory {
+	tally := census{objects: map[model.ID]bool{}, waits: map[waitKey]bool{}, assumed: map[string]bool{}}
+	for _, c := range a.Cases {
+		if !c.chart.IsRendered() {
+			tally.Values = append(tally.Values, c.Values.Name)
+		}
+		tally.addObjects(c)
+		tally.addRuns(c)
+	}
+	// What a finding names as missing is not assumed to exist.
+	for _, problem := range a.Problems {
+		if stall := problem.Sightings[0].Stall; stall != nil && stall.Cause == model.Missing {
+			delete(tally.assumed, stall.Root().Target.String())
+		}
+	}
+	slices.SortFunc(tally.Actions, func(a, b model.Action) int { return actionRank(a) - actionRank(b) })
+	tally.Objects, tally.Waits, tally.Assumed = len(tally.objects), len(tally.WaitList), slices.Sorted(maps.Keys(tally.assumed))
+	return &tally.Inventory
+}
+
+// census counts each thing once, however many renders and runs have it.
+type census struct {
+	model.Inventory
+	objects map[model.ID]bool
+	waits   map[waitKey]bool
+	assumed map[string]bool
+}
+
+type waitKey struct {
+	waiter, target model.Ref
+	who, what      string
+}
+
+func (n *census) addObjects(c *Case) {
+	unselected := slices.DeleteFunc(deployer.All(), func(d *deployer.Deployer) bool {
+		return d.AnnotationPrefix == "" || slices.ContainsFunc(c.config.Deployers, func(selected *deployer.Deployer) bool { return selected.Name == d.Name })
+	})
+	for _, r := range c.renders {
+		if r == c.before && r != c.install {
+			continue
+		}
+		for _, object := range r.Objects {
+			n.objects[c.lasting(object.Ref).In(object.Group)] = true
+			for key := range object.Annotations {
+				for _, d := range unselected {
+					if strings.HasPrefix(key, d.AnnotationPrefix) {
+						n.Unselected = union(n.Unselected, []string{d.Name})
+					}
+				}
+			}
+		}
+	}
+}
+
+func (n *census) addRuns(c *Case) {
+	for i, d := range c.config.Deployers {
+		n.Deployers = union(n.Deployers, []string{d.Name})
+		read := map[model.Action]bool{}
+		for _, run := range c.Runs[d] {
+			n.Actions = union(n.Actions, []model.Action{run.Action})
+			// A restart and a retry repeat the waits of other actions, and so do the other deployers.
+			repeats := len(read) > 0 && (run.Action == model.Restart || run.Action == model.Retry)
+			if i == 0 && !read[run.Action] && !repeats {
+				read[run.Action] = true
+				for _, wait := range run.Waits() {
+					n.addWait(c, wait)
+				}
+			}
+		}
+	}
+}
+
+func (n *census) addWait(c *Case, wait model.Wait) {
+	if wait.Kind == model.ForPermission || wait.Kind == model.ForOrder {
+		return
+	}
+	named := wait.Target.Name != "" && wait.Target != wait.Waiter.Object.Ref
+	if named && len(wait.On) == 0 && !wait.Tolerant && wait.Evidence >= model.Indicated {
+		n.assumed[wait.Target.String()] = true
+	}
+	key := waitKey{waiter: c.lasting(wait.Waiter.Object.Ref), target: c.lasting(wait.Target), who: wait.Who}
+	if !named {
+		key.what = wait.What
+	}
+	waits := wait.Explicit || wait.Kind == model.ForStore && wait.Evidence >= model.Indicated
+	if n.waits[key] || !waits {
+		return
+	}
+	n.waits[key] = true
+	understood := wait.Kind != model.ForUnknown
+	message := join([]string{wait.Who, wait.What}, " ")
+	if !understood {
+		n.Unresolved++
+	} else if !wait.Certain {
+		message += " (inferred)"
+	}
+	n.WaitList = append(n.WaitList, model.SeenWait{Object: wait.Waiter.Object.String(), Message: message, Understood: understood})
+}

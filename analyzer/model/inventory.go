@@ -1,0 +1,29 @@
+package model
+
+// Inventory says what an analysis saw, so that a clean result can be told from a blind one.
+type Inventory struct {
+	// Values names the sets of values, as Scenario.Values does. Rendered manifests have none.
+	Values    []string `json:"values"`
+	Deployers []string `json:"deployers"`
+	// Actions holds those that could be simulated.
+	Actions []Action `json:"actions"`
+	// Objects counts the objects under all sets of values, each once.
+	Objects int `json:"objects"`
+	// Waits counts WaitList, and Unresolved the waits among them that were not understood.
+	Waits      int        `json:"waits"`
+	Unresolved int        `json:"unresolved"`
+	WaitList   []SeenWait `json:"waitList"`
+	// Assumed holds what the release needs and is taken to find in the cluster, as Kind/name.
+	Assumed []string `json:"assumed"`
+	// Unselected names the deployers that were not simulated, though objects carry their annotations.
+	Unselected []string `json:"unselectedDeployers"`
+}
+
+// SeenWait is a wait in a command, a probe or an annotation. A reference in a pod's spec is none.
+type SeenWait struct {
+	// Object is the waiter, as Kind/name.
+	Object string `json:"object"`
+	// Message says which part of it waits, and for what.
+	Message    string `json:"message"`
+	Understood bool   `json:"understood"`
+}

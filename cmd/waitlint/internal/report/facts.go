@@ -1,0 +1,108 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// fact is one labelled line below a finding's steps. It is not escaped yet.
+type fact struct {
+	label, text string
+	style       factStyle
+	// diff is set for a fix that has one.
+	diff string
+}
+
+type factStyle int
+
+const (
+	prose factStyle = iota
+	verifiedFix
+	// underFix belongs to the fix before it.
+	underFix
+	// command has to stay as it is, so that it can be copied.
+	command
+)
+
+// briefFacts says when a finding shows, what a person sees then, and the best thing to do.
+func (d diagnostic) briefFacts() []fact {
+	facts := d.circumstances()
+	if fixes := d.rankedFixes(); len(fixes) > 0 {
+		best := d.fixFacts(fixes, 0)
+		best[0].diff = ""
+		facts = append(facts, best[:min(len(best), 2)]...)
+	}
+	// Only that command gives an explored finding its true severity, and a verified fix.
+	if d.Explored != nil {
+		facts = append(facts, d.reproduction()...)
+	}
+	return facts
+}
+
+// allFacts is briefFacts with every fix, patch and cost.
+func (d diagnostic) allFacts() []fact { return append(d.circumstances(), d.details()...) }
+
+func (d diagnostic) circumstances() []fact {
+	facts := []fact{
+		{label: "same cause", text: d.otherVictims()},
+		{label: "fails under", text: describeScenarios(d.Scenarios, d.chart.valuesSets())},
+	}
+	if d.Explored != nil {
+		facts = append(facts, fact{label: "explored", text: "happens only with " + shellWords(d.Explored.Args)})
+	}
+	facts = append(facts,
+		fact{label: "third party", text: when(d.ThirdParty, "the fault lies wholly in a subchart from elsewhere")},
+		fact{label: "symptom", text: d.Symptom},
+		fact{label: "for now", text: d.Workaround},
+	)
+	return stated(facts)
+}
+
+func (d diagnostic) details() []fact {
+	var facts []fact
+	fixes := d.rankedFixes()
+	for i := range fixes {
+		facts = append(facts, d.fixFacts(fixes, i)...)
+	}
+	for _, rejected := range d.Rejected {
+		facts = append(facts, fact{label: "would not work", text: rejected.Title + ", because " + rejected.Reason})
+	}
+	for _, alike := range d.Alike {
+		facts = append(facts, fact{label: "likewise", text: alike.Message})
+	}
+	return append(facts, d.reproduction()...)
+}
+
+func (f Finding) reproduction() []fact {
+	return stated([]fact{{label: "reproduce", text: f.Reproduce, style: command}})
+}
+
+func stated(facts []fact) []fact {
+	return slices.DeleteFunc(facts, func(f fact) bool { return f.text == "" })
+}
+
+// rankedFixes puts the verified fixes before the advice.
+func (f Finding) rankedFixes() []model.Fix {
+	advice := slices.DeleteFunc(slices.Clone(f.Fixes), func(fix model.Fix) bool { return fix.Verified })
+	return append(f.verifiedFixes(), advice...)
+}
+
+func (f Finding) verifiedFixes() []model.Fix {
+	return slices.DeleteFunc(slices.Clone(f.Fixes), func(fix model.Fix) bool { return !fix.Verified })
+}
+
+// fixFacts words one of the ranked fixes, its main catch, and its other costs.
+func (f Finding) fixFacts(fixes []model.Fix, i int) []fact {
+	fix := fixes[i]
+	facts := []fact{{label: "advice (unverified)", text: fix.Title, diff: fix.Diff}}
+	if verified := len(f.verifiedFixes()); fix.Verified {
+		facts[0].label, facts[0].style = "fix (verified"+when(verified > 1, fmt.Sprintf(", %d of %d", i+1, verified))+")", verifiedFix
+	}
+	label := "catch"
+	for _, cost := range fix.Costs {
+		facts, label = append(facts, fact{label: label, text: cost, style: underFix}), "cost"
+	}
+	return facts
+}

@@ -1,0 +1,110 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Alike is a finding that is shown as a part of another one, since one template line causes both.
+// Findings are joined only as they are written, so each answers to its own fingerprint in
+// baselines, ignores and comparisons.
+type Alike struct {
+	Message     string   `json:"message"`
+	Fingerprint string   `json:"fingerprint"`
+	Objects     []string `json:"objects"`
+}
+
+// cause is what the findings have in common that one edit would mend.
+type cause struct {
+	rule     string
+	severity model.Severity
+	location model.Location
+	// patch is that of the best verified fix, and occasion the values that exploration found.
+	patch, occasion string
+	existing        bool
+}
+
+func (f Finding) cause() cause {
+	fix, _ := f.VerifiedFix()
+	c := cause{rule: f.Rule, severity: f.Severity, location: f.Location, patch: fix.Diff, existing: f.Existing}
+	if f.Explored != nil {
+		c.occasion = fmt.Sprintf("%q", f.Explored.Args)
+	}
+	return c
+}
+
+// merged returns the report with one finding for each cause.
+func (r Report) merged() Report {
+	r.Charts = slices.Clone(r.Charts)
+	for i, chart := range r.Charts {
+		// A line of rendered manifests is no cause: one line of JSON can hold a whole release.
+		if len(chart.valuesSets()) > 0 {
+			r.Charts[i].Findings, r.Charts[i].Fixed = merge(chart.Findings), merge(chart.Fixed)
+		}
+	}
+	return r
+}
+
+func merge(findings []Finding) []Finding {
+	var merged []Finding
+	places := map[cause]int{}
+	for _, finding := range findings {
+		key := finding.cause()
+		if i, seen := places[key]; seen && key.location.Line > 0 {
+			merged[i].absorb(finding)
+		} else {
+			places[key], merged = len(merged), append(merged, finding)
+		}
+	}
+	return merged
+}
+
+func (f *Finding) absorb(other Finding) {
+	f.Alike = append(slices.Clip(f.Alike), Alike{other.Message, other.Fingerprint, list(other.Objects)})
+	f.Objects, f.Scenarios = union(f.Objects, other.Objects), union(f.Scenarios, other.Scenarios)
+	// A fix for only some of the objects would leave the finding standing.
+	f.Fixes = slices.DeleteFunc(slices.Clone(f.Fixes), func(fix model.Fix) bool {
+		return fix.Verified && !slices.ContainsFunc(other.Fixes, func(theirs model.Fix) bool { return theirs.Diff == fix.Diff })
+	})
+}
+
+// split undoes merge, as far as a saved report allows.
+func split(findings []Finding) []Finding {
+	var all []Finding
+	for _, finding := range findings {
+		others := finding.Alike
+		finding.Alike = nil
+		all = append(all, finding)
+		for _, other := range others {
+			finding.Message, finding.Fingerprint, finding.Objects = other.Message, other.Fingerprint, other.Objects
+			all = append(all, finding)
+		}
+	}
+	return all
+}
+
+// otherVictims names what the joined findings are about.
+func (f Finding) otherVictims() string {
+	if len(f.Alike) == 0 {
+		return ""
+	}
+	var names []string
+	for _, alike := range f.Alike {
+		names = union(names, alike.Objects[:min(len(alike.Objects), 1)])
+	}
+	const most = 8
+	return count(len(f.Alike), "more fault") + " from this line, at " + someOf(names, most)
+}
+
+// union returns the items of both lists, each once.
+func union[T comparable](first, second []T) []T {
+	all := slices.Clip(first)
+	for _, item := range second {
+		if !slices.Contains(all, item) {
+			all = append(all, item)
+		}
+	}
+	return all
+}

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
+)
+
+// projectRoot is where the manual's commands run.
+const projectRoot = "../.."
+
+// TestSamplesAreReal runs each "$ command" of the manual's console blocks, and compares what it
+// prints with the lines below it. UPDATE_GOLDEN=1 rewrites those lines.
+func TestSamplesAreReal(t *testing.T) {
+	block := regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$")
+	output := regexp.MustCompile(`(?m)^(error|warning|note|fixed)\[[a-z-]+\]: |^coverage: |\d charts? checked$|^✗ marks|^@@ -\d`)
+	for _, page := range manualPages(t) {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		updated := block.ReplaceAllStringFunc(string(text), func(fenced string) string {
+			parts := block.FindStringSubmatch(fenced)
+			if parts[1] == "console" {
+				return "```console\n" + replay(t, parts[2]) + "```"
+			}
+			if line := output.FindString(parts[2]); line != "" {
+				t.Errorf("%s shows output (%q) outside a console block, where nothing keeps it true", page, line)
+			}
+			return fenced
+		})
+		switch {
+		case updated == string(text):
+		case os.Getenv("UPDATE_GOLDEN") == "":
+			t.Errorf("run the test with UPDATE_GOLDEN=1 to update the sample:\n%s", udiff.Unified(page, "real", string(text), updated))
+		default:
+			if err := os.WriteFile(page, []byte(updated), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+}
+
+func manualPages(t *testing.T) []string {
+	pages := []string{filepath.Join(projectRoot, "README.md")}
+	err := filepath.WalkDir(filepath.Join(projectRoot, "docs"), func(path string, _ fs.DirEntry, err error) error {
+		if filepath.Ext(path) == ".md" {
+			pages = append(pages, path)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return pages
+}
+
+// replay returns the commands of a session, each followed by what it prints now.
+func replay(t *testing.T, session string) string {
+	var out strings.Builder
+	for line := range strings.Lines(session) {
+		script, isCommand := strings.CutPrefix(line, "$ ")
+		if !isCommand {
+			continue
+		}
+		command := exec.CommandContext(t.Context(), "sh", "-c", script)
+		command.Dir, command.Env = projectRoot, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir()}
+		printed, err := command.CombinedOutput()
+		// The codes up to 2 are waitlint's own.
+		if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() > 2) {
+			t.Errorf("%s: %v\n%s", script, err, printed)
+		}
+		out.WriteString(line + string(printed))
+	}
+	return out.String()
+}
