@@ -10,9 +10,9 @@ func finalizerDeadlock() model.Rule {
 	return model.Rule{
 		Name:    "finalizer-deadlock",
 		Summary: "a deletion waits for a finalizer whose controller is already gone, or for a claim that a pod still has",
-		Check: both(onStalls(func(stall *model.Stall) bool {
+		Check: onStalls(func(stall *model.Stall) bool {
 			return stall.Root().Kind == model.ForFinalizer || stall.Root().Kind == model.ForDeletion
-		}, explainStuckDeletion), onEvents(checkTerminating)),
+		}, explainStuckDeletion),
 	}
 }
 
@@ -73,23 +73,4 @@ func releaseClaim(stall *model.Stall) []model.Remedy {
 	return []model.Remedy{
 		remedy(model.HookToRegular, stall.Awaited.At, nil, "make the claim a regular object, or a hook of pre-install only"),
 	}
-}
-
-func checkTerminating(run *model.Run, event model.Event) []model.Fault {
-	if event.Kind != model.Terminating {
-		return nil
-	}
-	stall := *event.Stall
-	stall.Awaited = nil
-	fault := traced(run, &stall)
-	fault.Stall, fault.At, fault.Symptom = nil, stall.Deletion.At, terminating(event.Object.Ref, &stall)
-	fault.Causes, fault.Objects = []model.Ref{event.Object.Ref}, append([]model.Ref{event.Object.Ref}, fault.Objects...)
-	fault.Message = fmt.Sprintf("%s%s leaves %s Terminating, and does not create it anew", occasion(run), run.Command, event.Object)
-	fault.Links = append([]model.Link{link(fault.At, "%s %s", event.Object, removedHow(run, stall.Deletion))}, fault.Links...)
-	fault.Links = append(fault.Links, link(event.At, "%s finds it still there and only updates it, so it is lost once it does go", run.Deployer))
-	fault.Remedies = []model.Remedy{advice("have the command wait until %s is gone", event.Object)}
-	if stall.Cause == model.Held {
-		fault.Remedies = releaseClaim(&stall)
-	}
-	return []model.Fault{fault}
 }

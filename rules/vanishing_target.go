@@ -10,9 +10,9 @@ func vanishingTarget() model.Rule {
 	return model.Rule{
 		Name:    "vanishing-target",
 		Summary: "a long-lived pod needs something that a TTL, a delete policy or the upgrade removes",
-		Check: onStalls(func(stall *model.Stall) bool {
+		Check: both(onStalls(func(stall *model.Stall) bool {
 			return stall.Cause == model.Removed && !mistimedHook(stall) && ordinary(stall)
-		}, explainVanishingTarget),
+		}, explainVanishingTarget), onEvents(checkTerminating)),
 	}
 }
 
@@ -36,4 +36,24 @@ func explainVanishingTarget(run *model.Run, stall *model.Stall) model.Fault {
 		fault.Remedies = append(fault.Remedies, longShot(model.UseValue, gone.At("kind"), nil), guardWait(stall.Root(), gone), awaitResult(stall.Root()))
 	}
 	return fault
+}
+
+// checkTerminating finds an object that a command deletes, and that is not gone yet when the deployer applies it.
+func checkTerminating(run *model.Run, event model.Event) []model.Fault {
+	if event.Kind != model.Terminating || event.Stall.Certain { // the command may not always run
+		return nil
+	}
+	stall := *event.Stall
+	stall.Awaited = nil
+	fault := traced(run, &stall)
+	fault.Stall, fault.At, fault.Symptom = nil, stall.Deletion.At, terminating(event.Object.Ref, &stall)
+	fault.Causes, fault.Objects = []model.Ref{event.Object.Ref, fault.At.Object.Ref}, append([]model.Ref{event.Object.Ref}, fault.Objects...)
+	fault.Message = fmt.Sprintf("%s%s leaves %s Terminating, and does not create it anew", occasion(run), run.Command, event.Object)
+	fault.Links = append([]model.Link{link(fault.At, "%s %s", event.Object, removedHow(run, stall.Deletion))}, fault.Links...)
+	fault.Links = append(fault.Links, link(event.At, "%s finds it still there and only updates it, so it is lost once it does go", run.Deployer))
+	fault.Remedies = []model.Remedy{advice("have the command wait until %s is gone", event.Object)}
+	if stall.Cause == model.Held {
+		fault.Remedies = releaseClaim(&stall)
+	}
+	return []model.Fault{fault}
 }

@@ -18,8 +18,9 @@ import (
 
 // File is a set of entries.
 type File struct {
-	Tools   []Tool   `yaml:"tools"`
-	Servers []Server `yaml:"servers"`
+	Tools       []Tool       `yaml:"tools"`
+	Servers     []Server     `yaml:"servers"`
+	Controllers []Controller `yaml:"controllers"`
 }
 
 //go:embed knowledge.schema.json

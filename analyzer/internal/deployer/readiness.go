@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
+	"github.com/waitlint/waitlint/analyzer/internal/needs"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
@@ -17,13 +18,16 @@ type Expectation struct {
 	MustStay bool
 	// Polled says that the wait looks only every few seconds.
 	Polled bool
+	// Races says that the wait passes if it looks before the object's controller has.
+	Races bool
 }
 
 type subject struct {
 	// previous is the object in the revision before, or nil.
 	object, previous *model.Object
 	// jobs is --wait-for-jobs.
-	jobs bool
+	jobs   bool
+	health needs.Health
 }
 
 type readiness func(subject) Expectation
@@ -103,11 +107,18 @@ func watcherReadiness(s subject) Expectation {
 		}
 		return Expectation{MustStay: true}
 	}
+	if s.health.Condition {
+		return Expectation{Until: model.Ready, Races: true}
+	}
 	return Expectation{}
 }
 
 // fluxReadiness excuses a Job that its TTL has removed: internal/action/wait.go of helm-controller.
-func fluxReadiness(s subject) Expectation { return until(watcherReadiness(s).Until) }
+func fluxReadiness(s subject) Expectation {
+	expectation := watcherReadiness(s)
+	expectation.MustStay = false
+	return expectation
+}
 
 // argoHealth follows the health package of Argo CD's gitops-engine.
 func argoHealth(s subject) Expectation {
@@ -131,5 +142,5 @@ func argoHealth(s subject) Expectation {
 	case *batchv1.Job:
 		return until(jobGoal(api))
 	}
-	return Expectation{}
+	return untilReadyIf(s.health.Argo)
 }

@@ -79,7 +79,7 @@ func (s *script) regularItem(r role, phase string) Item {
 }
 
 func (s *script) expect(object, previous *model.Object) Expectation {
-	return s.deployer.readiness(subject{object: object, previous: previous, jobs: s.flags.WaitForJobs})
+	return s.deployer.readiness(subject{object: object, previous: previous, jobs: s.flags.WaitForJobs, health: s.target.release.Plan(object).Health})
 }
 
 func (s *script) hookItem(r role, event, phase string) Item {

@@ -2,56 +2,152 @@ package needs
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
+	"github.com/waitlint/waitlint/analyzer/internal/tools"
+	"github.com/waitlint/waitlint/analyzer/knowledge"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-func (*Release) knownFinalizer(*model.Object, *finalizer) (string, bool) { return "", false }
-
-// yield describes a custom resource from which a well-known controller makes a Secret.
-type yield struct {
-	group, kind string
-	// name is the field with the Secret's name. Where it is empty, the resource's own name is used.
-	name string
+// controller is an entry of the knowledge base, and how far it is to be believed.
+type controller struct {
+	*knowledge.Controller
+	evidence model.Evidence
 }
 
-func yields() []yield {
-	return []yield{
-		{"cert-manager.io", "Certificate", "spec.secretName"},
-		{"certmanager.k8s.io", "Certificate", "spec.secretName"},
-		{"external-secrets.io", "ExternalSecret", "spec.target.name"},
-		{"bitnami.com", "SealedSecret", "spec.template.metadata.name"},
-		{"secrets.hashicorp.com", "VaultStaticSecret", "spec.destination.name"},
-		{"secrets.hashicorp.com", "VaultDynamicSecret", "spec.destination.name"},
-		{"onepassword.com", "OnePasswordItem", "metadata.name"},
+// controllers yields the entries, the user's own first.
+func (r *Release) controllers(yield func(controller) bool) {
+	builtIn := knowledge.BuiltIn()
+	for _, file := range slices.Concat(r.origin.Knowledge, builtIn) {
+		evidence := model.Declared
+		if slices.Contains(builtIn, file) {
+			evidence = model.Known
+		}
+		for i := range file.Controllers {
+			if !yield(controller{&file.Controllers[i], evidence}) {
+				return
+			}
+		}
 	}
 }
 
-func controllerSteps(object *model.Object) []Milestone {
-	api, custom := object.API.(*unstructured.Unstructured)
-	if !custom {
-		return nil
+func (r *Release) controllerOf(object *model.Object) (controller, bool) {
+	if _, untyped := fieldsOf(object); untyped {
+		for c := range r.controllers {
+			if slices.Contains(c.Kind, object.Kind) && slices.Contains(c.Group, object.Group) {
+				return c, true
+			}
+		}
 	}
-	field := func(path string) string {
-		value, _, _ := unstructured.NestedString(api.Object, strings.Split(path, ".")...)
-		return value
+	return controller{}, false
+}
+
+// named returns the objects that a Related names, each as the need for it to exist.
+func (c controller) named(object *model.Object, related knowledge.Related) []*Need {
+	var found []*Need
+	for _, s := range scopes(object, related) {
+		kind, _ := s.expand(related.Kind)
+		group, _ := s.expand(related.Group)
+		namespace, _ := s.expand(related.Namespace)
+		if namespace = cmp.Or(namespace, object.Namespace); tools.ResourceNamed(kind).ClusterWide {
+			namespace = ""
+		}
+		for _, pattern := range related.Name {
+			// Operators fold what they put into a name, which can hold neither capitals nor underscores.
+			name, path := s.expand(pattern)
+			if name = strings.ReplaceAll(strings.ToLower(name), "_", "-"); name != "" && kind != "" {
+				found = append(found, &Need{
+					Kind: model.ForObject, Target: model.Ref{Kind: kind, Namespace: namespace, Name: name}, Group: group,
+					Evidence: c.evidence, Incidental: true, At: object.At(path...),
+				})
+			}
+		}
 	}
+	return found
+}
+
+func (c controller) needs(object *model.Object) []Milestone {
 	var steps []Milestone
-	for _, y := range yields() {
-		if y.group != object.Group || y.kind != object.Kind {
-			continue
+	for _, related := range c.Needs {
+		for _, need := range c.named(object, related) {
+			need.Who, need.What = "controller", "needs "+need.Target.String()
+			if related.Ready {
+				need.Kind, need.What = model.ForReadiness, need.What+" to be ready"
+			}
+			steps = append(steps, Milestone{Need: need})
 		}
-		if name := field("spec.issuerRef.name"); name != "" {
-			issuer := model.Ref{Kind: cmp.Or(field("spec.issuerRef.kind"), "Issuer"), Namespace: object.Namespace, Name: name}
-			steps = append(steps, reference(issuer, "", "is issued by", object.At("spec", "issuerRef")))
-		}
-		secret := model.Ref{Kind: "Secret", Namespace: object.Namespace, Name: cmp.Or(field(y.name), object.Name)}
-		steps = append(steps, Milestone{Gives: &Provision{
-			Creates: secret, Evidence: model.Proved, What: "yields " + secret.String(), At: object.At(strings.Split(y.name, ".")...),
-		}})
 	}
 	return steps
+}
+
+func (c controller) makes(object *model.Object) []Milestone {
+	var steps []Milestone
+	for _, related := range c.Makes {
+		for _, made := range c.named(object, related) {
+			steps = append(steps, Milestone{Gives: &Provision{
+				Creates: made.Target, Owned: related.Owned, Evidence: c.evidence, What: "yields " + made.Target.String(), At: made.At,
+			}})
+		}
+	}
+	return steps
+}
+
+// planControlled adds what a controller does with an object from a milestone on, and returns that at which the object is ready.
+func (r *Release) planControlled(p *Plan, from int) int {
+	c, known := r.controllerOf(p.Object)
+	if !known {
+		return from
+	}
+	p.Health = Health{Condition: c.ReadyCondition, Argo: c.ArgoHealth}
+	ready := p.then(from, c.needs(p.Object)...)
+	if c.Volume != nil {
+		return ready
+	}
+	for _, step := range c.makes(p.Object) {
+		// A Service has its name before anything answers behind it.
+		if early := *step.Gives; early.Creates.Kind == "Service" {
+			early.unready = true
+			p.then(from, Milestone{Gives: &early})
+		}
+		p.then(ready, step)
+	}
+	return ready
+}
+
+// driverVolumes returns the objects that a pod's CSI volumes name, and what mounting them makes.
+func (r *Release) driverVolumes(p *Plan) []Milestone {
+	var steps []Milestone
+	template, path := p.Object.Pod()
+	for i, volume := range template.Spec.Volumes {
+		if volume.CSI == nil || !p.mounts(volume.Name) {
+			continue
+		}
+		for c := range r.controllers {
+			if c.Volume == nil || c.Volume.Driver != volume.CSI.Driver || volume.CSI.VolumeAttributes[c.Volume.Attribute] == "" {
+				continue
+			}
+			ref := model.Ref{Kind: c.Kind[0], Namespace: p.Object.Namespace, Name: volume.CSI.VolumeAttributes[c.Volume.Attribute]}
+			step := reference(ref, "pod", "mounts", model.Site{Object: p.Object, Path: path.Key("spec", "volumes").Index(i), Text: c.Volume.Attribute})
+			step.Need.Group, step.Need.Evidence = c.Group[0], c.evidence
+			steps = append(steps, step)
+			for _, object := range r.Matching(step.Need) {
+				for _, made := range c.makes(object) {
+					made.Gives.What = "mounts " + ref.String() + ", which " + made.Gives.What
+					steps = append(steps, made)
+				}
+			}
+			break
+		}
+	}
+	return steps
+}
+
+// MakesMoreThan reports whether a plan yields an object that an earlier plan does not.
+func (p *Plan) MakesMoreThan(earlier *Plan) bool {
+	return slices.ContainsFunc(p.Milestones, func(now Milestone) bool {
+		return now.Gives != nil && now.Gives.Creates.Name != "" && !slices.ContainsFunc(earlier.Milestones, func(then Milestone) bool {
+			return then.Gives != nil && then.Gives.Creates == now.Gives.Creates
+		})
+	})
 }

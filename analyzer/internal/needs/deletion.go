@@ -1,6 +1,7 @@
 package needs
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,8 +17,11 @@ import (
 // finalizer says who clears the finalizer of a custom resource.
 type finalizer struct {
 	resource tools.Resource
-	// owner is the custom resource whose pods do so. Without one it is the kind's operator.
-	owner *Need
+	// owned says that the pods of another custom resource do so, one of the owners, and not the kind's operator.
+	owned  bool
+	owners []*Need
+	// hinted says that only a role's right to the kind's finalizers speaks of one.
+	hinted bool
 	// images are those of the operator.
 	images []string
 }
@@ -41,14 +45,22 @@ func (r *Release) finalizerNeed(object *model.Object) *Need {
 	if name != "" {
 		need.At = object.At("metadata", "finalizers")
 	}
-	known, hasEntry := r.knownFinalizer(object, need.finalizer)
+	c, known := r.controllerOf(object)
 	switch {
-	case name == "" && known != "":
-		name = known
-	case name == "" && hasEntry:
+	case known && c.Finalizer != nil:
+		need.finalizer.images = c.Finalizer.Images
+		if owner := c.Finalizer.ClearedBy; owner != nil {
+			need.finalizer.owners, need.finalizer.owned = c.named(object, *owner), true
+		}
+		if name == "" && c.Finalizer.Sometimes {
+			need.Evidence = model.Possible
+		}
+		name = cmp.Or(name, c.Finalizer.Name)
+	case name == "" && known:
 		return nil
 	case name == "":
-		need.Evidence, need.What = model.Possible, "may have a finalizer, as a role of the release covers "+need.finalizer.resource.Plural+"/finalizers"
+		need.finalizer.hinted, need.Evidence = true, model.Possible
+		need.What = "may have a finalizer, as a role of the release covers " + need.finalizer.resource.Plural + "/finalizers"
 		return need
 	}
 	need.What = fmt.Sprintf("stays Terminating until its finalizer %q is cleared", name)
@@ -89,18 +101,21 @@ func (r *Release) finalizerProviders(need *Need) []Provider {
 	if f == nil {
 		return nil
 	}
-	if f.owner != nil {
-		return r.objectProviders(f.owner)
+	var providers []Provider
+	if f.owned {
+		for _, owner := range f.owners {
+			providers = append(providers, r.objectProviders(owner)...)
+		}
+		return providers
 	}
 	resources := []string{f.resource.Plural + "/finalizers"}
-	if need.Evidence > model.Possible {
+	if !f.hinted {
 		resources = append(resources, f.resource.Plural, "*")
 	}
 	// A role for every group belongs to some general tool, and not to this kind's controller.
 	controls := func(rule rbacv1.PolicyRule) bool {
 		return slices.Contains(rule.APIGroups, f.resource.Group) && containsOne(rule.Resources, resources...) && containsOne(rule.Verbs, "update", "patch", "*")
 	}
-	var providers []Provider
 	for _, plan := range r.pods {
 		runs := slices.ContainsFunc(plan.containers, func(c *container) bool {
 			return slices.ContainsFunc(f.images, func(image string) bool { return strings.HasSuffix("/"+c.image(), "/"+image) })
@@ -126,7 +141,7 @@ func (r *Release) MayFree(p *Plan, need *Need) (Stage, bool) {
 		return Exists, false
 	}
 	opaque := slices.ContainsFunc(p.containers, func(c *container) bool { return c.opaque })
-	written := p.written()
+	written := p.requests("patch", "delete")
 	if need.finalizer == nil {
 		stops := slices.ContainsFunc(p.Milestones, func(m Milestone) bool { return m.Gives != nil && m.Gives.Stops != nil })
 		return Networked, slices.ContainsFunc([]string{"deployments", "statefulsets"}, func(plural string) bool {
@@ -144,17 +159,18 @@ func (r *Release) MayFree(p *Plan, need *Need) (Stage, bool) {
 	}) {
 		return Exists, false // it is busy with other kinds
 	}
-	if r.may(p, resource, need.Target.Namespace, "patch", "update") {
+	onlyDeletes := !opaque && len(written) > 0 && len(p.requests("patch")) == 0
+	if !onlyDeletes && r.may(p, resource, need.Target.Namespace, "patch", "update") {
 		return Networked, true
 	}
 	return Complete, r.may(p, resource, need.Target.Namespace, "delete", "deletecollection")
 }
 
-// written lists the resources that a pod's commands patch or delete.
-func (p *Plan) written() []string {
+// requests lists the resources on which a pod's commands use one of the verbs.
+func (p *Plan) requests(verbs ...string) []string {
 	var plurals []string
 	for _, need := range p.Needs() {
-		if need.Access.Verb == "patch" || need.Access.Verb == "delete" {
+		if slices.Contains(verbs, need.Access.Verb) {
 			plurals = append(plurals, need.Access.Resource.Plural)
 		}
 	}

@@ -73,6 +73,8 @@ type Provision struct {
 	// Creates has no name if the object is free to create any of that kind.
 	Creates model.Ref
 	Deletes *Need
+	// Owned says that what is created goes when its maker does.
+	Owned bool
 	// Awaited says that the pod goes on only once what it deletes is gone.
 	Awaited bool
 	// Stops is a workload that is scaled to zero. It has no kind where any may be meant.
@@ -86,6 +88,8 @@ type Provision struct {
 	What string
 	At   model.Site
 
+	// unready marks a Service that has its name, and nothing behind it yet.
+	unready   bool
 	plan      *Plan
 	milestone int
 }
@@ -131,6 +135,7 @@ type Plan struct {
 	Order     *Need
 	LongLived bool
 	Lifetime  model.Lifetime
+	Health    Health
 	// Definition has to be met before the object is applied, and Finalizer before it is gone. Either may be nil.
 	Definition, Finalizer *Need
 
@@ -139,6 +144,12 @@ type Plan struct {
 	stages     [stageCount]int
 	pod        labels.Set
 	containers []*container
+}
+
+// Health says who can tell that an object without pods is not ready yet.
+type Health struct {
+	// Condition says that its status has the condition Ready, and Argo that Argo CD has a check for its kind.
+	Condition, Argo bool
 }
 
 // Milestone returns the index of a stage's milestone.
@@ -192,6 +203,9 @@ type Provider struct {
 	// Remote is as in Provision.
 	Remote bool
 }
+
+// Outlasts reports whether what the provider does stays done once the provider has gone.
+func (p Provider) Outlasts() bool { return p.Gives != nil && !p.Gives.Owned }
 
 // AnyPod is the Ordinal of a provider whose pods are all as good.
 const AnyPod = -1

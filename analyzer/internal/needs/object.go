@@ -9,15 +9,14 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-// planObject plans an object without pods. It is ready at once, unless it is a claim.
+// planObject plans an object without pods. It is ready at once, unless it is a claim or a known controller needs something for it.
 func (r *Release) planObject(p *Plan, declared annotations) {
 	p.stages[Scheduled] = p.then(p.all(), r.creationNeeds(p.Object)...)
-	ready := p.then(p.stages[Scheduled], slices.Concat(declared.needs, r.claimNeeds(p.Object))...)
+	ready := p.then(r.planControlled(p, p.stages[Scheduled]), slices.Concat(declared.needs, r.claimNeeds(p.Object))...)
 	for stage := Scheduled + 1; stage < stageCount; stage++ {
 		p.stages[stage] = ready
 	}
 	p.then(ready, declared.provides...)
-	p.then(p.stages[Scheduled], controllerSteps(p.Object)...)
 }
 
 // creationNeeds returns the namespace that the release renders for an object.

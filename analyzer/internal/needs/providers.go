@@ -132,7 +132,9 @@ func (r *Release) creators(need *Need) []Provider {
 	var providers []Provider
 	anyName := model.Ref{Kind: need.Target.Kind, Namespace: need.Target.Namespace}
 	for _, provision := range slices.Concat(r.creations[need.Target], r.creations[anyName]) {
-		providers = append(providers, giving(provision))
+		if !provision.unready || need.Kind == model.ForObject || need.Kind == model.ForName {
+			providers = append(providers, giving(provision))
+		}
 	}
 	return providers
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer/internal/crd"
 	"github.com/waitlint/waitlint/analyzer/internal/tools"
+	"github.com/waitlint/waitlint/analyzer/knowledge"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
@@ -24,6 +25,8 @@ type Origin struct {
 	CRDs []*model.Object
 	// APIVersions lists what the cluster is said to serve, beside Kubernetes' own.
 	APIVersions []string
+	// Knowledge holds the user's own entries, which come before the built-in ones.
+	Knowledge []*knowledge.File
 }
 
 // Release holds the plans of one render's objects. It is not safe for concurrent use.

@@ -127,6 +127,10 @@ func (w *world) addPods(owner *instance) {
 
 // updatePods keeps the pods of an unchanged template, and otherwise rolls them as the controller would.
 func (w *world) updatePods(updated, existing *instance) {
+	if !updated.plan.HasPods() && updated.plan.MakesMoreThan(existing.plan) {
+		w.startPods(updated) // its controller has new work
+		return
+	}
 	updated.pods = slices.Clone(existing.pods[:min(len(existing.pods), updated.plan.Replicas)])
 	for _, p := range updated.pods {
 		p.owner = updated

@@ -20,7 +20,7 @@ func (t target) reached() bool { return t.pod.reached[t.milestone] }
 
 func (w *world) targetsOf(item *deployer.Item) []target {
 	owner := w.live[item.Object.ID()]
-	if owner == nil {
+	if owner == nil || item.Races && w.Floor.Certain() {
 		return nil
 	}
 	if item.Until != model.Present || item.MustStay {
@@ -84,8 +84,16 @@ func (w *world) await(targets []target) {
 				w.run.Stalls = append(w.run.Stalls, g.stall(cause))
 			}
 			for _, n := range cause.roots {
-				w.assumed[n.need] = true
+				w.assume(n.need)
 			}
 		}
+	}
+}
+
+// assume lets a need pass for the rest of the turn. What it wanted gone is then gone.
+func (w *world) assume(need *needs.Need) {
+	w.assumed[need] = true
+	if need.Kind == model.ForDeletion {
+		w.terminating = slices.DeleteFunc(w.terminating, func(victim *instance) bool { return need.Names(victim.Object) })
 	}
 }

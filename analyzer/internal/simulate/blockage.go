@@ -154,7 +154,7 @@ func (w *world) nearness(provider needs.Provider) int {
 	if pending := w.pending[object]; len(pending) > 0 {
 		return int(provider.Evidence+1)*4*anyWeight - min(max(pending[0].Weight, -anyWeight), anyWeight)
 	}
-	if provider.Gives == nil && w.removed[object.ID()] != nil {
+	if !provider.Outlasts() && w.removed[object.ID()] != nil {
 		return 1
 	}
 	return 0

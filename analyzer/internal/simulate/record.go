@@ -139,7 +139,7 @@ func (w *world) explain(stall *model.Stall, root *node) {
 	switch {
 	case len(pending) > 0:
 		stall.Cause, stall.Provider = model.Later, &pending[0].Placement
-	case removed != nil && w.live[object.ID()] == nil && root.absent.Gives == nil:
+	case removed != nil && w.live[object.ID()] == nil && !root.absent.Outlasts():
 		stall.Cause, stall.Provider, stall.Removal = model.Removed, &removed.Placement, &removed.removal
 	default:
 		placement := w.manifest.Placement(object)

@@ -160,7 +160,7 @@ func (w *world) expects(provider needs.Provider, need *needs.Need) bool {
 	}
 	id := provider.Object.ID()
 	takesPart := w.live[id] != nil || len(w.pending[provider.Object]) > 0
-	if provider.Gives == nil {
+	if !provider.Outlasts() {
 		return takesPart || w.removed[id] != nil || need.Evidence.Certain() || need.Explicit
 	}
 	// Where a migration runs on upgrades only, the application often sets itself up on install.
@@ -181,7 +181,7 @@ func (w *world) needsThisRevision(need *needs.Need) bool {
 func (w *world) satisfies(provider needs.Provider, waiter *pod, need *needs.Need, stale bool) bool {
 	if provider.Gives != nil {
 		turn, given := w.given[provider.Gives]
-		return given && (!stale || turn == w.turn)
+		return given && (!stale || turn == w.turn) && (provider.Outlasts() || w.live[provider.Object.ID()] != nil)
 	}
 	owner := w.liveProvider(provider, need)
 	switch {

@@ -47,3 +47,57 @@ metadata: {name: waiter, annotations: { {{ index . 0 }} }}
 roleRef: {kind: Role, name: waiter}
 subjects: [{kind: ServiceAccount, name: waiter}]
 {{ end }}
+
+{{/* custom: any object, by apiVersion, kind, name, annotations and spec fields. */}}
+{{- define "custom" }}
+---
+{apiVersion: {{ index . 0 }}, kind: {{ index . 1 }}, metadata: {name: {{ index . 2 }}, annotations: { {{ index . 3 }} }}, spec: { {{ index . 4 }} }}
+{{ end }}
+
+{{/* crd: the definition of Widget in example.com/v1, by its annotations. */}}
+{{- define "crd" }}
+{{- include "custom" (list "apiextensions.k8s.io/v1" "CustomResourceDefinition" "widgets.example.com" . "group: example.com, names: {kind: Widget}, versions: [{name: v1}]") }}
+{{- end }}
+
+{{/* account: name, annotations, and the one rule of its ClusterRole. */}}
+{{- define "account" }}
+{{- $metadata := printf "{name: %s, annotations: {%s}}" (index . 0) (index . 1) }}
+---
+{apiVersion: v1, kind: ServiceAccount, metadata: {{ $metadata }} }
+---
+{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {{ $metadata }}, rules: [{{ index . 2 }}]}
+---
+{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {{ $metadata }}, roleRef: {kind: ClusterRole, name: {{ index . 0 }} },
+  subjects: [{kind: ServiceAccount, name: {{ index . 0 }}, namespace: default}]}
+{{ end }}
+
+{{/* admin: an account that may do anything, as early hooks of an event. */}}
+{{- define "admin" }}
+{{- include "account" (list "admin" (printf `helm.sh/hook: %s, helm.sh/hook-weight: "-9"` .) `{apiGroups: ["*"], resources: ["*"], verbs: ["*"]}`) }}
+{{- end }}
+
+{{/* kubectl: a hook that runs a script as admin, by name, event and script. */}}
+{{- define "kubectl" }}
+{{- include "hook" (list (index . 0) (index . 1) (printf "serviceAccountName: admin, containers: [{name: c, image: kubectl, command: [sh, -ec, %q]}]" (index . 2))) }}
+{{- end }}
+
+{{/* operator: a Deployment, by the resource of example.com that it may update. */}}
+{{- define "operator" }}
+{{- include "account" (list "operator" "" (printf "{apiGroups: [example.com], resources: [%s], verbs: [watch, update]}" .)) }}
+{{- include "workload" (list "Deployment" "operator" "" "" "serviceAccountName: operator, containers: [{name: c, image: operator, readinessProbe: {tcpSocket: {port: 80}}}]") }}
+{{- end }}
+
+{{/* claim: the claim "data", by access mode and annotations. mounts is the pod spec that uses it. */}}
+{{- define "claim" }}{{ include "custom" (list "v1" "PersistentVolumeClaim" "data" (index . 1) (printf "volumeName: disk, accessModes: [%s]" (index . 0))) }}{{ end }}
+{{- define "mounts" }}volumes: [{name: v, persistentVolumeClaim: {claimName: data}}], containers: [{name: c, image: shop}]{{ end }}
+
+{{/* guard: a fail-closed webhook for one operation on ConfigMaps, with its Service and pods. */}}
+{{- define "guard" }}
+{{- include "service" (list "guard" "") }}
+{{- include "workload" (list "Deployment" "guard" "" "" "containers: [{name: c, image: guard}]") }}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata: {name: guard}
+webhooks: [{name: guard.example.com, clientConfig: {service: {name: guard, namespace: default}}, rules: [{apiGroups: [""], operations: [{{ . }}], resources: [configmaps]}]}]
+{{ end }}
