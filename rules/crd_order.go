@@ -19,7 +19,7 @@ func explainCRDOrder(run *model.Run, stall *model.Stall) model.Fault {
 	object, definition := root.Waiter.Object, provider.Object
 	fault := traced(run, stall)
 	fault.Links = []model.Link{
-		link(root.Waiter.At, "%s looks the kind of %s up before it applies anything", run.Deployer, object),
+		link(root.Waiter.At, "%s looks up the kind of %s before it applies anything", run.Deployer, object),
 		waitLink(root, object),
 	}
 	if stall.Awaited != nil {
@@ -37,7 +37,7 @@ func explainCRDOrder(run *model.Run, stall *model.Stall) model.Fault {
 	switch stall.Cause {
 	case model.Later:
 		fault.Cycle = true
-		fault.Links = append(fault.Links, link(provider.At, "%s is %s, which %s gets to only after that", definition, provider.Role, run.Deployer))
+		fault.Links = append(fault.Links, link(provider.At, "%s is %s, so %s applies it only later", definition, provider.Role, run.Deployer))
 		fault.Remedies = []model.Remedy{move, longShot(model.UseValue, root.At, nil)}
 		if !root.Waiter.Hook {
 			fault.Remedies = append(fault.Remedies, remedy(model.RegularToHook, root.At, nil, "make %s a post-install and post-upgrade hook", object))

@@ -22,7 +22,11 @@ func explainHookBeforeDependency(run *model.Run, stall *model.Stall) model.Fault
 	// Whatever else the hook lacks has the same cause: the hook's place.
 	fault.At, fault.Causes = hook.At, append(fault.Causes, hook.Object.Ref)
 	if stall.Cause == model.Removed {
-		fault.Message = fmt.Sprintf("%s: %s needs %s, which is gone by then", outcome(run, stall), hook.Object, needed)
+		state := "is gone by then"
+		if stall.Removal.By == model.ByFailure {
+			state = "was never created"
+		}
+		fault.Message = fmt.Sprintf("%s: %s needs %s, which %s", outcome(run, stall), hook.Object, needed, state)
 		fault.Links = append(fault.Links, removalLink(run, stall))
 		fault.Remedies = []model.Remedy{
 			hookCopy(needed, hook.Object),

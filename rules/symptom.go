@@ -32,6 +32,10 @@ func symptomOf(run *model.Run, stall *model.Stall) model.Symptom {
 		symptom.Workaround = fmt.Sprintf("provide %s by hand", root.Target)
 	case provider == nil:
 		symptom.Workaround = fmt.Sprintf("take the wait out of %s by hand", root.Waiter.Object)
+	case stall.Cause == model.Held:
+		symptom.Workaround = fmt.Sprintf("scale %s to zero first", provider.Object)
+	case stall.Removal != nil && stall.Removal.By == model.ByFailure:
+		symptom.SkipHooks = true
 	case holdsUpHook(stall) && run.Action == model.Uninstall:
 		symptom.SkipHooks, symptom.Workaround = true, fmt.Sprintf("do the work of %s by hand", stall.Awaited.Object)
 	case holdsUpHook(stall) && !provider.Hook && stall.Cause == model.Later:
@@ -55,7 +59,7 @@ func statusOf(wait model.Wait) string {
 	pods := "the pods of " + waiter.String()
 	inits := len(template.Spec.InitContainers)
 	place, isInit := initContainerOf(wait)
-	switch reference := wait.Kind == model.ForObject && !wait.Explicit; {
+	switch reference := wait.Kind == model.ForObject && !wait.Explicit && wait.Target.Kind != "CustomResourceDefinition"; {
 	case wait.Kind == model.ForAdmission:
 		return fmt.Sprintf(`%s gets no pods, and its events say "failed calling webhook"`, waiter)
 	case wait.Kind == model.ForExit:

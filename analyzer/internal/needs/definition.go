@@ -54,7 +54,7 @@ func (r *Release) definitionNeed(object *model.Object) *Need {
 	target := model.Ref{Kind: crd.Kind, Name: r.resourceOf(kind).Plural + "." + kind.Group}
 	return &Need{
 		Kind: model.ForDefinition, Target: target, served: kind.WithVersion(object.Version), Evidence: model.Proved, Incidental: true,
-		What: "is of the kind " + object.Kind + " in " + apiVersion + ", which needs " + target.String(), At: object.At("kind"),
+		What: "needs " + target.String() + " to serve " + apiVersion, At: object.At("kind"),
 	}
 }
 

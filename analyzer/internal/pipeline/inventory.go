@@ -87,7 +87,8 @@ func (n *census) addWait(c *Case, wait model.Wait) {
 		return
 	}
 	named := wait.Target.Name != "" && wait.Target != wait.Waiter.Object.Ref
-	if named && len(wait.On) == 0 && !wait.Tolerant && wait.Evidence >= model.Indicated {
+	unwanted := wait.Kind == model.ForDeletion || wait.Kind == model.ForRelease
+	if named && !unwanted && len(wait.On) == 0 && !wait.Tolerant && wait.Evidence >= model.Indicated {
 		n.assumed[wait.Target.String()] = true
 	}
 	key := waitKey{waiter: c.lasting(wait.Waiter.Object.Ref), target: c.lasting(wait.Target), who: wait.Who}
