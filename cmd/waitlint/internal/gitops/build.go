@@ -1,0 +1,244 @@
+package gitops
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	yaml "go.yaml.in/yaml/v3"
+	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/resource"
+	"sigs.k8s.io/kustomize/api/types"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Recipe is one kustomize build: a kustomization of the tool's own making, on top of a source.
+type Recipe struct {
+	Source source
+	// Top is JSON. Its paths are from the source's root.
+	Top []byte
+}
+
+func newRecipe(s source, top types.Kustomization) Recipe {
+	return Recipe{s, mustJSON(top)}
+}
+
+// build is what a recipe or a plain folder yields.
+type build struct {
+	recipe         Recipe
+	objects        []*object
+	kustomizations []kustomization
+	// files holds all that were read, and shared those that are no object's own.
+	files, shared []string
+	unread, gaps  []string
+	broken        []brokenFile
+	err           error
+}
+
+func (s *sandbox) run(recipe Recipe) ([]*resource.Resource, error) {
+	top := kustomization{dir: madeDir}
+	if err := json.Unmarshal(recipe.Top, &top.Kustomization); err != nil {
+		return nil, err
+	}
+	for _, paths := range [][]string{top.Resources, top.Components} {
+		for i, name := range paths {
+			if !looksRemote(name) {
+				paths[i] = "../" + name
+			}
+		}
+	}
+	top.BuildMetadata = []string{types.OriginAnnotations}
+	data, err := s.confine(top)
+	if err != nil {
+		return nil, err
+	}
+	s.made[madeDir+"/kustomization.yaml"] = data
+	options := krusty.MakeDefaultOptions()
+	// Flux lifts the restriction, and the sandbox keeps a build inside the source anyway.
+	options.LoadRestrictions, options.Reorder = types.LoadRestrictionsNone, krusty.ReorderOptionNone
+	resources, err := krusty.MakeKustomizer(options).Run(s, "/"+madeDir)
+	if err != nil {
+		return nil, cmp.Or(s.failure, briefly(err))
+	}
+	return resources.Resources(), nil
+}
+
+// briefly keeps the cause of a kustomize error, without the chain of folders before it and any patch after it.
+func briefly(err error) error {
+	message := err.Error()
+	for _, chain := range []string{"accumulating resources", "recursed accumulation of path", "accumulating components", "accumulateDirectory"} {
+		if at := strings.LastIndex(message, chain); at >= 0 {
+			_, rest, _ := strings.Cut(message[at:], ": ")
+			message = cmp.Or(rest, message)
+		}
+	}
+	message, _, _ = strings.Cut(message, "\n")
+	message, _, _ = strings.Cut(message, ` [patch: "`)
+	return fmt.Errorf("kustomize fails: %.300s", strings.Trim(message, `"`))
+}
+
+// kustomize runs a recipe. The patches are those of its top, as the user wrote them.
+func (r *Reader) kustomize(recipe Recipe, patches node) *build {
+	key := fmt.Sprint(recipe.Source, string(recipe.Top), patches.location())
+	if known := r.builds[key]; known != nil {
+		return known
+	}
+	box := newSandbox(r.tree, recipe.Source)
+	resources, err := box.run(recipe)
+	b := &build{recipe: recipe, kustomizations: box.kustomizations, unread: box.unread, gaps: box.gaps, broken: box.broken, err: err}
+	r.builds[key] = b
+	own := map[string]bool{}
+	for name := range box.resources {
+		found, _ := box.source.resolve(r.tree, name)
+		own[found] = true
+	}
+	var changes []node
+	for _, f := range box.read {
+		b.files = append(b.files, f.name)
+		if !own[f.name] {
+			b.shared, changes = append(b.shared, f.name), append(changes, patchesIn(f)...)
+		}
+	}
+	changes = append(changes, inlinePatches(patches)...)
+	slices.Reverse(changes)
+	for _, built := range resources {
+		if o, err := box.object(built, changes); err == nil {
+			b.objects = append(b.objects, o)
+			for _, f := range o.dataFiles {
+				o.inputs, own[f.name] = append(o.inputs, f.name), true
+			}
+		} else {
+			b.broken = append(b.broken, brokenFile{err: err})
+		}
+	}
+	b.shared = slices.DeleteFunc(b.shared, func(name string) bool { return own[name] })
+	return b
+}
+
+func patchesIn(f *file) []node {
+	documents, _ := f.parse()
+	if isKustomization(f.name) && len(documents) > 0 {
+		return inlinePatches(documents[0].at("patches"))
+	}
+	return documents
+}
+
+func inlinePatches(list node) []node {
+	var patches []node
+	for _, entry := range list.children() {
+		patches = append(patches, entry.at("patch").inside())
+	}
+	return patches
+}
+
+// object ties one of kustomize's results to the documents that it came from.
+func (s *sandbox) object(built *resource.Resource, changes []node) (*object, error) {
+	var o object
+	if origin, _ := built.GetOrigin(); origin != nil {
+		found, _ := s.source.resolve(s.tree, path.Join(madeDir, cmp.Or(origin.Path, origin.ConfiguredIn)))
+		f := s.tree.file(found)
+		o.inputs, o.fallback = []string{found}, model.Location{File: f.spelt, Line: 1}
+		if origin.Path != "" {
+			o.origin = documentOf(f, built.GetKind(), built.GetName())
+		} else {
+			o.dataFiles = s.generatedFrom(f, built.GetName())
+		}
+	}
+	for _, patch := range changes {
+		if !patch.present() || patch.Kind != yaml.MappingNode || patch.at("kind").text() != built.GetKind() {
+			continue
+		}
+		name := patch.at("metadata", "name").text()
+		if name == built.GetName() || name == o.origin.at("metadata", "name").text() {
+			o.patches = append(o.patches, patch)
+		}
+	}
+	if err := built.SetOrigin(nil); err != nil {
+		return nil, err
+	}
+	data, err := built.MarshalJSON()
+	if err != nil {
+		return nil, faultAt(o.location(), "%s", yamlCause(err))
+	}
+	return o.withJSON(data)
+}
+
+// documentOf finds an object in its file, though its name may have gained a prefix or a suffix.
+func documentOf(f *file, kind, name string) node {
+	if found, ok := f.named()[[2]string{kind, name}]; ok {
+		return found
+	}
+	var best node
+	for _, document := range f.documents {
+		own := document.at("metadata", "name").text()
+		if document.at("kind").text() == kind && (!best.present() || strings.Contains(name, own) && len(own) >= len(best.at("metadata", "name").text())) {
+			best = document
+		}
+	}
+	return best
+}
+
+// generatedFrom returns the files behind the keys of a ConfigMap or a Secret that a kustomization generates.
+func (s *sandbox) generatedFrom(f *file, name string) map[string]*file {
+	at := slices.IndexFunc(s.kustomizations, func(k kustomization) bool { return k.root.file == f })
+	if at < 0 {
+		return nil
+	}
+	k := s.kustomizations[at]
+	var generators []types.GeneratorArgs
+	for _, generator := range k.ConfigMapGenerator {
+		generators = append(generators, generator.GeneratorArgs)
+	}
+	for _, generator := range k.SecretGenerator {
+		generators = append(generators, generator.GeneratorArgs)
+	}
+	files := map[string]*file{}
+	for _, generator := range generators {
+		for _, entry := range generator.FileSources {
+			key, source := keyAndFile(entry)
+			if found, ok := s.source.resolve(s.tree, path.Join(k.dir, source)); ok && strings.Contains(name, generator.Name) {
+				files[key] = s.tree.file(found)
+			}
+		}
+	}
+	return files
+}
+
+// plain reads files as they are.
+func (r *Reader) plain(names []string) *build {
+	b := &build{files: names}
+	for _, name := range names {
+		objects, err := r.file(name).objects()
+		if b.objects = append(b.objects, objects...); err != nil {
+			b.broken = append(b.broken, brokenFile{name, err})
+		}
+	}
+	return b
+}
+
+// entry returns the line of a resource in the kustomization.
+func (c confinement) entry(name string) model.Location {
+	for _, field := range []string{"resources", "components", "bases"} {
+		for _, item := range c.of.root.at(field).children() {
+			if item.Value == name {
+				return item.location()
+			}
+		}
+	}
+	return c.of.root.location()
+}
+
+// placed gives an error a line, unless it has one.
+func placed(err error, at model.Location) error {
+	if known, ok := errors.AsType[*fault](err); ok && known.at.File != "" {
+		return err
+	} else if ok {
+		return faultAt(at, "%s", known.cause)
+	}
+	return faultAt(at, "%v", err)
+}
