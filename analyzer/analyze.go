@@ -25,7 +25,11 @@ func Analyze(ctx context.Context, chart *Chart, options Options) (*Result, error
 	if incomplete := (*pipeline.IncompleteError)(nil); errors.As(err, &incomplete) {
 		return &Result{Status: Skipped, Reason: "it does not render " + without(incomplete.Missing)}, nil
 	} else if err != nil {
-		return exploreRefused(ctx, chart, config, options, err)
+		result, err := exploreRefused(ctx, chart, config, options, err)
+		if err == nil {
+			result.redact(options.Values, nil)
+		}
+		return result, err
 	}
 	problems, ignored, unused, err := analysis.Ignoring(config.Rules)
 	if err != nil {
@@ -49,6 +53,7 @@ func Analyze(ctx context.Context, chart *Chart, options Options) (*Result, error
 			return nil, err
 		}
 	}
+	result.redact(options.Values, analysis)
 	return result, nil
 }
 

@@ -26,12 +26,16 @@ type Result struct {
 	Ignored []model.Finding
 
 	// Patch joins the best verified fixes, verified together. It is nil if there are none.
+	// It has to apply, so unlike the rest of the result it can show a credential that the chart spells out.
 	Patch *model.Fix
 	Graph *model.Graph
 	// Coverage is set when values were explored.
 	Coverage *Coverage
 	// Inventory says what was seen. It is nil where the chart was not simulated with the given values.
 	Inventory *model.Inventory
+	// RedactedValues is Options.Values in a form that is safe to quote beside a finding: a credential
+	// in a flag reads REDACTED, and a file has only its name. It may be empty where there is no finding.
+	RedactedValues []Values
 }
 
 // Coverage says how far the search of other values got.

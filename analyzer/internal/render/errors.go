@@ -1,12 +1,10 @@
 package render
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/internal/load"
@@ -24,7 +22,7 @@ func (r *Renderer) explain(ctx context.Context, err error) error {
 	}
 	text := err.Error()
 	if match := regexp.MustCompile(`(?s)^(parse|execution) error at \((.*?):(\d+)(?::\d+)?\): (.*)`).FindStringSubmatch(text); match != nil {
-		place, problem := r.place(match[2], match[3]), r.redact(match[4])
+		place, problem := r.place(match[2], match[3]), r.secrets().TemplateError(match[4], false)
 		if match[1] == "parse" {
 			return errors.New(oneLine(fmt.Sprintf("%s: invalid template: %.600s", place, problem)))
 		}
@@ -38,15 +36,17 @@ func (r *Renderer) explain(ctx context.Context, err error) error {
 func (r *Renderer) explainExecution(text string) string {
 	text = regexp.MustCompile(`(function execution for|cannot parse template) "(?:[^"\\]|\\.)*"`).ReplaceAllString(text, "$1 text")
 	var places []string
+	inSecret := false
 	for _, match := range regexp.MustCompile(`template: ([^:]+):(\d+):\d+: executing`).FindAllStringSubmatch(text, -1) {
-		if r.templates.byName[match[1]] != nil {
+		if t := r.templates.byName[match[1]]; t != nil {
+			inSecret = inSecret || regexp.MustCompile(`kind: *"?Secret\b`).Match(t.File.Data)
 			places = append(places, r.place(match[1], match[2]))
 		}
 	}
 	if len(places) == 0 {
-		return fmt.Sprintf("%s: the chart does not render: %.600s", r.chart.Name(), r.redact(text))
+		return fmt.Sprintf("%s: the chart does not render: %.600s", r.chart.Name(), r.secrets().TemplateError(text, true))
 	}
-	problem := r.redact(innermostProblem(text))
+	problem := r.secrets().TemplateError(innermostProblem(text), inSecret)
 	if outer, inner := places[0], places[len(places)-1]; outer != inner {
 		return fmt.Sprintf("%s: the template fails: %.600s (called from %s); check the values that it reads", inner, problem, outer)
 	}
@@ -92,49 +92,6 @@ func (r *Release) explainYAML(output *Output, start, end int, err error) error {
 		file = fmt.Sprintf("%s:%d", file, piece.Line(within))
 	}
 	return errors.New(oneLine(fmt.Sprintf("%s: the template prints invalid YAML here or just above: %s; `helm template --debug` shows the output", file, problem)))
-}
-
-// redact hides the values under keys that are named like secrets, since a chart's own messages may quote them.
-func (r *Renderer) redact(text string) string {
-	secrets := secretValues(r.values, false, regexp.MustCompile(`(?i)pass|pwd|secret|token|credential|key$|dsn$`))
-	slices.SortFunc(secrets, func(a, b string) int { return cmp.Or(cmp.Compare(len(b), len(a)), cmp.Compare(a, b)) })
-	for _, secret := range secrets {
-		// A default such as "password" is also a word of the message, or of a key in it.
-		if strings.Contains(text, secret) && !isKey(r.values, secret) {
-			text = strings.ReplaceAll(text, secret, "***")
-		}
-	}
-	return regexp.MustCompile(`(://[^/\s:@]*:)[^\s@]+@`).ReplaceAllString(text, "$1***@")
-}
-
-func secretValues(value any, secret bool, sensitive *regexp.Regexp) []string {
-	const shortest = 4
-	var found []string
-	switch value := value.(type) {
-	case map[string]any:
-		for key, item := range value {
-			found = append(found, secretValues(item, secret || sensitive.MatchString(key), sensitive)...)
-		}
-	case []any:
-		for _, item := range value {
-			found = append(found, secretValues(item, secret, sensitive)...)
-		}
-	case bool:
-	default:
-		if text := scalarText(value); secret && len(text) >= shortest {
-			found = append(found, text)
-		}
-	}
-	return found
-}
-
-func isKey(values map[string]any, word string) bool {
-	for key, value := range values {
-		if nested, _ := value.(map[string]any); key == word || isKey(nested, word) {
-			return true
-		}
-	}
-	return false
 }
 
 func oneLine(text string) string {

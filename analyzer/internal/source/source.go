@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/waitlint/waitlint/analyzer/internal/load"
+	"github.com/waitlint/waitlint/analyzer/internal/redact"
 	"github.com/waitlint/waitlint/analyzer/internal/render"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
@@ -16,8 +17,7 @@ import (
 type Map struct {
 	release *render.Release
 	trace   func() *render.Trace
-	secrets func() []string
-	private func() privacy
+	secrets func() *redact.Secrets
 
 	mutex     sync.Mutex
 	documents map[*model.Object]*document
@@ -27,10 +27,13 @@ type Map struct {
 // New returns the map of a release.
 func New(release *render.Release) *Map {
 	return &Map{
-		release:   release,
-		trace:     sync.OnceValue(release.Trace),
-		secrets:   sync.OnceValue(func() []string { return secretValues(release.Objects) }),
-		private:   sync.OnceValue(newPrivacy),
+		release: release,
+		trace:   sync.OnceValue(release.Trace),
+		secrets: sync.OnceValue(func() *redact.Secrets {
+			secrets := redact.New()
+			release.AddSecrets(secrets)
+			return secrets
+		}),
 		documents: map[*model.Object]*document{},
 		lines:     map[string][]int{},
 	}

@@ -62,8 +62,8 @@ func reproduce(options workspace.Options, a *workspace.Analysis, finding model.F
 	if earlier := a.Request.FromValues; earlier != nil {
 		command.addFiles("from-values", earlier.Files, spell)
 	}
-	if i := slices.IndexFunc(a.Request.Values, func(set analyzer.Values) bool { return shows(finding, set) }); i >= 0 {
-		command.addValues(a.Request.Values[i], spell)
+	if i := slices.IndexFunc(a.Result.RedactedValues, func(set analyzer.Values) bool { return shows(finding, set) }); i >= 0 {
+		command.addValues(a.Result.RedactedValues[i], spell)
 	}
 	if finding.Explored != nil {
 		command = append(command, finding.Explored.Args...)
@@ -132,9 +132,9 @@ func (c *commandLine) addFiles(flag string, files []analyzer.ValuesFile, spell S
 
 func (c *commandLine) addValues(values analyzer.Values, spell Spelling) {
 	c.addFiles("values", values.Files, spell)
-	c.add("set", redactEach(values.Set, redactAssignments)...)
-	c.add("set-string", redactEach(values.SetString, redactAssignments)...)
+	c.add("set", values.Set...)
+	c.add("set-string", values.SetString...)
 	c.add("set-file", values.SetFile...)
-	c.add("set-json", redactEach(values.SetJSON, redactJSON)...)
-	c.add("set-literal", redactEach(values.SetLiteral, redactAssignment)...)
+	c.add("set-json", values.SetJSON...)
+	c.add("set-literal", values.SetLiteral...)
 }

@@ -1,0 +1,12 @@
+package pipeline
+
+import "github.com/waitlint/waitlint/analyzer/internal/redact"
+
+// AddSecrets teaches a set the credentials of every render.
+func (a *Analysis) AddSecrets(secrets *redact.Secrets) {
+	for _, c := range a.Cases {
+		for _, r := range c.renders {
+			r.AddSecrets(secrets)
+		}
+	}
+}

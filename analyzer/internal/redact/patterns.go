@@ -1,0 +1,99 @@
+package redact
+
+import (
+	"regexp"
+	"strings"
+)
+
+// patterns find credentials by their place. In each, the group "secret" is the credential, and
+// the group "key", if there is one, has to be the name of one.
+type patterns struct {
+	// inText hold in any sentence, and inSource only in YAML, templates and scripts.
+	inText, inSource []*regexp.Regexp
+	// doubtful matches the lines that are not worth the risk of quoting them.
+	doubtful *regexp.Regexp
+	// valuesPath matches the references that spell a key, and errorToken what a template's error quotes of its text.
+	valuesPath, errorToken *regexp.Regexp
+}
+
+func newPatterns() patterns {
+	const (
+		key    = `(?P<key>[\w.-]*(?i:` + stems + `)[\w.-]*)`
+		quoted = `"[^"\n]*"|'[^'\n]*'`
+		word   = `(?P<secret>` + quoted + `|(?:\\.|[^\s;"'\\` + "`" + `])+)`
+		item   = `(?P<secret>` + quoted + `|[^\s,;"'\]}]+)`
+	)
+	compile := func(expressions ...string) (all []*regexp.Regexp) {
+		for _, expression := range expressions {
+			all = append(all, regexp.MustCompile(expression))
+		}
+		return all
+	}
+	inText := compile(
+		`://[^/\s:@]*:(?P<secret>[^\s/]+|[^\s\d][^\s,]*|\d+[^\s\d/,][^\s,]*)@`,
+		`://(?P<secret>[\w-]{16,})@`,
+		`(?:^|[\s"'=])[\w-]+:(?P<secret>[^\s@/][^\s@]*)@(?:[^s]|s[^h]|sh[^a])`,
+		`(?i:oracle):\w+:\w+/(?P<secret>[^\s@]+)@`,
+		`[?&]`+key+`=(?P<secret>[^\s&;"']+)`,
+		`(?:^|[^?&\w.-])`+key+`=`+word,
+		`(?i:authorization: *(?:bearer|basic|token)) +`+item,
+	)
+	inSource := append(compile(
+		`(?m)^[ \t#-]*["']?`+key+`["']?[ \t]*(?::| =)[ \t]+(?P<secret>[^\r\n]*[^\s])`,
+		`[{,][ \t]*["']?`+key+`["']?[ \t]*:[ \t]*`+item,
+		`\$`+key+` *:?= *(?P<secret>`+quoted+`)`,
+		key+`[^\n]*?(?:default +|\{\{-? *)(?P<secret>"[^"\n]+")`,
+		`default +(?P<secret>"[^"\n]+") +\$?`+key,
+		`name["']?: *["']?`+key+`["']?[\s,]+["']?value["']?: *`+item,
+		`(?:^|[\s"'\[,])--`+key+`["']?(?:[ ,]+|\s+- +)`+item,
+		`\b(?:mysql|mariadb|mongo|cqlsh|sqlcmd|sshpass)\w*\b[^\n]* -p *`+item,
+		`\b(?:redis|valkey)-cli\b[^\n]* -a +`+item,
+		`(?:^|\s)(?:-u|--user)[ =]*["']?[^\s:]+:(?P<secret>[^\s"']+)`,
+		`(?i:identified by|password) +(?P<secret>'[^'\n]*')`,
+	), inText...)
+	return patterns{
+		inText: inText, inSource: inSource,
+		doubtful: regexp.MustCompile(`(^|[\s{,"'])(value|stringData)["']?:|(^|[\s"'])-[pPaw]("?, *| *)["']?([^\s${"'/%\d,-]|\d+[^\s\d"';,)\]]|\d{6})|` +
+			`(?i:pass|pwd|token|auth(orization)?\b)[\w.-]*["']?\s*[=:]\s*[\\"']*[^\s${\\"'|>]`),
+		valuesPath: regexp.MustCompile(`\.Values\.[\w.]+`),
+		errorToken: regexp.MustCompile(`"(?P<secret>(?:\\.|[^"\\])*)"|(?:[.$]|field )(?P<secret>[\pL\pN_]+)`),
+	}
+}
+
+// span is a part of a text, by its offsets.
+type span struct{ start, end int }
+
+func (patterns) find(text string, expressions []*regexp.Regexp) []span {
+	var found []span
+	for _, expression := range expressions {
+		for _, match := range expression.FindAllStringSubmatchIndex(text, -1) {
+			key, secret := group(expression, match, "key"), unquoted(text, group(expression, match, "secret"))
+			if (key == span{} || isCredential(text[key.start:key.end])) && isLiteral(text[secret.start:secret.end]) {
+				found = append(found, secret)
+			}
+		}
+	}
+	return found
+}
+
+func group(expression *regexp.Regexp, match []int, name string) span {
+	for i, candidate := range expression.SubexpNames() {
+		if candidate == name && match[2*i] >= 0 {
+			return span{match[2*i], match[2*i+1]}
+		}
+	}
+	return span{}
+}
+
+func unquoted(text string, s span) span {
+	if s.end-s.start >= 2 && strings.ContainsAny(text[s.start:s.start+1], `"'`) && text[s.end-1] == text[s.start] {
+		return span{s.start + 1, s.end - 1}
+	}
+	return s
+}
+
+// isLiteral is false of a variable, an action, a placeholder and the start of a nested value. They show no credential.
+func isLiteral(value string) bool {
+	value = strings.TrimLeft(value, `\"'`)
+	return !isSwitch(value) && !strings.ContainsAny(value[:1], "${<[|>#") && !strings.HasPrefix(value, "--") && !strings.HasPrefix(value, "%s")
+}

@@ -1,0 +1,153 @@
+package redact
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
+	"helm.sh/helm/v3/pkg/strvals"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+func knowing(t *testing.T, values string) *Secrets {
+	t.Helper()
+	var parsed map[string]any
+	if err := yaml.Unmarshal([]byte(values), &parsed); err != nil {
+		t.Fatal(err)
+	}
+	s := New()
+	s.AddValues(parsed)
+	s.AddObjects([]*model.Object{{
+		Ref: model.Ref{Kind: "Secret", Name: "shop-postgres"},
+		API: &corev1.Secret{StringData: map[string]string{"smtp": "Kept9InASecret", "mode": "standalone"}},
+	}})
+	return s
+}
+
+func TestTextHidesCredentialsAndNoOtherWord(t *testing.T) {
+	for _, test := range []struct{ values, text, want string }{
+		{"a: {password: Hunter2xyzzy}", "got -pHunter2xyzzy and SHVudGVyMnh5enp5", "got -p*** and ***"},
+		{`password: "a\"b 12345"`, `"a\"b 12345" is weak`, `"***" is weak`},
+		{"password: swordfish", "swordfish. swordfishName a-swordfish swordfish.io 'swordfish'", "***. swordfishName a-swordfish swordfish.io '***'"},
+		{"auth: {secret: token}", "set tokenSecretName, or a token", ""},
+		{"password: postgres", "Service/shop-postgres runs postgres", ""},
+		{"password: post-install", "it is a post-install hook", ""},
+		{"auth: {existingSecret: vault1234, secretName: other1234}", "needs vault1234 and other1234", ""},
+		{"env: [{name: DB_PASSWORD, value: Hunter2xyzzy}, {name: HOST, value: db123456}]", "Hunter2xyzzy db123456", "*** db123456"},
+		{"args: [--password, Hunter2xyzzy]", "Hunter2xyzzy", "***"},
+		{"url: postgres://app:Hunter2xyzzy@db/app", "until Hunter2xyzzy succeeds", "until *** succeeds"},
+		{"apiKey: abc/Hunter2xyzzy", "until Hunter2xyzzy succeeds", "until *** succeeds"},
+		{"", "redis://:p@ss@db:6379 http://db:8080/a@b", "redis://:***@db:6379 http://db:8080/a@b"},
+		{"", "until app:abc@db succeeds; shop:1@sha256:0f", "until app:***@db succeeds; shop:1@sha256:0f"},
+		{"", "Server=db;Password=a&b;Port=1 x?token=abc&ssl=1", "Server=db;Password=***;Port=1 x?token=***&ssl=1"},
+		{"", ".Values.db.password: nil pointer; use --set db.password=<yours>", ""},
+	} {
+		want := test.want
+		if want == "" {
+			want = test.text
+		}
+		if got := knowing(t, test.values).Text(test.text); got != want {
+			t.Errorf("with %s:\n got %s\nwant %s", test.values, got, want)
+		}
+	}
+}
+
+func TestTemplateErrorsQuoteNoPieceOfACredential(t *testing.T) {
+	s := knowing(t, "password: 'x{{swordfish .Hunter2 $marlin}}'\nbanner: '{{ nosuch }}'")
+	const text = `function "swordfish" not defined, <.Hunter2> "$marlin" .Values.password "nosuch"`
+	if got, want := s.TemplateError(text, false), `function "***" not defined, <.***> "***" .Values.password "nosuch"`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if got := s.TemplateError(text, true); strings.Contains(got, "nosuch") {
+		t.Errorf("in a Secret's template, got %s", got)
+	}
+}
+
+func TestFlagsKeepAllButCredentials(t *testing.T) {
+	const hidden = "REDACTED"
+	type flag struct {
+		parse func(string, map[string]any) error
+		hide  func(*Secrets, string) string
+	}
+	set, literal, json := flag{strvals.ParseInto, (*Secrets).Set}, flag{strvals.ParseLiteralInto, (*Secrets).SetLiteral}, flag{strvals.ParseJSON, (*Secrets).SetJSON}
+	for _, test := range []struct {
+		flag
+		// argument marks with » and « what is to be hidden.
+		argument string
+	}{
+		{set, `db.engine=pg,db.password=»hun\,ter2«,n=1`},
+		{set, `a={x,y},tokens={»p«,»q«}`},
+		{set, `auth.existingSecret=db,secret.create=true,tls.secretName=a,tolerations[0].key=gpu`},
+		{set, `secrets.smtp=»hunter2«,keycloak.mode=ha,valkey.architecture=standalone2`},
+		{set, `uri=postgres://app:»hunter2«@db:5432/app`},
+		{set, `dsn=»host=db password=hunter2«,conn=Server=db;Pwd=»a«;Port=1,go=app:»abc«@tcp(db)/x`},
+		{set, `env[0].value=»abc«,env[0].name=DB_PASSWORD,env[1].name=HOST,env[1].value=db`},
+		{set, `args={--password,»abc«,--token=»def«,--host,db}`},
+		{set, `relay=»Kept9InASecret«`},
+		{literal, `apiKey=»a,b=c«`},
+		{literal, `note=it's`},
+		{json, `db={"token":["»x\"y«"],"host":"db","port":5432}`},
+		{json, `env=[{"value":"»abc«","name":"API_TOKEN"},{"name":"HOST","value":"db"}],url="amqp://a:»b«@mq"`},
+	} {
+		argument := strings.NewReplacer("»", "", "«", "").Replace(test.argument)
+		var want strings.Builder
+		for part := range strings.SplitAfterSeq(test.argument, "«") {
+			kept, _, hides := strings.Cut(part, "»")
+			want.WriteString(kept)
+			if hides {
+				want.WriteString(hidden)
+			}
+		}
+		s, values := knowing(t, ""), map[string]any{}
+		if err := test.parse(argument, values); err != nil {
+			t.Fatal(err)
+		}
+		s.AddValues(values)
+		if got := test.hide(s, argument); got != want.String() {
+			t.Errorf("got %s, want %s", got, want.String())
+		}
+	}
+}
+
+func TestPatchesLoseOnlyTheLinesThatShowACredential(t *testing.T) {
+	for _, test := range []struct{ before, after, want string }{
+		{"a\nb\nc\npassword: abc\nd\n", "a\nB\nc\npassword: abc\nd\n", "@@ -1,3 +1,3 @@\n a\n-b\n+B\n c\n"},
+		{"a\r\nsmtp: Kept9InASecret\r\nb\r\n", "A\r\nsmtp: Kept9InASecret\r\nb\r\nc\r\n", "@@ -1,1 +1,1 @@\n-a\r\n+A\r\n@@ -3,1 +3,2 @@\n b\r\n+c\r\n"},
+		{"- name: API_TOKEN\n  value: abc\n", "- name: API_TOKEN\n  value: abc\nb\n", "@@ -2,0 +3,1 @@\n+b\n"},
+		{"a\nmysql -pabc\n", "a\nmysql -pabc || true\n", "@@ -1,2 +1,2 @@\n a\n-mysql -p***\n+mysql -p*** || true\n"},
+		{"secretName: db\npassword: {{ .Values.a }}\nkey: password\nb\n", "secretName: db\npassword: {{ .Values.a }}\nkey: password\nB\n",
+			"@@ -1,4 +1,4 @@\n secretName: db\n password: {{ .Values.a }}\n key: password\n-b\n+B\n"},
+	} {
+		got := knowing(t, "").patch(udiff.Unified("a/f", "b/f", test.before, test.after))
+		if want := "--- a/f\n+++ b/f\n" + test.want; got != want {
+			t.Errorf("got\n%s\nwant\n%s", got, want)
+		}
+	}
+}
+
+func TestEditsThatHoldACredentialAreWithheld(t *testing.T) {
+	plain, secret := model.Edit{Text: "a: b\n"}, model.Edit{Text: "password: abc\n"}
+	fixes := knowing(t, "").Finding(model.Finding{Fixes: []model.Fix{{Edits: []model.Edit{plain}}, {Edits: []model.Edit{plain, secret}}}}).Fixes
+	if len(fixes[0].Edits) != 1 || fixes[1].Edits != nil {
+		t.Errorf("got %+v", fixes)
+	}
+}
+
+func FuzzNoTextBreaksRedaction(f *testing.F) {
+	f.Add(`a={b,"c"},password=" "://:@`, `"`)
+	f.Fuzz(func(t *testing.T, text, secret string) {
+		s := New()
+		s.AddValues(map[string]any{"password": secret, "other": text})
+		s.TemplateError(text, true)
+		s.MayReveal(text)
+		s.Set(text)
+		s.SetJSON(text)
+		s.patch(udiff.Unified("a/f", "b/f", text, secret))
+		if hidden := s.Text(text); strings.Count(hidden, "\n") != strings.Count(text, "\n") {
+			t.Errorf("%q became %q", text, hidden)
+		}
+	})
+}

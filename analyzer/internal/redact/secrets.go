@@ -1,0 +1,167 @@
+// Package redact keeps credentials out of results, which end up in logs and on pull requests.
+//
+// It knows a credential by its value, from the release's values and Secrets, or by its place,
+// as in a URL or after "password=". All that waitlint hides is decided here.
+package redact
+
+import (
+	"encoding/base64"
+	"net/url"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Secrets holds what is known of a release's credentials. Once filled, it is safe for concurrent use.
+type Secrets struct {
+	values map[string]secrecy
+	// public holds the keys of the values and the words of the objects' names, which a report has to spell.
+	public map[string]bool
+	// templates holds the values that tpl would expand.
+	templates []string
+	patterns  patterns
+}
+
+// secrecy says why a value is hidden.
+type secrecy int
+
+const (
+	// kept values lie in a Secret or near a credential, as host names and modes also do.
+	kept secrecy = iota + 1
+	// named values stand under the name of a credential.
+	named
+)
+
+// New returns a set that knows no value yet, and so finds credentials only by their place.
+func New() *Secrets {
+	s := &Secrets{values: map[string]secrecy{}, public: map[string]bool{}, patterns: newPatterns()}
+	for word := range strings.FieldsSeq(vocabulary) {
+		s.public[word] = true
+	}
+	return s
+}
+
+// vocabulary holds the words of waitlint's and Helm's messages that charts also use as stand-in
+// passwords. Hiding one would garble the message, and give the password away all the same.
+const vocabulary = `Chart Release Values before chart cluster complete container create creation database default delete error failed
+	helm hook init install job name password pod post pre ready release required rollback schema secret service succeeded
+	template test token upgrade value values wait`
+
+// AddValues learns from a chart's values.
+func (s *Secrets) AddValues(values map[string]any) { s.walk(values, "", 0) }
+
+func (s *Secrets) walk(value any, key string, level secrecy) {
+	switch value := value.(type) {
+	case map[string]any:
+		variable, _ := value["name"].(string)
+		for child, item := range value {
+			s.public[child] = true
+			switch {
+			case isCredential(key+"."+child) || child == "value" && isCredential(variable):
+				s.walk(item, child, named)
+			case level == 0 || isSetting(child):
+				s.walk(item, child, 0)
+			default:
+				s.walk(item, child, min(level, kept))
+			}
+		}
+	case []any:
+		for i, item := range value {
+			if flag, _ := value[max(i-1, 0)].(string); i > 0 && isCredentialFlag(flag) {
+				s.walk(item, key, named)
+			} else {
+				s.walk(item, key, level)
+			}
+		}
+	case string:
+		if strings.Contains(value, "{{") {
+			s.templates = append(s.templates, value)
+		}
+		s.learn(value, level)
+	case int64:
+		s.learn(strconv.FormatInt(value, 10), level)
+	case float64:
+		s.learn(strconv.FormatFloat(value, 'f', -1, 64), level)
+	}
+}
+
+// AddObjects learns from the objects of a render.
+func (s *Secrets) AddObjects(objects []*model.Object) {
+	for _, object := range objects {
+		s.publish(object.Name)
+		if secret, ok := object.API.(*corev1.Secret); ok {
+			for key, value := range secret.StringData {
+				s.learn(value, max(kept, secrecyOf(key)))
+			}
+			for key, value := range secret.Data {
+				s.learn(string(value), max(kept, secrecyOf(key)))
+			}
+		}
+		if template, _ := object.Pod(); template != nil {
+			for _, container := range slices.Concat(template.Spec.InitContainers, template.Spec.Containers) {
+				s.publish(container.Name)
+				for _, variable := range container.Env {
+					s.learn(variable.Value, secrecyOf(variable.Name))
+				}
+			}
+		}
+	}
+}
+
+func secrecyOf(key string) secrecy {
+	if isCredential(key) {
+		return named
+	}
+	return 0
+}
+
+func (s *Secrets) publish(name string) {
+	s.public[name] = true
+	for _, word := range nameWords(name) {
+		s.public[word] = true
+	}
+}
+
+func nameWords(name string) []string {
+	return strings.FieldsFunc(name, func(r rune) bool { return r == '-' || r == '.' || r == ',' })
+}
+
+// learn records a value of some secrecy, and the credentials that any text holds, as a connection string does.
+func (s *Secrets) learn(text string, level secrecy) {
+	text = strings.TrimSpace(text)
+	if strings.Contains(text, "@") || strings.ContainsAny(text, "=:-") && hasStem(text) {
+		for _, found := range s.patterns.find(text, s.patterns.inSource) {
+			s.add(text[found.start:found.end], named)
+		}
+	}
+	if level == 0 {
+		return
+	}
+	s.add(text, level)
+	for line := range strings.Lines(text) {
+		// The lines of a key or a certificate.
+		const shortest = 16
+		if line = strings.TrimSpace(line); line != text && len(line) >= shortest && !strings.Contains(line, " ") {
+			s.add(line, kept)
+		}
+	}
+}
+
+// add records a value in each form that a template, an error or the name of a command can give it.
+func (s *Secrets) add(value string, level secrecy) {
+	if isSwitch(value) {
+		return
+	}
+	quoted := strconv.Quote(value)
+	for _, form := range []string{value, quoted[1 : len(quoted)-1], url.QueryEscape(value), base64.StdEncoding.EncodeToString([]byte(value))} {
+		s.values[form] = max(s.values[form], level)
+	}
+	if last := path.Base(value); level == named && !isWordlike(value) {
+		s.values[last] = named
+	}
+}

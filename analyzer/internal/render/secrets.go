@@ -1,0 +1,23 @@
+package render
+
+import "github.com/waitlint/waitlint/analyzer/internal/redact"
+
+// AddSecrets teaches a set the credentials in the release's values and objects.
+func (r *Release) AddSecrets(secrets *redact.Secrets) {
+	secrets.AddValues(r.renderer.values)
+	secrets.AddObjects(r.Objects)
+}
+
+// AddSecrets teaches a set the credentials in the flags, as far as Helm can read those.
+func (v Values) AddSecrets(secrets *redact.Secrets) {
+	v.Files, v.SetFile = nil, nil
+	values, _ := v.merge()
+	secrets.AddValues(values)
+}
+
+// secrets holds what is known before anything has rendered.
+func (r *Renderer) secrets() *redact.Secrets {
+	secrets := redact.New()
+	secrets.AddValues(r.values)
+	return secrets
+}
