@@ -116,13 +116,15 @@ func (s *script) wave(roles []role, phase, name string) []Item {
 	return items
 }
 
-// deleteHooks creates all hooks of a phase of the deletion at once, whatever their waves, and
-// leaves alone those that exist: controller/hook.go.
+// deleteHooks creates all hooks of a phase of the deletion at once, whatever their waves: controller/hook.go.
 func deleteHooks(phase string) stage {
 	return func(s *script) {
 		selected := s.target.hooksOf(phase)
 		slices.SortStableFunc(selected, s.deployer.kindOrder.compare)
 		items := s.wave(selected, phase, phase+" hooks")
+		for i := range items { // it leaves alone what exists, and so waits for no finalizer
+			items[i].Replace = items[i].Replace && s.target.release.Plan(items[i].Object).Finalizer == nil
+		}
 		s.add(Apply, items...)
 		s.add(Await, items...)
 	}

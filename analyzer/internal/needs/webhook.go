@@ -82,6 +82,11 @@ func (r *Release) admitting(operation admissionv1.OperationType, object *model.O
 	if len(r.webhooks) == 0 || object.Group == admissionv1.GroupName {
 		return nil
 	}
+	if object.ID() == namespaceID(object.Name) { // a namespace selector sees a Namespace's own labels
+		return slices.DeleteFunc(r.matchWebhooks(operation, tools.Resource{Plural: "namespaces"}, "", object.Labels), func(webhook *Webhook) bool {
+			return !selects(webhook.namespaces, labels.Merge(object.Labels, labels.Set{corev1.LabelMetadataName: object.Name}))
+		})
+	}
 	return r.matchWebhooks(operation, r.resourceOf(crd.KindOf(object)), object.Namespace, object.Labels)
 }
 
