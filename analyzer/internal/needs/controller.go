@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	rbacv1 "k8s.io/api/rbac/v1"
+
+	"github.com/waitlint/waitlint/analyzer/internal/crd"
 	"github.com/waitlint/waitlint/analyzer/internal/tools"
 	"github.com/waitlint/waitlint/analyzer/knowledge"
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -100,10 +103,11 @@ func (r *Release) planControlled(p *Plan, from int) int {
 		return from
 	}
 	p.Health = Health{Condition: c.ReadyCondition, Argo: c.ArgoHealth}
-	ready := p.then(from, c.needs(p.Object)...)
 	if c.Volume != nil {
-		return ready
+		return p.then(from, c.needs(p.Object)...)
 	}
+	from = p.then(from, r.operatorNeed(c, p.Object)...)
+	ready := p.then(from, c.needs(p.Object)...)
 	for _, step := range c.makes(p.Object) {
 		// A Service has its name before anything answers behind it.
 		if early := *step.Gives; early.Creates.Kind == "Service" {
@@ -113,6 +117,41 @@ func (r *Release) planControlled(p *Plan, from int) int {
 		p.then(ready, step)
 	}
 	return ready
+}
+
+// operatorNeed is for the kind's operator, if the release has that. Another copy may run outside.
+func (r *Release) operatorNeed(c controller, object *model.Object) []Milestone {
+	var images []string
+	if c.Finalizer != nil {
+		images = c.Finalizer.Images
+	}
+	operators := r.operators(object.Group, []string{r.resourceOf(crd.KindOf(object)).Plural + "/status"}, images)
+	if len(operators) == 0 {
+		return nil
+	}
+	step := reference(operators[0].Ref, "controller", "runs in", object.At("kind"))
+	step.Need.Evidence = model.Indicated
+	return []Milestone{step}
+}
+
+// operators returns the workloads that run one of the images, or may update one of a group's resources.
+func (r *Release) operators(group string, resources, images []string) []*model.Object {
+	// A role for every group belongs to some general tool, and not to this kind's controller.
+	controls := func(role *model.Object) bool {
+		return slices.ContainsFunc(rulesOf(role), func(rule rbacv1.PolicyRule) bool {
+			return slices.Contains(rule.APIGroups, group) && containsOne(rule.Resources, resources...) && containsOne(rule.Verbs, "update", "patch", "*")
+		})
+	}
+	runs := func(c *container) bool {
+		return slices.ContainsFunc(images, func(image string) bool { return strings.HasSuffix("/"+c.image(), "/"+image) })
+	}
+	var found []*model.Object
+	for _, plan := range r.pods {
+		if plan.LongLived && plan.Replicas > 0 && (slices.ContainsFunc(plan.containers, runs) || slices.ContainsFunc(r.Roles(plan.account()), controls)) {
+			found = append(found, plan.Object)
+		}
+	}
+	return found
 }
 
 // driverVolumes returns the objects that a pod's CSI volumes name, and what mounting them makes.

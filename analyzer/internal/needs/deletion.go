@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/waitlint/waitlint/analyzer/internal/crd"
@@ -112,19 +111,8 @@ func (r *Release) finalizerProviders(need *Need) []Provider {
 	if !f.hinted {
 		resources = append(resources, f.resource.Plural, "*")
 	}
-	// A role for every group belongs to some general tool, and not to this kind's controller.
-	controls := func(rule rbacv1.PolicyRule) bool {
-		return slices.Contains(rule.APIGroups, f.resource.Group) && containsOne(rule.Resources, resources...) && containsOne(rule.Verbs, "update", "patch", "*")
-	}
-	for _, plan := range r.pods {
-		runs := slices.ContainsFunc(plan.containers, func(c *container) bool {
-			return slices.ContainsFunc(f.images, func(image string) bool { return strings.HasSuffix("/"+c.image(), "/"+image) })
-		})
-		if plan.LongLived && plan.Replicas > 0 && (runs || slices.ContainsFunc(r.Roles(plan.account()), func(role *model.Object) bool {
-			return slices.ContainsFunc(rulesOf(role), controls)
-		})) {
-			providers = append(providers, reaching(plan.Object, Exists))
-		}
+	for _, operator := range r.operators(f.resource.Group, resources, f.images) {
+		providers = append(providers, reaching(operator, Exists))
 	}
 	return providers
 }
