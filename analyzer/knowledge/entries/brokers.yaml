@@ -1,25 +1,91 @@
-# Clients of message brokers.
+# Clients of message brokers and workflow engines.
 version: 1
 tools:
   - commands: [kcat, kafkacat]
-    source: https://github.com/edenhill/kcat
-    host: -b
+    images: [kcat, kafkacat]
+    source: "run: kcat 1.7.1"
+    options: [-t, -X, -m, -F]
+    modes:
+      - {when: -L, host: -b, fails: &exit1 {absent: {exit: 1}, unready: {exit: 1}}}
     examples:
       - {run: "kcat -b db:9092 -L", means: answer db:9092}
 
   - commands: [kafka-topics, kafka-topics.sh]
-    source: https://kafka.apache.org/documentation/#basic_ops
+    source: apache/kafka tools/src/main/java/org/apache/kafka/tools/TopicCommand.java
+    options: [--command-config, --config, --partitions, --replication-factor]
     host: [--bootstrap-server, --zookeeper]
+    fails:
+      absent: &error [{exit: 1}, {exit: 1, stdout: "Error while executing topic command : *\n"}]
+      unready: *error
+      missing: {exit: 1, stdout: "Error while executing topic command : Topic '{name}' does not exist as expected\n"}
     modes:
       - {when: --create, provides: {kind: topic, name: --topic}}
       - {when: --list, needs: {kind: topic, name: <grep>, fails: {exit: 0}}}
-      - {when: --describe, needs: {kind: topic, name: --topic}}
+      - {when: --describe, unless: [--if-exists, --zookeeper], needs: {kind: topic, name: --topic}}
       - {}
     examples:
       - {run: "kafka-topics.sh --bootstrap-server db:9092 --list | grep orders", means: [answer db:9092, needs topic orders]}
+      - {run: "kafka-topics --bootstrap-server db:9092 --create --topic orders", means: [answer db:9092, provides topic orders]}
 
-  - commands: [kafka-broker-api-versions, kafka-broker-api-versions.sh, kafka-configs, kafka-configs.sh]
-    source: https://kafka.apache.org/documentation/#basic_ops
+  - commands: [kafka-broker-api-versions, kafka-broker-api-versions.sh, kafka-cluster, kafka-cluster.sh, kafka-configs, kafka-configs.sh]
+    source: apache/kafka tools/src/main/java/org/apache/kafka/tools
     host: [--bootstrap-server, --zookeeper]
+    fails: *exit1
     examples:
       - {run: "kafka-broker-api-versions --bootstrap-server db:9092", means: answer db:9092}
+
+  # Its brokers may come from a profile, so the entry names none.
+  - name: Redpanda
+    commands: rpk
+    source: redpanda-data/redpanda src/go/rpk/pkg/cli/topic/create.go
+    options: [-c, --topic-config, -p, --partitions, -r, --replicas, -X, --brokers, --config, --user, --password]
+    modes:
+      - {when: topic create, unless: [-d, --dry], provides: {kind: topic, name: <3...>}}
+    examples:
+      - {run: rpk topic create -p 3 orders, means: provides topic orders}
+
+  - name: NATS
+    commands: nats
+    source: nats-io/natscli nats/main.go
+    options: [--user, --password, --token, --creds, --nkey, --tlscert, --tlskey, --tlsca, --timeout, --context]
+    host: [-s, --server, $NATS_URL]
+    modes:
+      - {when: [context, ctx, auth, errors, schema, server passwd], local: true}
+      - {when: [account, rtt, stream, consumer, kv, pub, publish, server check], fails: {absent: &prints {stdout: "*"}, unready: *prints}}
+    examples:
+      - {run: "nats -s nats://db:4222 account info", means: answer db:4222}
+
+  - commands: [mosquitto_pub, mosquitto_sub]
+    source: "run: Mosquitto 2.0"
+    options: [-t, -m, -u, -P, -i, -q, -C, -W, -f]
+    host: [-L, --url, -h, --host]
+    port: [-p, --port]
+    examples:
+      - {run: mosquitto_pub -h db -t health -m ping, means: answer db}
+
+  - commands: amqp-declare-queue
+    source: "run: rabbitmq-c 0.11"
+    host: [-u, --url, -s, --server]
+    provides: {kind: queue, name: [-q, --queue]}
+    fails: *exit1
+    examples:
+      - {run: "amqp-declare-queue -u amqp://db:5672 -q orders", means: [answer db:5672, provides queue orders]}
+
+  - commands: temporal
+    source: "run: Temporal CLI 1.7"
+    options: [-n, --namespace, --env, --profile, --retention]
+    modes:
+      - {when: [operator, workflow, schedule, task-queue], host: [--address, $TEMPORAL_ADDRESS], fails: *exit1}
+    examples:
+      - {run: "temporal operator cluster health --address db:7233", means: answer db:7233}
+
+  - commands: cadence
+    source: cadence-workflow/cadence tools/cli/app.go
+    options: [--do, --domain]
+    modes:
+      - when: [domain, workflow, cluster, tasklist]
+        unless: admin
+        host: [--address, --ad, $CADENCE_CLI_ADDRESS]
+        fails: {absent: *prints, unready: *prints}
+    examples:
+      - {run: "cadence --address db:7933 --do shop domain register", means: answer db:7933}

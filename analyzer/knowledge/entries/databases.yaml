@@ -1,134 +1,265 @@
 # Clients of databases.
 version: 1
 tools:
+  # It asks for no database, so one that is missing does not matter.
   - commands: pg_isready
-    source: https://www.postgresql.org/docs/current/app-pg-isready.html
+    source: &postgres "run: PostgreSQL 15"
     options: [-U, --username, -d, --dbname, -t, --timeout]
-    host: [<url>, -h, --host, $PGHOST]
-    port: [-p, --port, $PGPORT]
+    host: &pghost [<url>, -h, --host, $PGHOST]
+    port: &pgport [-p, --port, $PGPORT]
     modes:
       - {when: [-q, --quiet], fails: {absent: {exit: 2, stderr: ""}, unready: {exit: [1, 2], stderr: ""}}}
       - fails:
-          absent: {exit: 2, stdout: "{host}:* - no response\n", stderr: ""}
-          unready:
-            - {exit: 2, stdout: "{host}:* - no response\n", stderr: ""}
-            - {exit: 1, stdout: "{host}:* - rejecting connections\n", stderr: ""}
+          absent: &silent {exit: 2, stdout: "{host}:* - no response\n", stderr: ""}
+          unready: [*silent, {exit: 1, stdout: "{host}:* - rejecting connections\n", stderr: ""}]
     examples:
       - {run: pg_isready -U app -h db -p 5432, means: answer db:5432}
       - {run: 'pg_isready -d "$URL"', env: {URL: "postgres://app@db:5432/shop"}, means: answer db:5432}
 
+  # A failed statement from a file or from standard input ends it only under ON_ERROR_STOP.
   - commands: psql
-    source: https://www.postgresql.org/docs/current/app-psql.html
+    source: *postgres
     options: [-U, --username, -v, --set, --variable, -o, --output, -F, --field-separator, -P, --pset, -R, -L, -T]
-    host: [<url>, -h, --host, $PGHOST]
-    port: [-p, --port, $PGPORT]
-    needs: {kind: database, name: [-d, --dbname, <1>, $PGDATABASE]}
+    host: *pghost
+    port: *pgport
+    needs:
+      kind: database
+      name: [-d, --dbname, <1>, $PGDATABASE]
+      fails: {exit: 2, stderr: "psql: error: *FATAL:  database \"{name}\" does not exist\n"}
     statements: [-c, --command, -f, --file]
-    fails: {absent: {exit: 2}, unready: {exit: 2}, empty: {exit: 0}}
+    fails:
+      absent: {exit: 2, stderr: "psql: error: could not translate host name \"{host}\" to address: *\n"}
+      unready: {exit: 2, stderr: "psql: error: connection to server at \"{host}\" * failed: *\n"}
+      missing: {exit: 1, stderr: "ERROR:  relation \"{name}\" does not exist\n*"}
+      empty: [&none {exit: 0}, &blank {exit: 0, stdout: "\n"}, {exit: 0, stdout: "*\n(0 rows)\n"}]
+    modes:
+      - {when: [-l, --list], needs: {kind: database, name: <grep>, fails: *none}}
+      - {when: [-t -c, -t --command, --tuples-only -c, --tuples-only --command], fails: {empty: [*none, *blank]}}
+      - when: [-c, --command]
+      - {when: ["*ON_ERROR_STOP=1", "*ON_ERROR_STOP=on", "*ON_ERROR_STOP=true"], fails: {missing: {exit: 3, stdout: "*"}}}
+      - fails: {missing: {exit: [0, 3], stdout: "*"}}
     examples:
       - {run: psql -h db -d shop -tc 'select 1 from orders', means: [answer db, needs database shop, needs table orders]}
+      - {run: echo 'select 1 from orders' | psql -h db, means: answer db}
 
   - commands: createdb
-    source: https://www.postgresql.org/docs/current/app-createdb.html
-    options: [-U, --username, -O, --owner, -E, --encoding, -T, --template, -D, --tablespace, -l, --locale, --maintenance-db]
-    host: [-h, --host, $PGHOST]
-    port: [-p, --port, $PGPORT]
+    source: *postgres
+    options: [-U, --username, -O, --owner, -E, --encoding, -T, --template, -D, --tablespace, -l, --locale, --lc-collate, --lc-ctype,
+      --maintenance-db]
+    host: *pghost
+    port: *pgport
     provides: {kind: database, name: [<1>, $PGDATABASE]}
+    fails: &exit1 {absent: {exit: 1}, unready: {exit: 1}, missing: {exit: 1}}
     examples:
       - {run: createdb -h db -O app shop, means: [answer db, provides database shop]}
 
   - commands: createuser
-    source: https://www.postgresql.org/docs/current/app-createuser.html
+    source: *postgres
     options: [-U, --username, -c, --connection-limit, -g, --role]
-    host: [-h, --host, $PGHOST]
-    port: [-p, --port, $PGPORT]
+    host: *pghost
+    port: *pgport
     provides: {kind: user, name: <1>}
+    fails: *exit1
     examples:
       - {run: createuser -h db app, means: [answer db, provides user app]}
 
+  - commands: pg_dump
+    source: *postgres
+    options: [-U, --username, -f, --file, -F, --format, -j, --jobs, -Z, --compress, -n, --schema, -N, --exclude-schema, -t, --table,
+      -T, --exclude-table, --exclude-table-data, -E, --encoding, -S, --role, --section]
+    host: *pghost
+    port: *pgport
+    needs: {kind: database, name: [-d, --dbname, <1>, $PGDATABASE]}
+    fails: *exit1
+    examples:
+      - {run: pg_dump -h db -F c -f /backup/shop shop, means: [answer db, needs database shop]}
+
+  - commands: [pg_dumpall, pg_basebackup, dropdb, vacuumdb]
+    source: *postgres
+    options: [-U, --username, -d, --dbname, -D, -f, -F, -X, -S, -t]
+    host: *pghost
+    port: *pgport
+    fails: *exit1
+    examples:
+      - {run: pg_basebackup -h db -D /data, means: answer db}
+
   - commands: [mysql, mariadb]
-    source: https://dev.mysql.com/doc/refman/8.4/en/mysql-command-options.html
-    options: [-u, --user, -p, -S, --socket]
-    host: [-h, --host, $MYSQL_HOST]
-    port: [-P, --port, $MYSQL_TCP_PORT]
-    needs: {kind: database, name: [-D, --database, <1>]}
+    source: &mysql "run: MySQL 9.7, MariaDB 10.11"
+    options: &myoptions [-u, --user, -p, -S, --socket, --protocol, --connect-timeout, --default-character-set, --default-auth,
+      --ssl-ca, --ssl-cert, --ssl-key, --ssl-mode]
+    host: &myhost [-h, --host, $MYSQL_HOST]
+    port: &myport [-P, --port, $MYSQL_TCP_PORT]
+    needs: {kind: database, name: [-D, --database, <1>], fails: {exit: 1, stderr: "ERROR 1049 (42000): Unknown database '{name}'\n"}}
     statements: [-e, --execute]
-    fails: {absent: {exit: 1}, unready: {exit: 1}, missing: {exit: 1}, empty: {exit: 0}}
+    fails:
+      absent: {exit: 1, stderr: "*ERROR 2005 (HY000): Unknown *server host '{host}' *\n"}
+      unready: {exit: 1, stderr: "*ERROR 200* (HY000): Can't connect to *server on '{host}*\n"}
+      missing: {exit: 1}
+      empty: *none
+    modes:
+      - {when: [-f, --force], fails: {missing: {exit: [0, 1]}}}
+      - {}
     examples:
       - {run: mysql -hdb -uapp -p -e 'SHOW TABLES LIKE "orders"' | grep orders, means: [answer db, needs table orders]}
 
   - commands: [mysqladmin, mariadb-admin]
-    source: https://dev.mysql.com/doc/refman/8.4/en/mysqladmin.html
-    options: [-u, --user, -p, -S, --socket]
-    host: [-h, --host, $MYSQL_HOST]
-    port: [-P, --port, $MYSQL_TCP_PORT]
+    source: *mysql
+    options: *myoptions
+    host: *myhost
+    port: *myport
+    fails: *exit1
+    modes:
+      - {when: create, provides: {kind: database, name: <2>}}
+      - {}
     examples:
-      - {run: mysqladmin ping -h db, means: answer db}
+      - {run: mysqladmin ping -h db --silent, means: answer db}
+      - {run: mysqladmin -h db create shop, means: [answer db, provides database shop]}
+
+  - commands: [mysqlshow, mariadb-show]
+    source: "run: MariaDB 10.11"
+    options: *myoptions
+    host: *myhost
+    port: *myport
+    needs: {kind: database, name: <1>}
+    fails: *exit1
+    examples:
+      - {run: mysqlshow -h db shop, means: [answer db, needs database shop]}
+
+  - commands: [mysqldump, mariadb-dump, mysqlcheck, mariadb-check]
+    source: *mysql
+    options: *myoptions
+    host: *myhost
+    port: *myport
+    fails: {absent: {exit: 2}, unready: {exit: 2}}
+    examples:
+      - {run: mysqldump -h db --all-databases, means: answer db}
 
   - commands: cqlsh
-    source: https://cassandra.apache.org/doc/latest/cassandra/managing/tools/cqlsh.html
-    options: [-u, --username, -p, --password, --cqlversion, --connect-timeout, --request-timeout, --cqlshrc, --protocol-version]
+    source: scylladb/scylla-cqlsh bin/cqlsh.py
+    options: [-u, --username, -p, --password, --cqlversion, --connect-timeout, --request-timeout, --cqlshrc, --credentials,
+      --protocol-version, --encoding]
     host: [<1>, $CQLSH_HOST]
     port: [<2>, $CQLSH_PORT]
-    needs: {kind: keyspace, name: [-k, --keyspace]}
+    needs: {kind: keyspace, name: [-k, --keyspace], fails: {exit: 1}}
     statements: [-e, --execute, -f, --file]
+    fails:
+      absent: {exit: 1}
+      unready: {exit: 1}
+      missing: {exit: 2}
+      empty: [*none, {exit: 0, stdout: "\n*\n(0 rows)\n"}]
     examples:
       - {run: cqlsh db 9042 -e 'DESCRIBE KEYSPACES' | grep -qw shop, means: [answer db:9042, needs keyspace shop]}
 
   - commands: clickhouse-client
-    source: https://clickhouse.com/docs/interfaces/cli
-    options: [-u, --user, --password]
+    source: &clickhouse "run: ClickHouse 18.16"
+    options: &choptions [-u, --user, --password, -f, --format, -C, --config-file]
     host: [-h, --host]
     port: --port
-    needs: {kind: database, name: [-d, --database]}
+    needs: &chdatabase {kind: database, name: [-d, --database]}
     statements: [-q, --query]
+    fails: {empty: *none}
     examples:
       - {run: clickhouse-client -h db -q 'CREATE DATABASE shop', means: [answer db, provides database shop]}
 
+  - commands: clickhouse
+    source: *clickhouse
+    options: *choptions
+    modes:
+      - {when: client, host: [-h, --host], port: --port, needs: *chdatabase, statements: [-q, --query], fails: {empty: *none}}
+    examples:
+      - {run: clickhouse client --host db -d shop -q 'SELECT 1', means: [answer db, needs database shop]}
+
+  # A failed statement ends it only under -b, and its message goes to standard output.
   - commands: sqlcmd
-    source: https://learn.microsoft.com/sql/tools/sqlcmd/sqlcmd-utility
-    options: [-U, -P]
-    host: -S
-    needs: {kind: database, name: -d}
+    source: microsoft/go-sqlcmd cmd/sqlcmd/sqlcmd.go
+    options: [-U, -P, -o, -c, -v, -a, -l, -H, -K, -m, -h, -s, -y, -Y, -t]
+    host: [-S, $SQLCMDSERVER]
+    needs: {kind: database, name: [-d, $SQLCMDDBNAME], fails: &prints {stdout: "*"}}
     statements: [-Q, -q, -i]
+    fails: {absent: *prints, unready: *prints, missing: *prints, empty: {exit: 0, stdout: "*"}}
+    modes:
+      - when: -b
+      - fails: {missing: {exit: 0, stdout: "*"}}
     examples:
       - {run: sqlcmd -S db -U sa -Q 'SELECT 1', means: answer db}
 
-  - commands: [mongo, mongosh]
-    source: https://www.mongodb.com/docs/mongodb-shell/reference/options/
-    options: [-u, --username, -p, --password, --authenticationDatabase]
-    host: [<url>, --host]
+  - commands: mongosh
+    source: "run: mongosh 2.12"
+    options: &mongooptions [-u, --username, -p, --password, --authenticationDatabase, --authenticationMechanism, --tlsCAFile,
+      --tlsCertificateKeyFile]
+    host: [--host, <url>]
     port: --port
     statements: [--eval, -f, --file]
+    fails: {absent: {exit: 1}, unready: {exit: 1}}
+    modes:
+      - unless: --nodb
     examples:
       - {run: "mongosh --host db --eval 'db.ping()'", means: answer db}
 
+  # The older shell prints its errors on standard output.
+  - commands: mongo
+    source: "run: MongoDB 4.2"
+    options: *mongooptions
+    host: [--host, <url>]
+    port: --port
+    statements: --eval
+    fails:
+      absent: &noserver {exit: 1, stdout: "*Error: couldn't connect to server {host}:*exiting with code 1\n"}
+      unready: *noserver
+    modes:
+      - unless: --nodb
+    examples:
+      - {run: "mongo mongodb://db:27017/shop --eval 'db.stats()'", means: answer db:27017}
+
+  # With its commands on standard input, it exits 0 even if it cannot connect.
   - name: Redis
     commands: [redis-cli, valkey-cli, keydb-cli]
-    source: https://redis.io/docs/latest/develop/tools/cli/
-    options: [-a, -n, --user, --pass, --cluster]
+    source: "run: Redis 7.0, Valkey 9.1"
+    options: [-a, -n, -r, -i, -d, -t, --user, --pass, --cacert, --cert, --key, --sni, --cluster, --cluster-replicas]
+    host: [-u, -h]
+    port: -p
+    fails:
+      absent: {exit: 1, stderr: "*Could not connect to * at {host}:*\n"}
+      unready: {exit: 1, stderr: "*Could not connect to * at {host}:*\n"}
     modes:
-      - {when: --cluster=create, provides: cluster}
-      - {host: [-u, -h], port: -p}
+      - {when: --cluster=create, hosts: <1...>, provides: cluster}
+      - {when: [--cluster=check, --cluster=info], host: <1>}
+      - when: [ping, info, role, get, set, exists, keys, dbsize, config, cluster, sentinel, acl, client, flushall, flushdb]
+      - fails: {absent: {exit: [0, 1]}, unready: {exit: [0, 1]}}
     examples:
       - {run: '[ "$(redis-cli -h db ping)" = PONG ]', means: answer db}
       - {run: "redis-cli --cluster create 10.0.0.1:6379", means: provides cluster Redis}
 
   - commands: etcdctl
-    source: https://github.com/etcd-io/etcd/tree/main/etcdctl
+    source: "run: etcd 3.4"
+    options: [--cacert, --cert, --key, --user, --password, --command-timeout, --dial-timeout, -w, --write-out]
     host: [--endpoints, $ETCDCTL_ENDPOINTS]
+    modes:
+      - {when: [version, snapshot restore, snapshot status, defrag --data-dir], local: true}
+      - {when: [-w, --write-out], fails: {absent: *prints, unready: *prints}}
+      - {}
     examples:
       - {run: "etcdctl --endpoints http://db:2379 endpoint health", means: answer db:2379}
 
   - name: CockroachDB
-    commands: cockroach
-    source: https://www.cockroachlabs.com/docs/stable/cockroach-commands
-    options: [--certs-dir, -u, --user, -d, --database]
+    commands: [cockroach, cockroach.sh]
+    images: cockroach
+    source: https://cockroachlabs.com/docs/stable/cockroach-init
+    options: [--certs-dir, -u, --user, -d, --database, --cluster-name, --format]
     host: [--url, --host, $COCKROACH_URL, $COCKROACH_HOST]
-    port: [--port, -p]
+    port: [--port, -p, $COCKROACH_PORT]
     modes:
+      - {when: [cert, gen, version], local: true}
       - {when: init, provides: cluster}
-      - {when: [sql, node], needs: cluster, statements: [-e, --execute, -f, --file]}
-      - local: true
+      - {when: [sql, node], needs: cluster, statements: [-e, --execute, -f, --file], fails: {empty: {exit: 0, stdout: "*"}}}
     examples:
       - {run: "cockroach init --insecure --host=db:26257", means: [answer db:26257, provides cluster CockroachDB]}
+
+  - name: InfluxDB
+    commands: influx
+    source: "run: InfluxDB 1.6"
+    options: [-username, -password, -database, -format, -precision]
+    modes:
+      - {when: -host -execute, host: -host, port: -port, statements: -execute, fails: {empty: {exit: 0, stdout: "*"}}}
+    examples:
+      - {run: influx -host db -execute 'CREATE DATABASE metrics', means: [answer db, provides database metrics]}

@@ -1,271 +1,241 @@
-# Frameworks and tools that set up a schema, or check it.
+# Frameworks and tools that set up a schema, or check it. A report exits 0 while migrations are
+# pending, so it is a wait only if the script reads it, and then only likely.
 version: 1
 tools:
   - name: Django
-    commands: [manage.py, django-admin, django]
-    source: https://docs.djangoproject.com/en/stable/ref/django-admin/
-    host: <url>
+    commands: [manage.py, django-admin, django-admin.py, django]
+    source: "run: Django 3.2"
+    options: [--settings, --pythonpath, --database, -v, --verbosity]
     modes:
-      - {when: migrate --check, needs: {kind: schema, versioned: true}}
-      - {when: [showmigrations, migrate --plan], likely: true, needs: {kind: schema, fails: {exit: 0, stdout: "* [ ] 0001_initial\n"}}}
+      - {when: migrate --check, needs: {kind: schema, versioned: true, fails: [{exit: 1}, {exit: 1, stdout: "Planned operations:\n*"}]}}
+      - {when: migrate --plan, likely: true, needs: {kind: schema, fails: {exit: 0, stdout: "Planned operations:\n*.0001_initial\n"}}}
+      - {when: showmigrations, likely: true, needs: {kind: schema, fails: {exit: 0, stdout: " [ ] 0001_initial\n"}}}
       - {when: [migrate, syncdb], provides: schema}
     examples:
-      - {run: "manage.py migrate", means: provides schema Django}
+      - {run: python manage.py migrate --noinput, means: provides schema Django}
+      - {run: python manage.py migrate --check, means: needs schema Django}
 
   - name: Rails
     commands: [rails, rake]
-    source: https://guides.rubyonrails.org/active_record_migrations.html
-    host: <url>
+    source: Active Record 6.1, lib/active_record/railties/databases.rake
     modes:
-      - {when: "db:abort_if_pending_migrations", needs: {kind: schema, versioned: true}}
-      - {when: ["db:migrate:status", "db:version"], likely: true, needs: {kind: schema, fails: {exit: 0, stdout: "*  down    *\n"}}}
-      - {when: ["db:migrate*", "db:setup", "db:*prepare", "db:schema:load", "db:structure:load"], provides: {kind: schema, strict: true}}
+      - when: [db:migrate, db:setup, db:reset, "db:*prepare", db:schema:load, db:structure:load]
+        provides: {kind: schema, strict: true}
+      - {when: "db:abort_if_pending_migrations*", needs: {kind: schema, versioned: true, fails: {exit: 1, stdout: "You have * pending migration*\n"}}}
+      - {when: db:migrate:status, likely: true, needs: {kind: schema, fails: [{exit: 1}, {exit: 0, stdout: "  down    *\n"}]}}
+      - {when: db:version, likely: true, needs: {kind: schema, fails: {exit: 0, stdout: "Current version: 0\n"}}}
     examples:
-      - {run: "rails db:migrate", means: provides schema Rails}
+      - {run: rails db:migrate, means: provides schema Rails}
+      - {run: rake db:abort_if_pending_migrations, means: needs schema Rails}
 
   - name: Alembic
     commands: alembic
-    source: https://alembic.sqlalchemy.org/
-    host: <url>
+    source: ["run: Alembic 1.8", "Alembic 1.18, alembic/command.py"]
+    options: [-c, --config, -n, --name, -x]
     modes:
-      - {when: check, needs: {kind: schema, versioned: true}}
-      - {when: current, likely: true, needs: {kind: schema, fails: {exit: 0, stdout: ""}}}
+      - {when: --sql, local: true}
       - {when: upgrade, provides: schema}
+      - {when: [check, current --check-heads], needs: &current {kind: schema, versioned: true, fails: &prints {stdout: "*"}}}
+      - {when: current, likely: true, needs: &blank {kind: schema, fails: {exit: 0}}}
     examples:
-      - {run: "alembic upgrade", means: provides schema Alembic}
+      - {run: python -m alembic upgrade head, means: provides schema Alembic}
+      - {run: alembic current | grep -q head, means: "needs schema Alembic?"}
 
   - name: Alembic
     commands: [flask, superset]
-    source: https://flask-migrate.readthedocs.io/
-    host: <url>
+    source: ["Flask-Migrate 4.0, flask_migrate/cli.py", apache/superset docker/docker-init.sh]
     modes:
-      - {when: db check, needs: {kind: schema, versioned: true}}
-      - {when: db current, likely: true, needs: {kind: schema, fails: {exit: 0, stdout: ""}}}
-      - {when: db upgrade, provides: schema}
+      - {when: db upgrade, unless: --sql, provides: schema}
+      - {when: db check, needs: *current}
+      - {when: db current, likely: true, needs: *blank}
     examples:
-      - {run: "flask db upgrade", means: provides schema Alembic}
-
-  - name: Airflow
-    commands: [airflow, airflow_execute]
-    source: https://airflow.apache.org/docs/
-    host: <url>
-    modes:
-      - {when: db check-migrations, needs: {kind: schema, versioned: true}}
-      - {when: [db upgrade, db migrate, db init, initdb, upgradedb], provides: {kind: schema, strict: true}}
-    examples:
-      - {run: "airflow db upgrade", means: provides schema Airflow}
+      - {run: superset db upgrade, means: provides schema Alembic}
 
   - name: Flyway
     commands: flyway
     images: flyway
-    source: https://github.com/flyway/flyway
-    host: <url>
+    source: flyway/flyway flyway-core/src/main/java/org/flywaydb/core/internal/info
+    host: [-url, $FLYWAY_URL]
+    fails: &noisy {absent: *prints, unready: *prints}
     modes:
-      - {when: validate, needs: {kind: schema, versioned: true}}
-      - {when: info, likely: true, needs: {kind: schema, fails: {exit: 0, stdout: "*| Pending |*\n"}}}
-      - {when: migrate, provides: {kind: schema, strict: true}}
+      - {when: migrate, provides: schema}
+      - {when: validate, unless: [-ignore*, $FLYWAY_IGNORE_MIGRATION_PATTERNS], needs: *current}
+      - {when: info, likely: true, needs: {kind: schema, fails: {exit: 0, stdout: "| * | Pending *|\n"}}}
     examples:
-      - {run: "flyway migrate", means: provides schema Flyway}
+      - {run: "flyway -url=jdbc:postgresql://db:5432/shop migrate", means: [answer db:5432, provides schema Flyway]}
+      - {run: flyway validate, means: needs schema Flyway}
 
   - name: Liquibase
     commands: liquibase
     images: liquibase
-    source: https://github.com/liquibase/liquibase
-    host: <url>
+    source: [liquibase/liquibase liquibase-standard/src/main/java/liquibase/command/core/StatusCommandStep.java, liquibase/docker docker-entrypoint.sh]
+    host: --url
+    fails: *noisy
     modes:
-      - {when: status, likely: true, needs: {kind: schema, fails: {exit: 0, stdout: "* have not been applied to *\n"}}}
-      - {when: update, provides: {kind: schema, strict: true}}
+      - {when: update, provides: schema}
+      - {when: status, likely: true, needs: {kind: schema, fails: {exit: 0, stdout: "* changesets have not been applied to *\n"}}}
     examples:
-      - {run: "liquibase update", means: provides schema Liquibase}
+      - {run: "liquibase --url=jdbc:postgresql://db:5432/shop update", means: [answer db:5432, provides schema Liquibase]}
 
+  # Its status has failed on pending migrations since version 4.3.
   - name: Prisma
     commands: prisma
-    source: https://www.prisma.io/docs/orm/reference/prisma-cli-reference
-    host: <url>
+    source: https://prisma.io/docs/cli/migrate/status
+    options: [--schema, --config]
     modes:
-      - {when: migrate status, needs: {kind: schema, versioned: true}}
-      - {when: [migrate deploy, migrate dev, db push], provides: {kind: schema, strict: true}}
+      - {when: [migrate deploy, migrate dev, db push], provides: schema}
+      - {when: migrate status, needs: *current}
     examples:
-      - {run: "prisma migrate deploy", means: provides schema Prisma}
+      - {run: npx prisma migrate status, means: needs schema Prisma}
 
   - name: golang-migrate
     commands: migrate
-    source: https://github.com/golang-migrate/migrate
-    host: <url>
+    images: migrate/migrate
+    source: golang-migrate/migrate internal/cli
+    options: [-path, -source, -prefetch, -lock-timeout]
+    host: [-database, --database]
+    fails: {absent: {exit: 1}, unready: {exit: 1}, missing: {exit: 1}}
     modes:
-      - {when: version, needs: schema}
-      - {when: [up, goto], provides: {kind: schema, strict: true}}
+      - {when: [up, goto], provides: schema}
+      - {when: [version -database, version --database], needs: schema}
     examples:
-      - {run: "migrate up", means: provides schema golang-migrate}
+      - {run: "migrate -path /sql -database postgres://db:5432/shop up", means: [answer db:5432, provides schema golang-migrate]}
 
+  # It reports on standard error.
   - name: goose
     commands: goose
-    source: https://github.com/pressly/goose
-    host: <url>
+    source: pressly/goose cmd/goose/main.go
+    options: [-dir, -table, -certfile, -ssl-cert, -ssl-key, -timeout, -env]
+    host: [<url>, $GOOSE_DBSTRING]
     modes:
-      - {when: [status, version], likely: true, needs: {kind: schema, fails: {exit: 0, stdout: ""}}}
-      - {when: [up, up-to, up-by-one], provides: {kind: schema, strict: true}}
+      - {when: [up, up-to, up-by-one], provides: schema}
+      - {when: status, likely: true, needs: {kind: schema, fails: {exit: 0, stderr: "*    Pending                  -- *\n"}}}
+      - {when: version, likely: true, needs: {kind: schema, fails: {exit: 0, stderr: "* goose: version 0\n"}}}
     examples:
-      - {run: "goose up", means: provides schema goose}
+      - {run: goose up, means: provides schema goose}
 
-  - name: Laravel
-    commands: artisan
-    source: https://laravel.com/docs/migrations
-    host: <url>
+  - name: sql-migrate
+    commands: sql-migrate
+    source: "run: sql-migrate 20191213"
+    options: [-config, -env, -limit]
     modes:
-      - {when: "migrate:status", needs: schema}
-      - {when: [migrate, "migrate:fresh"], provides: {kind: schema, strict: true}}
+      - {when: up, unless: -dryrun, provides: schema}
+      - {when: status, likely: true, needs: {kind: schema, fails: {exit: 0, stdout: "| * | no      |\n"}}}
     examples:
-      - {run: "artisan migrate", means: provides schema Laravel}
-
-  - name: Doctrine
-    commands: console
-    source: https://github.com/doctrine/migrations
-    host: <url>
-    modes:
-      - {when: "doctrine:migrations:up-to-date", needs: {kind: schema, versioned: true}}
-      - {when: ["doctrine:migrations:migrate", "doctrine:schema:*"], provides: {kind: schema, strict: true}}
-    examples:
-      - {run: "console doctrine:migrations:migrate", means: provides schema Doctrine}
-
-  - name: Kong
-    commands: kong
-    images: kong
-    source: https://github.com/Kong/kong
-    host: <url>
-    modes:
-      - {when: start, needs: {kind: schema, versioned: true}}
-      - {when: migrations list, needs: schema}
-      - {when: [migrations bootstrap, migrations up], provides: {kind: schema, strict: true}}
-    examples:
-      - {run: "kong migrations bootstrap", means: provides schema Kong}
+      - {run: sql-migrate up -env production, means: provides schema sql-migrate}
 
   - name: dbmate
     commands: dbmate
-    source: https://github.com/amacneil/dbmate
-    host: <url>
+    images: dbmate
+    source: "run: dbmate 2.36"
+    options: [-e, --env, --env-file, -d, --migrations-dir, --migrations-table, -s, --schema-file, --wait-timeout, --wait-interval]
+    host: &dbmate [-u, --url, $DATABASE_URL]
+    fails: {absent: &waiting [{exit: 2}, {exit: 2, stdout: "Waiting for database*\n"}], unready: *waiting}
     modes:
-      - {when: status --exit-code, needs: {kind: schema, versioned: true}}
-      - {when: status, likely: true, needs: {kind: schema, fails: {exit: 0, stdout: "[ ] *\n"}}}
-      - {when: [up, migrate], provides: {kind: schema, strict: true}}
+      - {when: [-e up, -e migrate, --env up, --env migrate], host: [-u, --url], provides: schema}
+      - {when: [-e, --env], local: true}
+      - {when: up, provides: [schema, &database {kind: database, name: *dbmate}]}
+      - {when: create, provides: *database}
+      - {when: migrate, provides: schema}
+      - {when: wait, waits: true}
+      - {when: [status --exit-code, status --quiet], needs: *current}
+      - {when: status, likely: true, needs: {kind: schema, fails: {exit: 0, stdout: "[ ] *\n\nApplied: 0\nPending: 1\n"}}}
     examples:
-      - {run: "dbmate up", means: provides schema dbmate}
+      - {run: dbmate up, env: {DATABASE_URL: "postgres://db:5432/shop"}, means: [answer db:5432, provides schema dbmate, provides database shop]}
 
   - name: Atlas
     commands: atlas
-    source: https://github.com/ariga/atlas
-    host: <url>
+    images: arigaio/atlas
+    source: ariga/atlas cmd/atlas/internal
+    options: [--dir, --dev-url, --env, --to, -c, --config]
+    host: [-u, --url]
     modes:
-      - {when: migrate status, likely: true, needs: {kind: schema, fails: {exit: 0, stdout: "Migration Status: PENDING\n*"}}}
-      - {when: [migrate apply, schema apply], provides: {kind: schema, strict: true}}
+      - {when: [migrate apply, schema apply], unless: --dry-run, provides: schema}
+      - {when: migrate status, likely: true, needs: {kind: schema, fails: {exit: 0, stdout: "Migration Status: PENDING\n"}}}
     examples:
-      - {run: "atlas migrate apply", means: provides schema Atlas}
+      - {run: "atlas migrate apply -u postgres://db:5432/shop", means: [answer db:5432, provides schema Atlas]}
+
+  - name: SQLx
+    commands: sqlx
+    source: launchbadge/sqlx sqlx-cli/README.md
+    options: --source
+    host: &sqlx [--database-url, $DATABASE_URL]
+    modes:
+      - {when: migrate run, provides: schema}
+      - {when: database create, provides: {kind: database, name: *sqlx}}
+    examples:
+      - {run: sqlx migrate run, env: {DATABASE_URL: "postgres://db:5432/shop"}, means: [answer db:5432, provides schema SQLx]}
+
+  - name: Laravel
+    commands: artisan
+    source: Laravel 8, Illuminate/Database/Console/Migrations
+    modes:
+      - {when: [migrate, migrate:fresh, migrate:refresh], unless: --pretend, provides: schema}
+      - {when: migrate:status, needs: {kind: schema, fails: {exit: 1, stdout: "*Migration table not found.*\n"}}}
+    examples:
+      - {run: php artisan migrate --force, means: provides schema Laravel}
+      - {run: php artisan migrate:status, means: needs schema Laravel}
+
+  - name: Doctrine
+    commands: [console, doctrine-migrations]
+    source: doctrine/migrations src/Tools/Console/Command
+    modes:
+      - {when: ["*migrations:migrate", doctrine:schema:create, doctrine:schema:update --force], unless: --dry-run, provides: schema}
+      - {when: "*migrations:up-to-date", needs: *current}
+    examples:
+      - {run: php bin/console doctrine:migrations:up-to-date, means: needs schema Doctrine}
 
   - name: Knex
     commands: knex
-    source: https://knexjs.org/guide/migrations.html
-    host: <url>
+    source: "run: Knex 3.3"
+    options: [--knexfile, --env, --client, --cwd]
+    host: --connection
+    fails: *noisy
     modes:
-      - {when: ["migrate:status", "migrate:list"], likely: true, needs: {kind: schema, fails: {exit: 0, stdout: "*Pending Migration file/files.\n*"}}}
-      - {when: ["migrate:latest", "migrate:up"], provides: {kind: schema, strict: true}}
+      - {when: [migrate:latest, migrate:up], provides: schema}
+      - when: [migrate:status, migrate:list]
+        likely: true
+        needs: {kind: schema, fails: {exit: 0, stdout: "No Completed Migration files Found.\nFound 1 Pending Migration file/files.\n"}}
+      - {when: migrate:currentVersion, likely: true, needs: {kind: schema, fails: {exit: 0, stdout: "Current Version: none\n"}}}
     examples:
-      - {run: "knex migrate:latest", means: provides schema Knex}
+      - {run: npx knex migrate:latest, means: provides schema Knex}
 
   - name: Sequelize
     commands: [sequelize, sequelize-cli]
-    source: https://github.com/sequelize/cli
-    host: <url>
+    source: "run: sequelize-cli 6.6"
+    options: [--config, --env, --migrations-path]
+    host: --url
+    fails: *noisy
     modes:
-      - {when: "db:migrate:status", likely: true, needs: {kind: schema, fails: {exit: 0, stdout: "down *\n"}}}
-      - {when: "db:migrate", provides: {kind: schema, strict: true}}
+      - {when: db:migrate, provides: schema}
+      - {when: db:migrate:status, likely: true, needs: {kind: schema, fails: {exit: 0, stdout: "down *\n"}}}
     examples:
-      - {run: "sequelize db:migrate", means: provides schema Sequelize}
+      - {run: npx sequelize-cli db:migrate, means: provides schema Sequelize}
 
   - name: TypeORM
-    commands: typeorm
-    source: https://github.com/typeorm/typeorm
-    host: <url>
+    commands: [typeorm, typeorm-ts-node-*]
+    source: "run: TypeORM 1.1"
+    options: [-d, --dataSource]
     modes:
-      - {when: "migration:show", likely: true, needs: {kind: schema, fails: {exit: 0, stdout: "[ ] *\n"}}}
-      - {when: "migration:run", provides: {kind: schema, strict: true}}
+      - {when: [migration:run, schema:sync], provides: schema}
+      - {when: migration:show, likely: true, needs: {kind: schema, fails: {exit: 0, stdout: "[ ] *\n"}}}
     examples:
-      - {run: "typeorm migration:run", means: provides schema TypeORM}
+      - {run: npx typeorm migration:run -d data.js, means: provides schema TypeORM}
+
+  - name: node-pg-migrate
+    commands: node-pg-migrate
+    source: "run: node-pg-migrate 9.0"
+    options: [-m, --migrations-dir, -t, --migrations-table, -s, --schema]
+    modes:
+      - {when: up, unless: [-d, --database-url-var, -f, --config-file, --dry-run], host: $DATABASE_URL, provides: schema}
+    examples:
+      - {run: node-pg-migrate up, env: {DATABASE_URL: "postgres://db:5432/shop"}, means: [answer db:5432, provides schema node-pg-migrate]}
 
   - name: Ecto
     commands: mix
-    source: https://hexdocs.pm/ecto_sql/
-    host: <url>
+    source: elixir-ecto/ecto_sql lib/mix/tasks
     modes:
-      - {when: ecto.migrations, likely: true, needs: {kind: schema, fails: {exit: 0, stdout: "*  down  *\n"}}}
-      - {when: [ecto.migrate, ecto.setup], provides: {kind: schema, strict: true}}
+      - {when: [ecto.migrate, ecto.load, ecto.setup], provides: schema}
+      - {when: ecto.migrations, likely: true, needs: {kind: schema, fails: {exit: 0, stdout: "  down      *\n"}}}
     examples:
-      - {run: "mix ecto.migrate", means: provides schema Ecto}
-
-  - name: Ory
-    commands: [hydra, kratos, keto]
-    source: https://github.com/ory/hydra
-    host: <url>
-    modes:
-      - {when: migrate status --block, needs: {kind: schema, versioned: true}}
-      - {when: [migrate sql, migrate up], provides: {kind: schema, strict: true}}
-    examples:
-      - {run: "hydra migrate sql", means: provides schema Ory}
-
-  - name: Airflow
-    commands: airflow_wait_for_db_migrations
-    source: https://github.com/bitnami/containers
-    needs: {kind: schema, versioned: true}
-    examples:
-      - {run: airflow_wait_for_db_migrations, means: needs schema Airflow}
-
-  - name: Cadence
-    commands: cadence-cassandra-tool
-    source: https://github.com/temporalio/temporal/tree/main/tools
-    options: [-u, --user, --pw, --password, --pl, --plugin, -v, -d]
-    host: [--ep, --endpoint, $CASSANDRA_HOST]
-    port: [-p, --port]
-    modes:
-      - {when: create*, provides: {kind: keyspace, name: [-k, --keyspace, $CASSANDRA_KEYSPACE]}}
-      - {when: "*-schema", needs: {kind: keyspace, name: [-k, --keyspace, $CASSANDRA_KEYSPACE]}, provides: schema}
-      - {}
-    examples:
-      - {run: cadence-cassandra-tool --ep db -k shop setup-schema -v 0.0, means: [answer db, needs keyspace shop, provides schema Cadence]}
-
-  - name: Temporal
-    commands: temporal-cassandra-tool
-    source: https://github.com/temporalio/temporal/tree/main/tools
-    options: [-u, --user, --pw, --password, --pl, --plugin, -v, -d]
-    host: [--ep, --endpoint, $CASSANDRA_HOST]
-    port: [-p, --port]
-    modes:
-      - {when: create*, provides: {kind: keyspace, name: [-k, --keyspace, $CASSANDRA_KEYSPACE]}}
-      - {when: "*-schema", needs: {kind: keyspace, name: [-k, --keyspace, $CASSANDRA_KEYSPACE]}, provides: schema}
-      - {}
-    examples:
-      - {run: temporal-cassandra-tool --ep db -k shop setup-schema -v 0.0, means: [answer db, needs keyspace shop, provides schema Temporal]}
-
-  - name: Cadence
-    commands: cadence-sql-tool
-    source: https://github.com/temporalio/temporal/tree/main/tools
-    options: [-u, --user, --pw, --password, --pl, --plugin, -v, -d]
-    host: [--ep, --endpoint, $SQL_HOST]
-    port: [-p, --port]
-    modes:
-      - {when: create*, provides: {kind: database, name: [--db, --database, $SQL_DATABASE]}}
-      - {when: "*-schema", needs: {kind: database, name: [--db, --database, $SQL_DATABASE]}, provides: schema}
-      - {}
-    examples:
-      - {run: cadence-sql-tool --ep db --db shop setup-schema -v 0.0, means: [answer db, needs database shop, provides schema Cadence]}
-
-  - name: Temporal
-    commands: temporal-sql-tool
-    source: https://github.com/temporalio/temporal/tree/main/tools
-    options: [-u, --user, --pw, --password, --pl, --plugin, -v, -d]
-    host: [--ep, --endpoint, $SQL_HOST]
-    port: [-p, --port]
-    modes:
-      - {when: create*, provides: {kind: database, name: [--db, --database, $SQL_DATABASE]}}
-      - {when: "*-schema", needs: {kind: database, name: [--db, --database, $SQL_DATABASE]}, provides: schema}
-      - {}
-    examples:
-      - {run: temporal-sql-tool --ep db --db shop setup-schema -v 0.0, means: [answer db, needs database shop, provides schema Temporal]}
+      - {run: mix ecto.migrate, means: provides schema Ecto}

@@ -2,10 +2,20 @@
 version: 1
 tools:
   - commands: [nc, ncat, netcat, nc.openbsd, nc.traditional]
-    source: https://man.openbsd.org/nc.1
+    source: "run: netcat-openbsd 1.219, netcat-traditional 1.10, Ncat 7.93, BusyBox 1.35"
     options: [-w, --wait, -i, --idle-timeout, -q, -p, --source-port, -s, --source, -X, -I, -O, -T, -W, -e, --exec, -o]
     host: <1>
     port: <2>
+    fails:
+      absent:
+        - {exit: 1, stderr: "nc: bad address '{host}'\n"}
+        - {exit: 1, stderr: "nc: getaddrinfo for host \"{host}\" port {port}: Name or service not known\n"}
+        - {exit: 1, stderr: "{host}: forward host lookup failed: Unknown host\n"}
+        - {exit: 2, stderr: "Ncat: Could not resolve hostname \"{host}\": Name or service not known. QUITTING.\n"}
+      unready:
+        - {exit: 1, stderr: ""}
+        - {exit: 1, stderr: "*: Connection refused*\n"}
+        - {exit: 1, stderr: "* timed out*\n"}
     modes:
       - {when: [-l, --listen, -U, --unixsock, -x, --proxy], local: true}
       - {when: [-u, --udp], resolves: true} # a datagram needs no answer
@@ -16,69 +26,67 @@ tools:
 
   # The shell's name for a redirection to /dev/tcp/HOST/PORT.
   - commands: dev-tcp
-    source: https://www.gnu.org/software/bash/manual/html_node/Redirections.html
+    source: "run: bash 5.2"
     host: <1>
     port: <2>
-    fails: {absent: {exit: 1}, unready: {exit: 1}}
+    fails: &exit1 {absent: {exit: 1}, unready: {exit: 1}}
     examples:
       - {run: echo > /dev/tcp/db/5432, means: answer db:5432}
 
   - commands: telnet
-    source: https://www.gnu.org/software/inetutils/manual/
+    source: "run: inetutils 2.4, BusyBox 1.35"
     options: [-l, -e, -b, -n]
     host: <1>
     port: [<2>, 23]
     fails:
-      absent: [{exit: 1}, {exit: 1, stdout: "Server lookup failure:  {host}:*, Name or service not known\n"}]
+      absent: [{exit: 1}, {exit: 1, stdout: "Server lookup failure:  {host}:{port}, Name or service not known\n"}]
       unready: [{exit: 1}, {exit: 1, stdout: "Trying *...\n"}]
     examples:
       - {run: telnet db 5432, means: answer db:5432}
 
+  # A configuration file may give the name another meaning, but images rarely bring one.
   - commands: ssh
-    source: https://man.openbsd.org/ssh.1
-    options: [-i, -o, -l, -L, -R, -D, -E, -b, -c, -m, -W]
+    source: "run: OpenSSH 9.2"
+    options: [-i, -o, -l, -L, -R, -D, -E, -b, -c, -e, -m, -S, -W]
     host: <1>
     port: -p
     fails: {absent: {exit: 255}, unready: {exit: 255}}
     modes:
-      - {unless: [-J, -F, -G, -V]}
+      - unless: [-J, -F, -G, -V, -o=Proxy*, -o=HostName*]
     examples:
       - {run: ssh -p 2222 db true, means: answer db:2222}
 
   - commands: socat
-    source: http://www.dest-unreach.org/socat/doc/socat.html
+    source: "run: socat 1.7.4"
     options: [-T, -t, -b]
     modes:
-      - {when: ["*-listen:*", "*-l:*"], unless: ["*fork*"], local: true}
       - {when: ["*-listen:*fork*", "*-l:*fork*"], endless: true}
-      - {host: <url>, fails: {absent: {exit: 1}, unready: {exit: 1}}}
+      - {when: ["*-listen:*", "*-l:*"], local: true}
+      - {when: ["tcp:*", "tcp4:*", "tcp-connect:*"], host: <url>, fails: *exit1}
     examples:
-      - {run: "socat -T2 /dev/null TCP:db:5432", means: answer db:5432}
+      - {run: "socat -u OPEN:/dev/null TCP:db:5432", means: answer db:5432}
+      - {run: "socat TCP-LISTEN:5432,fork TCP:db:5432", means: endless}
 
   - commands: openssl
-    source: https://docs.openssl.org/master/man1/openssl-s_client/
+    source: "run: OpenSSL 3.0"
     modes:
-      - when: s_client
-        unless: -proxy
-        host: [-connect, -host]
-        port: -port
-        fails: {absent: {exit: 1}, unready: {exit: 1}}
+      - {when: s_client, unless: -proxy*, host: [-connect, -host], port: -port, fails: *exit1}
       - local: true
     examples:
       - {run: "openssl s_client -connect db:443 -servername shop", means: answer db:443}
       - {run: "openssl req -subj /CN=db -addext DNS:db", means: []}
 
   - commands: getent
-    source: https://man7.org/linux/man-pages/man1/getent.1.html
+    source: "run: glibc 2.36"
     options: [-s, --service]
     modes:
-      - {when: [hosts, ahosts, ahostsv4, ahostsv6], hosts: <2...>, resolves: true, fails: {absent: {exit: 2, stderr: ""}}}
+      - {when: [hosts, ahosts, ahostsv4, ahostsv6], host: <2>, resolves: true, fails: {absent: {exit: 2, stderr: ""}}}
       - local: true
     examples:
       - {run: getent hosts db, means: resolve db}
 
   - commands: host
-    source: https://bind9.readthedocs.io/en/latest/manpages.html
+    source: "run: BIND 9.18"
     options: [-t, -c, -N, -R, -W, -p, -m]
     host: <1>
     resolves: true
@@ -86,32 +94,69 @@ tools:
     examples:
       - {run: host -t A db, means: resolve db}
 
+  # It exits 0 on a name that does not exist, so only a script that reads its output waits.
   - commands: dig
-    source: https://bind9.readthedocs.io/en/latest/manpages.html
+    source: "run: BIND 9.18"
     options: [-t, -c, -p, -b, -k, -y]
     host: [-q, <1>, <2>, <3>, <4>]
     resolves: true
     modes:
-      - {when: +short, fails: {absent: {exit: 0, stderr: ""}}}
-      - fails: {absent: {exit: 0, stdout: "*status: NXDOMAIN*ANSWER: 0*", stderr: ""}}
+      - {when: [+short, +noall], fails: {absent: {exit: 0, stderr: ""}}}
+      - fails: {absent: {exit: 0, stdout: "* status: NXDOMAIN, * ANSWER: 0, *\n;{host}.*\n", stderr: ""}}
     examples:
-      - {run: dig +short db | grep ., means: resolve db}
-      - {run: dig +short db, means: []}
+      - {run: dig +short db.demo.svc.cluster.local | grep ., means: resolve db}
+      - {run: dig +short db.demo.svc.cluster.local, means: []}
 
   # Whether a Service's address answers a ping depends on the cluster's network.
   - commands: [ping, ping4, ping6]
-    source: https://man7.org/linux/man-pages/man8/ping.8.html
+    source: "run: iputils 20221126, BusyBox 1.35"
     options: [-c, -W, -w, -t, -i, -I, -s]
     host: <1>
     resolves: true
-    fails: {absent: {exit: [1, 2]}}
+    fails:
+      absent:
+        - {exit: 1, stderr: "ping: bad address '{host}'\n"}
+        - {exit: 2, stderr: "ping: {host}: Name or service not known\n"}
     examples:
       - {run: ping -c 1 db, means: resolve db}
 
   - commands: [grpc_health_probe, grpc-health-probe]
-    source: https://github.com/grpc-ecosystem/grpc-health-probe
-    options: [-service, --service, -connect-timeout, --connect-timeout, -rpc-timeout, --rpc-timeout]
+    images: grpc-health-probe
+    source: grpc-ecosystem/grpc-health-probe main.go
+    options: [-service, -user-agent, -connect-timeout, -rpc-header, -rpc-timeout, -tls-ca-cert, -tls-client-cert, -tls-client-key,
+      -tls-server-name]
     host: [-addr, --addr]
     fails: {absent: {exit: 2}, unready: {exit: [2, 3, 4]}}
     examples:
       - {run: "grpc_health_probe -addr=db:9090", means: answer db:9090}
+
+  - commands: grpcurl
+    images: grpcurl
+    source: "run: grpcurl 1.9.3"
+    options: [-H, -d, -authority, -cacert, -cert, -key, -connect-timeout, -format, -import-path, -keepalive-time, -max-msg-sz,
+      -max-time, -proto, -protoset, -reflect-header, -rpc-header, -servername, -user-agent]
+    host: <1>
+    fails: *exit1
+    modes:
+      - unless: [-unix, -proto list, -proto describe, -protoset list, -protoset describe]
+    examples:
+      - {run: "grpcurl -plaintext db:9090 grpc.health.v1.Health/Check", means: answer db:9090}
+
+  - name: HTTPie
+    commands: [http, https]
+    source: "run: HTTPie 3.2.1"
+    host: <url>
+    fails: {absent: {exit: 1}, unready: {exit: [1, 2]}}
+    modes:
+      - unless: [--offline, --proxy]
+    examples:
+      - {run: "http --check-status GET http://db:8080", means: answer db:8080}
+
+  - commands: git
+    source: "run: git 2.39"
+    modes:
+      - {when: [clone, ls-remote], host: <url>, fails: {absent: {exit: 128}, unready: {exit: 128}}}
+      - local: true
+    examples:
+      - {run: "git clone http://db:3000/shop.git", means: answer db:3000}
+      - {run: "git remote add origin http://db:3000/shop.git", means: []}

@@ -1,70 +1,173 @@
 # Proxies and agents that run until they are stopped, and what stops them.
 version: 1
 tools:
-  - commands: &sql [cloud_sql_proxy, cloud-sql-proxy, gce-proxy, cloudsql-proxy, alloydb-auth-proxy]
-    images: *sql
-    source: https://github.com/GoogleCloudPlatform/cloud-sql-proxy
+  - commands: [cloud_sql_proxy, cloud-sql-proxy, alloydb-auth-proxy]
+    images: [cloud-sql-proxy, gce-proxy, cloudsql-proxy, alloydb-auth-proxy]
+    source: [GoogleCloudPlatform/cloud-sql-proxy cmd/root.go, GoogleCloudPlatform/alloydb-auth-proxy docs/cmd]
     modes:
-      - {when: [--quitquitquit, -version, wait], local: true}
+      - {when: shutdown, stops: true}
+      - {when: [wait, -version, --quitquitquit, $CSQL_PROXY_QUITQUITQUIT=true, $ALLOYDB_PROXY_QUITQUITQUIT=true], local: true}
       - endless: true
     examples:
       - {run: "cloud-sql-proxy shop:europe-west1:db", means: endless}
+      - {run: "cloud-sql-proxy --quitquitquit shop:europe-west1:db", means: []}
 
-  - commands: [envoy, pilot-agent, linkerd2-proxy]
-    images: [envoy]
-    source: https://www.envoyproxy.io/docs/envoy/latest/operations/cli
+  # A request to the administration port ends this proxy and the next.
+  - commands: envoy
+    images: envoy
+    source: envoyproxy/envoy docs/root/operations/cli.rst
+    options: [--mode, -c, --config-path]
     modes:
-      - {when: [validate, --mode=validate, wait, request], local: true}
+      - {when: [--mode=validate, --hot-restart-version], local: true}
       - {endless: true, likely: true}
     examples:
       - {run: envoy -c /etc/envoy.yaml, means: "endless?"}
 
-  - commands: nginx
-    images: nginx
-    source: https://nginx.org/en/docs/switches.html
+  - commands: pilot-agent
+    images: istio/proxyv2
+    source: istio/istio pilot/cmd/pilot-agent/app
+    modes:
+      - {when: "request *quitquitquit", stops: true}
+      - {when: proxy, endless: true, likely: true}
+      - local: true
+    examples:
+      - {run: pilot-agent proxy sidecar, means: "endless?"}
+
+  - commands: linkerd2-proxy
+    images: linkerd/proxy
+    source: linkerd/linkerd-await README.md
+    endless: true
+    likely: true
+    examples:
+      - {run: linkerd2-proxy, means: "endless?"}
+
+  # Without "daemon off" it goes to the background, and the call ends.
+  - commands: [nginx, nginx-debug]
+    images: [nginx, nginx-unprivileged]
+    source: ["run: nginx 1.22", docker-library/docs nginx/content.md]
+    options: [-g, -c, -p, -e]
     default: [nginx, -g, daemon off;]
     modes:
-      - {when: [-t, -T, -v, -s], local: true}
-      - {when: -g=daemon*off*, endless: true}
-      - local: true
-    options: [-g, -c, -p, -e]
+      - {when: [-t, -T, -v, -V, -s], local: true}
+      - {when: -g=*daemon*off*, endless: true}
     examples:
-      - {run: nginx -g 'daemon off;', means: endless}
-      - {run: nginx -t, means: []}
+      - {image: nginx, means: endless}
+      - {run: nginx -t -g 'daemon off;', means: []}
 
+  # Its configuration may send it to the background, unless -db forbids that.
   - commands: haproxy
     images: haproxy
-    source: https://docs.haproxy.org/3.0/management.html
+    source: "run: HAProxy 2.6"
+    options: [-f, -p]
     modes:
+      - {when: -db, unless: -c, endless: true}
       - {when: [-c, -v, -vv, -D], local: true}
-      - endless: true
+      - {endless: true, likely: true}
     examples:
       - {run: haproxy -c -f /etc/haproxy.cfg, means: []}
+      - {run: haproxy -db -f /etc/haproxy.cfg, means: endless}
 
-  - commands: &agents [pgbouncer, proxysql, oauth2-proxy, fluent-bit, fluentd, otelcol, otelcol-contrib, redis-server]
-    images: *agents
-    source: https://www.pgbouncer.org/usage.html
+  - commands: pgbouncer
+    images: pgbouncer
+    source: "run: PgBouncer 1.18"
+    options: [-u, --user]
     modes:
-      - {when: [-d, -V, --daemon, --daemonize, --dry-run, validate], local: true}
+      - {when: [-d, --daemon, -V], local: true}
       - endless: true
     examples:
       - {run: pgbouncer /etc/pgbouncer.ini, means: endless}
 
+  # A client can end each of these two with a command.
+  - commands: proxysql
+    images: proxysql
+    source: sysown/proxysql README.md
+    default: [proxysql, -f]
+    modes:
+      - {when: [-f, --foreground], endless: true, likely: true}
+    examples:
+      - {run: proxysql -f, means: "endless?"}
+
+  - commands: [redis-server, valkey-server]
+    source: "run: Redis 7.0"
+    modes:
+      - {when: [--daemonize, -v, --test-memory], local: true}
+      - {endless: true, likely: true}
+    examples:
+      - {run: redis-server --port 6379, means: "endless?"}
+
+  - commands: memcached
+    source: "run: memcached 1.6"
+    options: [-u, -l, -m, -p, -c, -t, -I, -o]
+    modes:
+      - {when: [-d, -V, -h, -A], local: true}
+      - endless: true
+    examples:
+      - {run: memcached -m 64, means: endless}
+
+  - commands: [oauth2-proxy, oauth2_proxy]
+    images: oauth2-proxy
+    source: oauth2-proxy/oauth2-proxy main.go
+    modes:
+      - {when: [-version, --convert-config-to-alpha, --config-test], local: true}
+      - endless: true
+    examples:
+      - {image: oauth2-proxy/oauth2-proxy, args: ["--upstream=http://db:80"], means: endless}
+
+  - commands: [otelcol, otelcol-*]
+    images: [opentelemetry-collector, opentelemetry-collector-*]
+    source: open-telemetry/opentelemetry-collector otelcol/command.go
+    modes:
+      - {when: [validate, components, build-info, featuregate, print-*], local: true}
+      - endless: true
+    examples:
+      - {run: otelcol-contrib --config /etc/otel.yaml, means: endless}
+
+  - commands: fluentd
+    images: fluentd
+    source: fluent/fluentd-docs-gitbook deployment/command-line-option.md
+    options: [-c, --config, -p, --plugin, -o, --log]
+    modes:
+      - {when: [--dry-run, -s, --setup, -d, --daemon], local: true}
+      - endless: true
+    examples:
+      - {run: fluentd -c /etc/fluent.conf, means: endless}
+
+  # An input can be told to end the program at the end of its file.
+  - commands: fluent-bit
+    images: fluent-bit
+    source: fluent/fluent-bit-docs pipeline/inputs/tail.md
+    options: [-c, --config, -i, -o, -p]
+    modes:
+      - {when: [--dry-run, -D, -d, --daemon], local: true}
+      - {endless: true, likely: true}
+    examples:
+      - {run: fluent-bit -c /etc/fluent-bit.conf, means: "endless?"}
+
+  - images: kiwigrid/k8s-sidecar
+    source: kiwigrid/k8s-sidecar README.md
+    modes:
+      - {when: $METHOD=LIST, local: true}
+      - {endless: true, likely: true}
+    examples:
+      - {image: kiwigrid/k8s-sidecar, env: {METHOD: WATCH}, means: "endless?"}
+
   - commands: [pkill, killall]
-    source: https://man7.org/linux/man-pages/man1/pkill.1.html
+    source: "run: procps-ng 4.0"
     stops: true
     examples:
       - {run: pkill cloud_sql_proxy, means: stops}
 
   - commands: scuttle
-    source: https://github.com/redboxllc/scuttle
-    stops: true
+    source: redboxllc/scuttle README.md
     runs: <1>
+    modes:
+      - when: $NEVER_KILL_ISTIO=true
+      - stops: true
     examples:
       - {run: scuttle nc -z db 5432, means: [stops, answer db:5432]}
 
   - commands: linkerd-await
-    source: https://github.com/linkerd/linkerd-await
+    source: linkerd/linkerd-await README.md
     options: [-p, --port, -b, --backoff, -t, --timeout]
     runs: <1>
     modes:

@@ -1,10 +1,10 @@
-# Servers that are not ready until something else has happened, and what servers set up by themselves.
+# Servers that are not ready until their cluster has been initialised, or most of their replicas run.
 version: 1
 servers:
   - name: CockroachDB
     commands: cockroach
     images: cockroach
-    source: https://www.cockroachlabs.com/docs/stable/cockroach-start
+    source: [https://cockroachlabs.com/docs/stable/cockroach-init, cockroachdb/helm-charts cockroachdb/templates]
     when: start --join
     probe: ready=1
     needs: cluster
@@ -14,9 +14,9 @@ servers:
   - name: Vault
     commands: [vault, bao]
     images: [vault, openbao, vault-enterprise]
-    source: https://developer.hashicorp.com/vault/api-docs/system/health
-    probe: [vault status, bao status, /v1/sys/health]
-    unless: [uninitcode=2*, -dev, $VAULT_DEV_ROOT_TOKEN_ID]
+    source: "run: Vault 2.0"
+    probe: [vault status, bao status, "*/v1/sys/health*"]
+    unless: ["*uninitcode=2*", "*uninitcode 2*", -dev, $VAULT_DEV_ROOT_TOKEN_ID]
     needs: cluster
     likely: true
     examples:
@@ -25,7 +25,7 @@ servers:
   - name: Redis
     commands: [redis-server, valkey-server]
     images: [redis*, valkey*]
-    source: https://redis.io/docs/latest/commands/cluster-info/
+    source: "run: Redis 7.0"
     probe: [cluster_state, cluster info]
     needs: cluster
     likely: true
@@ -35,9 +35,9 @@ servers:
   - name: MongoDB
     commands: mongod
     images: [mongo*, percona-server-mongodb]
-    source: https://www.mongodb.com/docs/manual/reference/command/hello/
+    source: "run: MongoDB 4.2"
     when: [--replSet, replSetName, $MONGODB_REPLICA_SET_MODE]
-    probe: ["*ismaster*", "*iswritableprimary*", "rs.status*"]
+    probe: ["*ismaster*", "*iswritableprimary*", "*rs.status*"]
     needs: cluster
     likely: true
     examples:
@@ -45,7 +45,7 @@ servers:
 
   - commands: etcd
     images: etcd
-    source: https://etcd.io/docs/v3.5/op-guide/monitoring/
+    source: "run: etcd 3.4"
     when: [$ETCD_INITIAL_CLUSTER, --initial-cluster]
     probe: [endpoint health, /health, /readyz]
     unless: [serializable*]
@@ -56,11 +56,11 @@ servers:
 
   - commands: [elasticsearch, opensearch]
     images: [elasticsearch*, opensearch]
-    source: https://www.elastic.co/guide/en/elasticsearch/reference/current/cluster-health.html
+    source: elastic/elasticsearch docs/reference/modules/discovery/bootstrapping.asciidoc
     when: ["*initial_master_nodes*", "*initial_cluster_manager_nodes*", "*minimum_master_nodes*", $cluster.initial_master_nodes,
-      $cluster.initial_cluster_manager_nodes, $discovery.zen.minimum_master_nodes]
+      $cluster.initial_cluster_manager_nodes, $discovery.zen.minimum_master_nodes, $ELASTICSEARCH_MINIMUM_MASTER_NODES]
     probe: "*_cluster/health*"
-    unless: ["*local=true*"]
+    unless: ["*local=true*", "*local true*"]
     needs: quorum
     likely: true
     examples:
@@ -68,7 +68,7 @@ servers:
 
   - commands: zkServer.sh
     images: ["*zookeeper"]
-    source: https://zookeeper.apache.org/doc/current/zookeeperAdmin.html
+    source: apache/zookeeper bin/zkServer.sh
     when: $ZOO_SERVERS
     probe: ["*zkServer.sh status", mntr]
     needs: quorum
@@ -78,21 +78,22 @@ servers:
 
   - commands: nats-server
     images: nats
-    source: https://docs.nats.io/running-a-nats-service/nats_admin/monitoring
-    when: [jetstream, --jetstream]
+    source: "run: NATS 2.9"
+    when: [jetstream cluster, --jetstream --cluster*, -js --cluster*]
     probe: /healthz
     unless: [js-server-only*, js-enabled*]
     needs: quorum
     likely: true
     examples:
-      - {run: nats-server --jetstream, probe: /healthz, means: "needs quorum?"}
+      - {run: "nats-server --jetstream --cluster nats://0.0.0.0:6222", probe: /healthz, means: "needs quorum?"}
 
+  # Without a leader it answers 200 and an empty text, so only a probe that reads the text fails.
   - commands: consul
     images: consul
-    source: https://developer.hashicorp.com/consul/api-docs/status
+    source: "run: Consul 1.7"
     when: [-bootstrap-expect*, bootstrap_expect, $CONSUL_BOOTSTRAP_EXPECT]
-    probe: "*/v1/status/leader"
+    probe: ["*/v1/status/leader grep"]
     needs: quorum
     likely: true
     examples:
-      - {run: consul agent -server -bootstrap-expect=3, probe: /v1/status/leader, means: "needs quorum?"}
+      - {run: consul agent -server -bootstrap-expect=3, probe: "curl localhost:8500/v1/status/leader | grep -E '.+:8300'", means: "needs quorum?"}

@@ -1,0 +1,271 @@
+# Products with a schema of their own: the commands that set it up, and the servers that need it.
+version: 1
+tools:
+  - name: Airflow
+    commands: [airflow, airflow_execute]
+    source: apache/airflow airflow/cli/commands/db_command.py
+    modes:
+      - {when: db check-migrations, waits: true, needs: &current {kind: schema, versioned: true, fails: &prints {stdout: "*"}}}
+      - {when: [db upgrade, db migrate, db init, initdb, upgradedb], unless: --show-sql-only, provides: &strict {kind: schema, strict: true}}
+    examples:
+      - {run: airflow db check-migrations -t 60, means: needs schema Airflow}
+      - {run: airflow db migrate, means: provides schema Airflow}
+
+  - name: Kong
+    commands: kong
+    images: [kong, kong-gateway]
+    source: &kong [Kong/kong kong/cmd/migrations.lua, Kong/kong kong/init.lua]
+    options: [-c, --conf, -p, --prefix, --db-timeout, --lock-timeout]
+    fails: &noisy {absent: *prints, unready: *prints}
+    modes:
+      - {when: $KONG_DATABASE=off, local: true}
+      - {when: [migrations bootstrap, migrations up], provides: *strict}
+      - {when: [start, migrations list], needs: *current}
+    examples:
+      - {image: "kong:3", args: [migrations, bootstrap], means: provides schema Kong}
+      - {run: kong start, env: {KONG_DATABASE: "off"}, means: []}
+
+  # Under --quiet these four tools exit 0 whatever happens.
+  - name: Temporal
+    commands: temporal-cassandra-tool
+    source: temporalio/temporal tools/cassandra/main.go
+    options: &options [-u, --user, --pw, --password, -t, --timeout, --pl, --plugin, --ca, --connect-attributes, --dc, --datacenter,
+      --rf, --replication-factor, -v, --version, -f, --schema-file, -d, --schema-dir, -s, --schema-name]
+    host: &cassandra [--ep, -ep, --endpoint, $CASSANDRA_HOST]
+    port: &port [-p, --port]
+    fails: &logs {absent: *prints, unready: *prints, missing: *prints}
+    modes: &cassandraModes
+      - when: [-q, --quiet]
+        provides: [schema, &keyspace {kind: keyspace, name: [-k, --keyspace, $CASSANDRA_KEYSPACE]}]
+        fails: &quiet {absent: {exit: 0, stdout: "*"}, unready: {exit: 0, stdout: "*"}}
+      - {when: [create, create-keyspace], provides: *keyspace}
+      - {when: &migrate [setup-schema, setup, update-schema, update], needs: *keyspace, provides: *strict}
+      - {}
+    examples:
+      - {run: temporal-cassandra-tool --ep db create -k shop, means: [answer db, provides keyspace shop]}
+
+  - name: Temporal
+    commands: temporal-sql-tool
+    source: temporalio/temporal tools/sql/main.go
+    options: *options
+    host: &sql [--ep, -ep, --endpoint, $SQL_HOST]
+    port: *port
+    fails: *logs
+    modes: &sqlModes
+      - {when: [-q, --quiet], provides: [schema, &database {kind: database, name: [--db, -db, --database, $SQL_DATABASE]}], fails: *quiet}
+      - {when: [create, create-database], provides: *database}
+      - {when: *migrate, needs: *database, provides: *strict}
+      - {}
+    examples:
+      - {run: temporal-sql-tool --ep db --db shop setup-schema --version 0.0, means: [answer db, needs database shop, provides schema Temporal]}
+
+  - name: Cadence
+    commands: cadence-cassandra-tool
+    source: cadence-workflow/cadence tools/cassandra/main.go
+    options: *options
+    host: *cassandra
+    port: *port
+    fails: *logs
+    modes: *cassandraModes
+    examples:
+      - {run: cadence-cassandra-tool --ep db -k shop setup-schema -v 0.0, means: [answer db, needs keyspace shop, provides schema Cadence]}
+
+  - name: Cadence
+    commands: cadence-sql-tool
+    source: cadence-workflow/cadence tools/sql/main.go
+    options: *options
+    host: *sql
+    port: *port
+    fails: *logs
+    modes: *sqlModes
+    examples:
+      - {run: cadence-sql-tool --ep db create --db shop, means: [answer db, provides database shop]}
+
+  - name: Kratos
+    commands: kratos
+    images: oryd/kratos
+    source: ory/kratos oryx/popx/cmd.go
+    options: [-c, --config]
+    host: &dsn [<url>, $DSN]
+    fails: *noisy
+    modes: &ory
+      - {when: migrate status --block, waits: true, needs: {kind: schema, versioned: true, fails: {hangs: true}}}
+      - {when: [migrate sql, migrate up], unless: [status, down], provides: *strict}
+    examples:
+      - {image: oryd/kratos, args: [migrate, sql, -e, --yes], env: {DSN: "postgres://db:5432/kratos"}, means: [answer db:5432, provides schema Kratos]}
+
+  - name: Hydra
+    commands: hydra
+    images: oryd/hydra
+    source: ory/hydra oryx/popx/cmd.go
+    options: [-c, --config]
+    host: *dsn
+    fails: *noisy
+    modes: *ory
+    examples:
+      - {run: hydra migrate status --block, means: needs schema Hydra}
+
+  - name: Keto
+    commands: keto
+    images: oryd/keto
+    source: ory/keto cmd/migrate/status.go
+    options: [-c, --config]
+    host: *dsn
+    fails: *noisy
+    modes: *ory
+    examples:
+      - {run: keto migrate up -y, means: provides schema Keto}
+
+  - name: OpenFGA
+    commands: openfga
+    images: openfga
+    source: openfga/openfga cmd/migrate/migrate.go
+    options: [--datastore-engine, --version, --timeout]
+    fails: *noisy
+    modes:
+      - {when: [migrate --datastore-engine=memory, migrate $OPENFGA_DATASTORE_ENGINE=memory], local: true}
+      - {when: migrate, host: [--datastore-uri, $OPENFGA_DATASTORE_URI], provides: *strict}
+    examples:
+      - {image: openfga/openfga, args: [migrate], env: {OPENFGA_DATASTORE_URI: "postgres://db:5432/fga"}, means: [answer db:5432, provides schema OpenFGA]}
+
+  - name: SpiceDB
+    commands: spicedb
+    images: spicedb
+    source: authzed/spicedb pkg/cmd/migrate.go
+    options: --datastore-engine
+    fails: *noisy
+    modes:
+      - {when: migrate, host: [--datastore-conn-uri, $SPICEDB_DATASTORE_CONN_URI], provides: *strict}
+    examples:
+      - {run: spicedb migrate head, means: provides schema SpiceDB}
+
+  - name: Zitadel
+    commands: zitadel
+    images: zitadel
+    source: &zitadel [zitadel/zitadel cmd/setup/setup.go, zitadel/zitadel cmd/start/start_from_init.go]
+    modes:
+      - {when: [setup, start-from-setup, start-from-init], unless: cleanup, provides: *strict}
+    examples:
+      - {image: zitadel/zitadel, args: [setup, --masterkeyFromEnv], means: provides schema Zitadel}
+
+  - name: SkyWalking
+    images: skywalking-oap-server
+    source: &skywalking [apache/skywalking docs/en/setup/backend/backend-start-up-mode.md, apache/skywalking-helm README.md]
+    modes:
+      - {when: $JAVA_OPTS=*-Dmode=init*, provides: *strict}
+    examples:
+      - {image: apache/skywalking-oap-server, env: {JAVA_OPTS: -Xmx2g -Dmode=init}, means: provides schema SkyWalking}
+
+  # Its web server passes its health check without a schema.
+  - name: Sentry
+    commands: sentry
+    source: getsentry/sentry src/sentry/runner/commands/upgrade.py
+    modes:
+      - {when: upgrade, provides: schema}
+    examples:
+      - {run: sentry upgrade --noinput, means: provides schema Sentry}
+
+  - name: MLflow
+    commands: mlflow
+    source: the package mlflow-skinny, mlflow/db.py
+    modes:
+      - {when: db upgrade, host: <3>, provides: schema}
+    examples:
+      - {run: "mlflow db upgrade postgresql://db:5432/mlflow", means: [answer db:5432, provides schema MLflow]}
+
+  - name: Gitea
+    commands: gitea
+    source: go-gitea/gitea cmd/migrate.go
+    modes:
+      - {when: migrate, provides: schema}
+    examples:
+      - {run: gitea migrate, means: provides schema Gitea}
+
+servers:
+  - name: Kong
+    images: [kong, kong-gateway]
+    source: *kong
+    when: [$KONG_DATABASE=postgres, $KONG_DATABASE=cassandra]
+    needs: {kind: schema, versioned: true}
+    likely: true
+    examples:
+      - {image: kong, env: {KONG_DATABASE: postgres}, means: "needs schema Kong?"}
+
+  - name: Temporal
+    images: temporalio/server
+    source: temporalio/temporal temporal/fx.go
+    needs: schema
+    likely: true
+    examples:
+      - {image: temporalio/server, means: "needs schema Temporal?"}
+
+  - name: Temporal
+    images: temporalio/auto-setup
+    source: temporalio/docker-builds docker/auto-setup.sh
+    unless: $SKIP_SCHEMA_SETUP=true
+    provides: schema
+    examples:
+      - {image: temporalio/auto-setup, means: provides schema Temporal}
+
+  - name: Kratos
+    commands: kratos
+    images: oryd/kratos
+    source: ory/kratos driver/registry_default.go
+    probe: "*/health/ready"
+    unless: &memory [$DSN=memory, dsn memory]
+    needs: {kind: schema, versioned: true}
+    likely: true
+    examples:
+      - {run: kratos serve, probe: /admin/health/ready, means: "needs schema Kratos?"}
+
+  - name: Hydra
+    commands: hydra
+    images: oryd/hydra
+    source: ory/hydra driver/registry_sql.go
+    probe: "*/health/ready"
+    unless: *memory
+    needs: {kind: schema, versioned: true}
+    likely: true
+    examples:
+      - {run: hydra serve all, probe: /health/ready, means: "needs schema Hydra?"}
+      - {run: hydra serve all, probe: /health/alive, means: []}
+
+  - name: OpenFGA
+    images: openfga
+    source: openfga/openfga pkg/storage/sqlcommon/sqlcommon.go
+    when: [$OPENFGA_DATASTORE_ENGINE=postgres, $OPENFGA_DATASTORE_ENGINE=mysql]
+    probe: [/healthz, "*grpc_health_probe"]
+    needs: schema
+    likely: true
+    examples:
+      - {image: openfga/openfga, args: [run], env: {OPENFGA_DATASTORE_ENGINE: postgres}, probe: /healthz, means: "needs schema OpenFGA?"}
+
+  - name: SpiceDB
+    commands: spicedb
+    images: spicedb
+    source: authzed/spicedb internal/services/health/health.go
+    when: [--datastore-conn-uri, $SPICEDB_DATASTORE_CONN_URI]
+    probe: "*grpc_health_probe"
+    needs: {kind: schema, versioned: true}
+    likely: true
+    examples:
+      - {run: spicedb serve, env: {SPICEDB_DATASTORE_CONN_URI: "postgres://db"}, probe: "grpc_health_probe -addr=:50051", means: "needs schema SpiceDB?"}
+
+  - name: Zitadel
+    commands: zitadel
+    images: zitadel
+    source: *zitadel
+    when: start
+    needs: schema
+    likely: true
+    examples:
+      - {image: zitadel/zitadel, args: [start], means: "needs schema Zitadel?"}
+
+  - name: SkyWalking
+    images: skywalking-oap-server
+    source: *skywalking
+    when: $JAVA_OPTS=*-Dmode=no-init*
+    needs: schema
+    likely: true
+    examples:
+      - {image: apache/skywalking-oap-server, env: {JAVA_OPTS: -Dmode=no-init -Xmx2g}, means: "needs schema SkyWalking?"}
