@@ -40,7 +40,8 @@ func sarifRules() []sarifRule {
 }
 
 func sarifOutcome(report Report) sarifInvocation {
-	invocation := sarifInvocation{ExecutionSuccessful: report.tally().statuses[Failed] == 0}
+	// A chart that failed is a result of its own. GitHub refuses the whole upload of a run that says it has failed.
+	invocation := sarifInvocation{ExecutionSuccessful: true}
 	notify := func(level model.Severity, text string) {
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{string(level), sarifText(text)})
 	}
@@ -61,8 +62,8 @@ func sarifFinding(d diagnostic, compared bool) sarifResult {
 		Level:     string(d.Severity),
 		Message:   sarifText(d.fullText()),
 		Locations: []sarifLocation{sarifAt(d.anchor())},
-		// GitHub reads only this key, and otherwise hashes the line, which edits change.
-		PartialFingerprints: map[string]string{"primaryLocationLineHash": d.id()},
+		// GitHub's upload adds its own key, primaryLocationLineHash, and warns of any value that it finds there.
+		PartialFingerprints: map[string]string{"waitlint/v1": d.id()},
 		CodeFlows:           sarifFlows(d),
 		Fixes:               sarifFixes(d.Finding),
 	}
