@@ -4,9 +4,7 @@ package analyzer
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -21,9 +19,9 @@ func Analyze(ctx context.Context, chart *Chart, options Options) (*Result, error
 	if chart.loaded.IsLibrary() {
 		return &Result{Status: Skipped, Reason: "a library chart cannot be installed"}, nil
 	}
-	analysis, err := pipeline.Run(ctx, chart.loaded, config)
+	analysis, err := runFilling(ctx, chart, &config, options.Values)
 	if incomplete := (*pipeline.IncompleteError)(nil); errors.As(err, &incomplete) {
-		return &Result{Status: Skipped, Reason: "it does not render " + without(incomplete.Missing)}, nil
+		return &Result{Status: Skipped, Reason: "it does not render " + without(incomplete.Missing), Missing: incomplete.Missing}, nil
 	} else if err != nil {
 		result, err := exploreRefused(ctx, chart, config, options, err)
 		if err == nil {
@@ -39,9 +37,7 @@ func Analyze(ctx context.Context, chart *Chart, options Options) (*Result, error
 		Status: Checked, Notices: slices.Concat(analysis.Notices, unused),
 		Findings: findings(problems), Ignored: findings(ignored), Inventory: analysis.Inventory(),
 	}
-	if len(analysis.Missing) > 0 {
-		result.Status, result.Reason = Partial, "it was rendered "+without(analysis.Missing)
-	}
+	result.addShortfalls(analysis)
 	if err := result.addFixes(ctx, chart, &options, config, analysis, problems); err != nil {
 		return nil, err
 	}
@@ -55,10 +51,6 @@ func Analyze(ctx context.Context, chart *Chart, options Options) (*Result, error
 	}
 	result.redact(options.Values, analysis)
 	return result, nil
-}
-
-func without(dependencies []string) string {
-	return fmt.Sprintf("without the missing dependencies %s; run `helm dependency build`", strings.Join(dependencies, ", "))
 }
 
 func findings(problems []*pipeline.Problem) []model.Finding {

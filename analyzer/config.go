@@ -26,7 +26,7 @@ func (o *Options) config() (pipeline.Config, error) {
 	config := pipeline.Config{
 		Render:  render.Config{ReleaseName: o.ReleaseName, Namespace: o.Namespace, KubeVersion: o.KubeVersion, APIVersions: o.APIVersions},
 		Actions: orElse(o.Actions, model.Actions()...), Rules: rules.All(),
-		NoWait: o.NoWait, WaitForJobs: o.WaitForJobs, Existing: o.Existing,
+		NoWait: o.NoWait, WaitForJobs: o.WaitForJobs, Existing: o.Existing, KeepGoing: o.KeepGoing,
 	}
 	for _, action := range config.Actions {
 		if !slices.Contains(model.Actions(), action) {
@@ -48,7 +48,9 @@ func (o *Options) config() (pipeline.Config, error) {
 		}
 	}
 	for _, values := range orElse(o.Values, Values{}) {
-		config.Values = append(config.Values, pipeline.Values{Values: values.flags(), Name: values.Name, Optional: values.Optional})
+		config.Values = append(config.Values, pipeline.Values{
+			Values: values.flags(), Name: values.Name, Optional: values.Optional, Base: o.Base.of(values.Name),
+		})
 	}
 	if o.From != nil {
 		config.From = o.From.loaded
@@ -57,6 +59,19 @@ func (o *Options) config() (pipeline.Config, error) {
 		config.FromValues = new(o.FromValues.flags())
 	}
 	return config, nil
+}
+
+// of returns the base of one set of values, or nil if that set is new.
+func (b *Base) of(name string) *pipeline.Base {
+	if b == nil {
+		return nil
+	}
+	for _, values := range orElse(b.Values, Values{}) {
+		if values.Name == name {
+			return &pipeline.Base{Name: b.Name, Chart: b.Chart.loaded, Values: values.flags()}
+		}
+	}
+	return nil
 }
 
 func orElse[T any](given []T, defaults ...T) []T {

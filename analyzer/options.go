@@ -7,11 +7,13 @@ import "github.com/waitlint/waitlint/analyzer/model"
 type Options struct {
 	// ReleaseName defaults to "release-name", and Namespace to "default".
 	ReleaseName, Namespace string
-	// KubeVersion defaults to the version of the Kubernetes client libraries.
+	// KubeVersion defaults to the newest that the chart allows, up to that of the Kubernetes client libraries.
 	KubeVersion string
 	APIVersions []string
 	// Values holds the sets of values to check, each on its own. None means the defaults.
 	Values []Values
+	// KeepGoing makes the result Partial, where a set that does not render is otherwise an error.
+	KeepGoing bool
 
 	// Deployers holds names from Deployers(), or "kubectl" for manifests that are applied as they are.
 	Deployers []string
@@ -29,6 +31,8 @@ type Options struct {
 	// the chart or values under test.
 	From       *Chart
 	FromValues *Values
+	// Base, if set, adds the upgrade from there to the other scenarios.
+	Base *Base
 	// Existing lists objects that the cluster has before the install, as Kind/name.
 	Existing []string
 
@@ -57,6 +61,15 @@ type Tuning struct {
 	LegacyWait bool
 }
 
+// Base is a chart as it was before the change under review.
+type Base struct {
+	// Name labels the upgrade in Scenario.From.
+	Name  string
+	Chart *Chart
+	// Values holds the sets as they were. Each is upgraded to the one of the same name in Options.Values.
+	Values []Values
+}
+
 // Values is one set of values, as Helm's flags of the same names give it.
 type Values struct {
 	// Name labels the set in Scenario.Values.
@@ -65,6 +78,8 @@ type Values struct {
 	Set, SetString, SetFile, SetJSON, SetLiteral []string
 	// Optional turns a failure to render this set into a notice, if another set renders.
 	Optional bool
+	// Placeholders lets values that the chart requires be made up. The result is then Partial.
+	Placeholders bool
 }
 
 // ValuesFile is the content of a values file, and its name for messages.

@@ -18,6 +18,9 @@ const (
 type Result struct {
 	Status Status
 	Reason string
+	// Missing lists the dependencies that were not found. Unrendered names the sets of values
+	// that did not render, and Filled those that did only with placeholders.
+	Missing, Unrendered, Filled []string
 	// Notices are things that the user should know and that are no findings.
 	Notices []string
 	// Findings are sorted, the most severe first.

@@ -2,18 +2,22 @@ package yamlfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
+
+	"github.com/waitlint/waitlint/internal/spelling"
 )
 
 const schemaURL = "mem:///schema.json"
@@ -36,13 +40,18 @@ func validate(document *yaml.Node, schemaText []byte) error {
 	if err := document.Decode(&instance); err != nil {
 		return firstProblem(err)
 	}
-	invalid, ok := errors.AsType[*jsonschema.ValidationError](schema.Validate(instance))
+	invalid, ok := errors.AsType[*jsonschema.ValidationError](schema.Validate(withoutBlanks(instance)))
 	if !ok {
 		return nil
 	}
 	var mistakes []mistake
 	for _, cause := range rootCauses(invalid) {
-		mistakes = append(mistakes, explain(document, cause, compiler))
+		if !decodesAnyway(document, cause) {
+			mistakes = append(mistakes, explain(document, cause, compiler))
+		}
+	}
+	if len(mistakes) == 0 {
+		return nil
 	}
 	first := slices.MinFunc(mistakes, func(a, b mistake) int {
 		if a.vague != b.vague {
@@ -51,6 +60,39 @@ func validate(document *yaml.Node, schemaText []byte) error {
 		return a.line - b.line
 	})
 	return fmt.Errorf("line %d: %s", first.line, first.text)
+}
+
+// withoutBlanks drops the keys that have no value, as the decoder takes them for absent.
+func withoutBlanks(value any) any {
+	switch value := value.(type) {
+	case time.Time:
+		return value.String()
+	case []any:
+		for i, item := range value {
+			value[i] = withoutBlanks(item)
+		}
+	case map[string]any:
+		for key, item := range value {
+			if value[key] = withoutBlanks(item); item == nil || item == "" {
+				delete(value, key)
+			}
+		}
+	}
+	return value
+}
+
+// decodesAnyway allows for YAML's unquoted words: 1.30 may be text, and yes a boolean. An empty entry of a list is passed over.
+func decodesAnyway(document *yaml.Node, cause *jsonschema.ValidationError) bool {
+	mismatch, ok := cause.ErrorKind.(*kind.Type)
+	switch {
+	case !ok || mismatch.Got == "object" || mismatch.Got == "array":
+		return false
+	case mismatch.Got == "null" || slices.Contains(mismatch.Want, "string"):
+		return true
+	}
+	// The decoder judges a value that comes through an alias.
+	node, _ := find(document, cause.InstanceLocation)
+	return slices.Contains(mismatch.Want, "boolean") && (node.Kind != yaml.ScalarNode || node.Decode(new(bool)) == nil)
 }
 
 type mistake struct {
@@ -84,7 +126,15 @@ func explain(document *yaml.Node, cause *jsonschema.ValidationError, compiler *j
 		if i := keyIndex(node, key); i >= 0 {
 			found.line = node.Content[i].Line
 		}
-		found.text = fmt.Sprintf("unknown key %.60q; the keys are %s", key, strings.Join(slices.Sorted(maps.Keys(schema.Properties)), ", "))
+		found.text = spelling.Unknown("key", key, slices.Sorted(maps.Keys(schema.Properties)))
+	case *kind.Enum:
+		choices := make([]string, len(problem.Want))
+		for i, choice := range problem.Want {
+			choices[i] = fmt.Sprint(choice)
+		}
+		found.text = name + ": " + spelling.Unknown(cmp.Or(schema.Title, "value"), fmt.Sprint(problem.Got), choices)
+	case *kind.MinProperties:
+		found.text, found.vague = fmt.Sprintf("%s must be %s", name, schema.Description), true
 	case *kind.Required:
 		found.text, found.vague = fmt.Sprintf("%s needs the key %q", name, problem.Missing[0]), true
 	case *kind.AnyOf:

@@ -93,12 +93,18 @@ func checkVersion(document *yaml.Node, newest int) error {
 	var header struct {
 		Version int `yaml:"version"`
 	}
-	switch err := document.Decode(&header); {
-	case err != nil:
+	if err := document.Decode(&header); err != nil {
 		return firstProblem(err)
-	case header.Version > newest:
-		return fmt.Errorf("has version %d, and this waitlint reads only up to version %d; upgrade waitlint", header.Version, newest)
-	case header.Version < 1:
+	}
+	return CheckVersion(header.Version, newest)
+}
+
+// CheckVersion refuses a file that has no version, or a newer one than can be read.
+func CheckVersion(found, newest int) error {
+	switch {
+	case found > newest:
+		return fmt.Errorf("has version %d, and this waitlint reads only up to version %d; upgrade waitlint", found, newest)
+	case found < 1:
 		return fmt.Errorf(`needs a version; start it with "version: %d"`, newest)
 	}
 	return nil

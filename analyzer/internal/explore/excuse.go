@@ -8,6 +8,7 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer/internal/explore/gates"
 	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
+	"github.com/waitlint/waitlint/analyzer/internal/render"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
@@ -20,7 +21,7 @@ func madeUp(problem *pipeline.Problem) bool {
 		return false
 	}
 	name := stall.Root().Target.Name
-	return name == gates.Placeholder || stall.Cause == model.Missing && strings.Contains(name, gates.Placeholder)
+	return name == render.Placeholder || stall.Cause == model.Missing && strings.Contains(name, render.Placeholder)
 }
 
 // checkSupply fails where all that is missing is what the changes tell the user to supply:

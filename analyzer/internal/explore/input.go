@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/waitlint/waitlint/analyzer/internal/explore/gates"
@@ -31,13 +32,9 @@ func (in input) extends(other input) bool {
 
 // args and configure must agree: the printed arguments follow the user's own.
 func (s *search) args(in input) []string {
-	var args []string
-	for _, change := range s.base.Overlay(in.changes) {
-		if assignment, asString := change.Assignment(); asString {
-			args = append(args, "--set-string", assignment)
-		} else {
-			args = append(args, "--set", assignment)
-		}
+	args := argsOf(s.base.Overlay(in.changes))
+	if made := s.values.Placeholders; made != nil {
+		args = slices.Concat(made.Args, args)
 	}
 	if in.release != "" {
 		args = append(args, "--release-name", in.release)
@@ -45,17 +42,21 @@ func (s *search) args(in input) []string {
 	return args
 }
 
-func (s *search) configure(in input) (pipeline.Config, pipeline.Values) {
-	config, values := s.config, s.values
-	for pair := range slices.Chunk(s.args(in), 2) {
-		switch pair[0] {
-		case "--set":
-			values.Set = append(slices.Clip(values.Set), pair[1])
-		case "--set-string":
-			values.SetString = append(slices.Clip(values.SetString), pair[1])
-		default:
-			config.Render.ReleaseName = pair[1]
+func argsOf(changes gates.Changes) []string {
+	var args []string
+	for _, change := range changes {
+		if assignment, asString := change.Assignment(); asString {
+			args = append(args, "--set-string", assignment)
+		} else {
+			args = append(args, "--set", assignment)
 		}
 	}
+	return args
+}
+
+func (s *search) configure(in input) (pipeline.Config, pipeline.Values) {
+	config, values := s.config, s.values
+	values.Values = assigned(values.Values, s.base.Overlay(in.changes))
+	config.Render.ReleaseName = cmp.Or(in.release, config.Render.ReleaseName)
 	return config, values
 }

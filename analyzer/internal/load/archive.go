@@ -36,6 +36,7 @@ func (l *loading) openArchive(archive File, at place) (*unit, error) {
 
 func (l *loading) unpack(archive File, entries *tar.Reader) ([]File, error) {
 	var files []File
+	seen := map[string]int{}
 	for {
 		header, err := entries.Next()
 		if errors.Is(err, io.EOF) {
@@ -60,10 +61,13 @@ func (l *loading) unpack(archive File, entries *tar.Reader) ([]File, error) {
 			return nil, damaged(archive, err)
 		}
 		inner = path.Join(path.Base("/"+strings.SplitN(inner, "/", 2)[0]), name)
-		files = append(files, File{
-			Path: archive.Path + "/" + inner, Data: data.Bytes(),
-			name: name, packaged: path.Join(archive.packaged, inner),
-		})
+		file := File{Path: archive.Path + "/" + inner, Data: data.Bytes(), name: name, packaged: path.Join(archive.packaged, inner)}
+		// Of a name that is listed twice, Helm takes the first archive, but the last of any other file.
+		if i, twice := seen[name]; !twice {
+			seen[name], files = len(files), append(files, file)
+		} else if path.Ext(name) != ".tgz" {
+			files[i] = file
+		}
 	}
 }
 

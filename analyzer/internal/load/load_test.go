@@ -195,3 +195,15 @@ func TestWith(t *testing.T) {
 	_, err = before.With(map[string][]byte{"shop/values.yaml": []byte("a: b: c")})
 	wantError(t, err, "invalid YAML")
 }
+
+func TestAnArchiveMayListAFileTwice(t *testing.T) {
+	t.Parallel()
+	// The reader cleans these two names into one.
+	chart := loadtest.Open(t, files{"charts/db-1.0.0.tgz": loadtest.Archive(t, files{
+		"db/Chart.yaml": loadtest.Metadata("db", ""), "db/charts/lib/Chart.yaml": loadtest.Metadata("lib", ""),
+		"db/./charts/lib/templates/_a.tpl": "first", "db/charts/lib/templates/_a.tpl": "last",
+	})})
+	if templates := chart.Tree().Root.Dependencies()[0].Dependencies()[0].Templates; len(templates) != 1 || string(templates[0].Data) != "last" {
+		t.Errorf("got %v", templates)
+	}
+}

@@ -17,7 +17,10 @@ func (c *Case) lasting(ref model.Ref) model.Ref {
 	if c.renamed == nil {
 		c.renamed = map[model.Ref]model.Ref{}
 		for _, r := range c.renders[1:] {
-			c.pairRenamed(c.install, r)
+			// A name must last alike with and without the base, or one fault would be two.
+			if c.fromBase == "" || r != c.before {
+				c.pairRenamed(c.install, r)
+			}
 		}
 	}
 	if lasting, ok := c.renamed[ref]; ok {

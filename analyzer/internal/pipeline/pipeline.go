@@ -2,6 +2,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -27,6 +28,8 @@ type Config struct {
 	From       *load.Chart
 	FromValues *render.Values
 	Existing   []string
+	// KeepGoing puts a set of values that does not render in Analysis.Unrendered, if another set renders.
+	KeepGoing bool
 }
 
 // Values is one named set of values.
@@ -35,6 +38,9 @@ type Values struct {
 	Name string
 	// Optional turns a failure to render into a notice, if another set renders.
 	Optional bool
+	// Base and Placeholders may be nil.
+	Base         *Base
+	Placeholders *Placeholders
 }
 
 // Analysis is the outcome for one chart. It has cost no search for template lines yet.
@@ -45,17 +51,22 @@ type Analysis struct {
 	Notices  []string
 	// Missing lists the dependencies without which the chart was rendered.
 	Missing []string
+	// Unrendered holds the error of each set of values that does not render, by the set's name.
+	Unrendered map[string]error
 }
 
 // Run checks a chart under every set of values.
 func Run(ctx context.Context, chart *load.Chart, config Config) (*Analysis, error) {
-	analysis := &Analysis{}
+	analysis := &Analysis{Unrendered: map[string]error{}}
 	var sightings []Sighting
-	var excused error
+	var excused, first error
 	for _, values := range config.Values {
 		c, err := newCase(ctx, chart, config, values)
 		if err == nil {
 			err = c.simulate(ctx)
+		}
+		if err == nil {
+			err = c.addUpgradeFromBase(ctx)
 		}
 		switch {
 		case err == nil:
@@ -64,14 +75,18 @@ func Run(ctx context.Context, chart *load.Chart, config Config) (*Analysis, erro
 		case values.Optional && ctx.Err() == nil:
 			excused = err
 			analysis.Notices = append(analysis.Notices, fmt.Sprintf("%s were not checked: %v", valuesLabel(values), err))
-		case len(config.Values) > 1 && values.Name != "":
-			return nil, fmt.Errorf("with %s: %w", values.Name, err)
 		default:
-			return nil, err
+			if len(config.Values) > 1 && values.Name != "" {
+				err = fmt.Errorf("with %s: %w", values.Name, err)
+			}
+			if !config.KeepGoing || ctx.Err() != nil {
+				return nil, err
+			}
+			analysis.Unrendered[values.Name], first = err, cmp.Or(first, err)
 		}
 	}
 	if len(analysis.Cases) == 0 {
-		return nil, excused
+		return nil, cmp.Or(first, excused)
 	}
 	analysis.Problems = gather(sightings)
 	return analysis, nil

@@ -122,7 +122,7 @@ func (p *Problem) Scenarios() []model.Scenario {
 			break
 		}
 		i := slices.IndexFunc(scenarios, func(listed model.Scenario) bool {
-			listed.NeedsWait = s.Scenario.NeedsWait
+			listed.NeedsWait, listed.From = s.Scenario.NeedsWait, s.Scenario.From
 			return listed == s.Scenario
 		})
 		if i < 0 {

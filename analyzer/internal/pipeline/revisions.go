@@ -28,6 +28,8 @@ type Case struct {
 	// renders holds every render, the install first.
 	renders         []*rendered
 	install, before *rendered
+	// fromBase names the base, in the copy of a case that upgrades from there.
+	fromBase string
 	// histories is keyed by RendersAsInstall: one render serves every deployer that renders alike.
 	histories map[bool]simulate.History
 	// renamed is filled when lasting is first asked.
@@ -97,7 +99,9 @@ func (c *Case) explainFailure(err error) error {
 	return err
 }
 
-func (c *Case) statedUpgrade() bool { return c.config.From != nil || c.config.FromValues != nil }
+func (c *Case) statedUpgrade() bool {
+	return c.config.From != nil || c.config.FromValues != nil || c.fromBase != ""
+}
 
 func (c *Case) newRenderer(chart *load.Chart, values render.Values) (*render.Renderer, error) {
 	config := c.config.Render
@@ -171,6 +175,11 @@ func (c *Case) addUpgrades(ctx context.Context, d *deployer.Deployer, history *s
 		return err
 	}
 	history.Upgrade, history.Next = revision, simulate.Revision{Needs: upgrade.needs}
+	if c.fromBase != "" {
+		// The upgrades after this one are those of the chart from itself.
+		history.Next = simulate.Revision{}
+		return nil
+	}
 	meetsItself := func(object *model.Object) bool { return d.MeetsItself(object, c.before.needs.Find(object.Ref)) }
 	if c.statedUpgrade() || slices.ContainsFunc(upgrade.Objects, meetsItself) {
 		if _, next, err := c.renderUpgrade(ctx, d, upgrade, 3, bumps+1); err == nil {

@@ -76,6 +76,9 @@ func (c *Case) sight(history simulate.History, config simulate.Config, runs []*m
 		if afterFailure || c.config.NoWait && s.Scenario.NeedsWait {
 			sightings[i].Severity = model.Note
 		}
+		if sightings[i].Severity == model.Error && c.restsOnPlaceholder(&s.Fault) {
+			sightings[i].Severity, sightings[i].Message = model.Warning, s.Message+" (it may rest on a placeholder)"
+		}
 		sightings[i].Secondary = s.Secondary || afterFailure && s.Stall != nil
 	}
 	return sightings
@@ -107,7 +110,7 @@ func (s *Sighting) symptom(cause model.Ref) symptom {
 func (c *Case) applyRules(d *deployer.Deployer, runs []*model.Run) []Sighting {
 	var sightings []Sighting
 	for _, run := range runs {
-		scenario := model.Scenario{Deployer: d.Name, Action: run.Action, Values: c.Values.Name}
+		scenario := model.Scenario{Deployer: d.Name, Action: run.Action, Values: c.Values.Name, From: c.fromBase}
 		for _, rule := range c.config.Rules {
 			for _, fault := range rule.Check(run) {
 				sightings = append(sightings, Sighting{Fault: fault, Rule: rule.Name, Scenario: scenario, Run: run, Case: c})

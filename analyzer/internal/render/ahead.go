@@ -27,7 +27,7 @@ func ahead(jobs []func()) (stop func()) {
 // preparations compile the schemas and scan the templates, while the values are merged.
 func (r *Renderer) preparations() []func() {
 	var schemas, scans []func()
-	scanner := &templates{replaced: replacedFunctions()}
+	scanner := &templates{replaced: replacedFunctions(r.config.Values.Lenient), lenient: r.config.Values.Lenient}
 	for _, c := range charts(r.tree.Root) {
 		if schema := c.Schema; schema != nil {
 			schemas = append(schemas, func() { r.compiled(schema) })

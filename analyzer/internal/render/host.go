@@ -27,10 +27,11 @@ type host struct {
 	replaced map[string]bool
 	tplCalls int
 	recorder *recorder
+	waive    func(message string)
 }
 
-func replacedFunctions() map[string]bool {
-	replaced := map[string]bool{}
+func replacedFunctions(lenient bool) map[string]bool {
+	replaced := map[string]bool{"required": lenient, "fail": lenient}
 	for name := range strings.FieldsSeq(`
 		randAlphaNum randAlpha randNumeric randAscii randBytes randInt shuffle uuidv4 now ago keys values
 		bcrypt htpasswd encryptAES genPrivateKey buildCustomCert genCA genCAWithKey
@@ -45,7 +46,7 @@ func (r *Renderer) newHost(ctx context.Context, revision Revision, replaced map[
 	random := rand.New(rand.NewPCG(revision.Seed, 0)) //nolint:gosec // Renders must be reproducible.
 	day := time.Date(2026, time.January, 1+revision.Number, 0, 0, 0, 0, time.UTC)
 	clock := day.Add(time.Duration(random.Int64N(int64(24 * time.Hour))))
-	return &host{ctx: ctx, chart: r.chart, random: random, replaced: replaced, clock: clock}
+	return &host{ctx: ctx, chart: r.chart, random: random, replaced: replaced, clock: clock, waive: r.waive}
 }
 
 // Tpl rewrites the text that a template is about to give to tpl.

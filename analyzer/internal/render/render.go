@@ -64,13 +64,13 @@ type Renderer struct {
 	mutex sync.Mutex
 	// decoded lets unchanged documents keep their objects from render to render.
 	decoded map[documentKey][]decoded
+	waived  []string
 }
 
 // New processes the dependencies, and merges and validates the values.
 func New(loaded *load.Chart, config Config) (*Renderer, error) {
 	config.ReleaseName = cmp.Or(config.ReleaseName, DefaultReleaseName)
 	config.Namespace = cmp.Or(config.Namespace, DefaultNamespace)
-	config.KubeVersion = cmp.Or(config.KubeVersion, DefaultKubeVersion)
 	r := &Renderer{chart: loaded, config: config, decoded: map[documentKey][]decoded{}}
 	if loaded.IsRendered() {
 		return r, nil
@@ -82,7 +82,7 @@ func New(loaded *load.Chart, config Config) (*Renderer, error) {
 			return nil, err
 		}
 	}
-	r.templates = newTemplates(loaded, r.tree)
+	r.templates = newTemplates(loaded, r.tree, config.Values.Lenient)
 	return r, nil
 }
 
@@ -129,7 +129,7 @@ func (r *Renderer) checkRelease() error {
 	if err := chartutil.ValidateReleaseName(r.config.ReleaseName); err != nil {
 		return fmt.Errorf("the release name %.80q is invalid: use at most 53 lower-case letters, digits, - and dots", r.config.ReleaseName)
 	}
-	version, err := chartutil.ParseKubeVersion(r.config.KubeVersion)
+	version, err := chartutil.ParseKubeVersion(r.kubeVersion())
 	if err != nil {
 		return fmt.Errorf("the Kubernetes version %.80q is invalid: give one such as %s", r.config.KubeVersion, DefaultKubeVersion)
 	}

@@ -41,10 +41,11 @@ type templates struct {
 	byName map[string]*Template
 	// replaced names the functions that host stands in for.
 	replaced map[string]bool
+	lenient  bool
 }
 
-func newTemplates(loaded *load.Chart, tree *load.Tree) *templates {
-	all := &templates{byName: map[string]*Template{}, replaced: replacedFunctions()}
+func newTemplates(loaded *load.Chart, tree *load.Tree, lenient bool) *templates {
+	all := &templates{byName: map[string]*Template{}, replaced: replacedFunctions(lenient), lenient: lenient}
 	for _, c := range charts(tree.Root) {
 		library := strings.EqualFold(c.Metadata.Type, "library")
 		for _, file := range c.Templates {
@@ -66,11 +67,14 @@ func newTemplates(loaded *load.Chart, tree *load.Tree) *templates {
 
 // scan keeps only the named templates of NOTES.txt, which is for people and must not fail a render.
 func (all *templates) scan(loaded *load.Chart, text string, isNotes bool) *rewrite.Template {
-	type templateText string
+	type templateText struct {
+		text    string
+		lenient bool
+	}
 	if isNotes {
 		text = rewrite.New(template.Of(loaded, text), nil).Definitions()
 	}
-	return load.Memo(loaded, templateText(text), func() *rewrite.Template { return rewrite.New(template.Of(loaded, text), all.replaced) })
+	return load.Memo(loaded, templateText{text, all.lenient}, func() *rewrite.Template { return rewrite.New(template.Of(loaded, text), all.replaced) })
 }
 
 // markShadowed goes through the templates in the reverse of the order in which pkg/engine parses them.

@@ -20,6 +20,8 @@ import (
 type Values struct {
 	Files                                        []ValuesFile
 	Set, SetString, SetFile, SetJSON, SetLiteral []string
+	// Lenient passes over required and fail, as `helm lint` does.
+	Lenient bool
 }
 
 // ValuesFile is the content of a values file, and its name for messages.

@@ -26,6 +26,7 @@ type Chart struct {
 	// printed holds the values that a template prints, and parents those whose fields it reads.
 	printed, parents map[Path]bool
 	enums            map[Path][]Value
+	schemas          map[Path]schema
 	// scopes holds the path of each subchart's values.
 	scopes []Path
 }
@@ -40,7 +41,7 @@ type refusal struct {
 func Read(ctx context.Context, outline *render.Outline) *Chart {
 	c := &Chart{
 		logic: newLogic(), values: values{at: map[Path]Value{}, keys: map[Path][]string{}},
-		printed: map[Path]bool{}, parents: map[Path]bool{}, enums: map[Path][]Value{},
+		printed: map[Path]bool{}, parents: map[Path]bool{}, enums: map[Path][]Value{}, schemas: map[Path]schema{},
 	}
 	c.values.add("", outline.Values)
 	r := &reader{Chart: c, named: map[string]*parse.Tree{}, parsed: map[string]*parse.Tree{}, marks: newMarks()}
@@ -70,9 +71,15 @@ func (r *reader) prepare(part *render.Part, scope Path, own map[string]any) {
 type schema struct {
 	Properties map[string]schema `json:"properties"`
 	Enum       []any             `json:"enum"`
+	// Type is one name, or a list of them.
+	Type      json.RawMessage `json:"type"`
+	Format    string          `json:"format"`
+	MinLength int             `json:"minLength"`
+	Minimum   int             `json:"minimum"`
 }
 
 func (r *reader) readEnums(s schema, at Path) {
+	r.schemas[at] = s
 	for _, listed := range s.Enum {
 		if value := valueOf(listed); value.kind != null && value.kind < mapping {
 			r.enums[at] = append(r.enums[at], value)

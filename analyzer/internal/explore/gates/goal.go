@@ -92,7 +92,7 @@ func (s *state) waysTo(target site) []way {
 			continue
 		}
 		for _, changes := range s.solve(a) {
-			if len(changes) == 0 || slices.ContainsFunc(changes, isPlaceholder) && (!target.fillable || !want) {
+			if len(changes) == 0 || slices.ContainsFunc(changes, Change.IsText) && (!target.fillable || !want) {
 				continue
 			}
 			if ways = append(ways, way{a, changes}); target.rank < Direct {
@@ -102,8 +102,6 @@ func (s *state) waysTo(target site) []way {
 	}
 	return ways
 }
-
-func isPlaceholder(change Change) bool { return change.Value.text == Placeholder }
 
 // goal completes a way with what the chart then asks for, and works out its effect.
 func (s *state) goal(w way, rank Rank) (Goal, bool) {

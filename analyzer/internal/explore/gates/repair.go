@@ -5,11 +5,18 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/internal/render"
 )
 
 // Refuses reports whether the templates plainly refuse a combination.
 func (c *Chart) Refuses(changes Changes) bool {
 	return c.stateOf(changes).refused()
+}
+
+// RefusesAll reports whether a chart fails whatever its values are.
+func (c *Chart) RefusesAll() bool {
+	return slices.ContainsFunc(c.refusals, func(r refusal) bool { return r.when == always })
 }
 
 func (s *state) refused() bool {
@@ -85,7 +92,7 @@ func (s *state) namedIn(message string) Changes {
 	var filled Changes
 	for _, path := range paths {
 		if s.value(path).text == "" && !s.parents[path] {
-			filled = filled.Overlay(Changes{{path, slices.Concat(s.literals[path], []Value{textValue(Placeholder)})[0]}})
+			filled = filled.Overlay(Changes{{path, slices.Concat(s.literals[path], []Value{s.placeholder(path)})[0]}})
 		}
 	}
 	return filled
@@ -97,7 +104,7 @@ func (c *Chart) Addresses() Changes {
 	var changes Changes
 	for _, path := range slices.Sorted(maps.Keys(c.printed)) {
 		if kind := c.values.at[path].kind; (kind == text || kind == null) && !c.parents[path] && !strings.Contains(string(path), "[") && address.MatchString(path.last()) {
-			changes = append(changes, Change{path, textValue(Placeholder + ".example.com")})
+			changes = append(changes, Change{path, textValue(render.Placeholder + ".example.com")})
 		}
 	}
 	return changes

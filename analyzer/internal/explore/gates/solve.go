@@ -147,7 +147,7 @@ func (s *state) candidates(test node, want bool) []Value {
 	case current.kind == null && isSwitch(test.path, s.printed[test.path]):
 		return []Value{boolValue(true)}
 	}
-	return []Value{textValue(Placeholder)}
+	return []Value{s.placeholder(test.path)}
 }
 
 // isSwitch guesses whether a value that has no default is a boolean.

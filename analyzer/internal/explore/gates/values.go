@@ -55,9 +55,6 @@ type Value struct {
 	text string
 }
 
-// Placeholder fills a free-form string that a chart insists on.
-const Placeholder = "placeholder"
-
 func textValue(s string) Value { return Value{text, s} }
 func boolValue(b bool) Value   { return Value{boolean, strconv.FormatBool(b)} }
 func intValue(n int) Value     { return Value{number, strconv.Itoa(n)} }

@@ -26,6 +26,13 @@ type Source struct {
 	Manifests []byte
 }
 
+// Base is a chart and its sets of values before the change under review.
+type Base struct {
+	Name   string
+	Chart  Source
+	Values []analyzer.Values
+}
+
 // Task says what to work out besides the findings.
 type Task struct {
 	VerifyFixes, FixNotes, Patch, Graph bool
@@ -41,6 +48,7 @@ type Request struct {
 	Values     []analyzer.Values
 	From       *Source
 	FromValues *analyzer.Values
+	Base       *Base
 	Task       Task
 	// Downloads holds what --fetch made of the dependencies. Others can come from the cache alone.
 	Downloads map[fetch.Chart]Download
@@ -85,6 +93,12 @@ func analyze(ctx context.Context, request Request, progress worker.Progress) (*a
 			return nil, fmt.Errorf("the chart of --from: %w", err)
 		}
 	}
+	// The base's own analysis tells why it does not load.
+	if base := request.Base; base != nil {
+		if earlier, err := base.Chart.load(request.download(ctx)); err == nil {
+			options.Base = &analyzer.Base{Name: base.Name, Chart: earlier, Values: base.Values}
+		}
+	}
 	return analyzer.Analyze(ctx, chart, options)
 }
 
@@ -100,6 +114,7 @@ func (r Request) options() analyzer.Options {
 		WaitForJobs:   r.Release.WaitForJobs == config.On,
 		Existing:      r.Release.Existing,
 		Values:        r.Values,
+		KeepGoing:     true,
 		FromValues:    r.FromValues,
 		VerifyFixes:   r.Task.VerifyFixes,
 		FixNotes:      r.Task.FixNotes,

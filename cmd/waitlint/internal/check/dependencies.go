@@ -18,10 +18,14 @@ type downloader = func(repository, name, version string) (string, error)
 // dependencies lists what the loader would like to have downloaded. A worker never uses the network itself.
 func (r Request) dependencies() []fetch.Chart {
 	var wanted []fetch.Chart
-	for _, source := range []*Source{&r.Chart, r.From} {
-		if source == nil {
-			continue
-		}
+	sources := []Source{r.Chart}
+	if r.From != nil {
+		sources = append(sources, *r.From)
+	}
+	if r.Base != nil {
+		sources = append(sources, r.Base.Chart)
+	}
+	for _, source := range sources {
 		// The analysis reports a chart that does not load.
 		_, _ = source.load(func(repository, name, version string) (string, error) {
 			wanted = append(wanted, fetch.Chart{Repository: repository, Name: name, Version: version})

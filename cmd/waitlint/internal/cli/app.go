@@ -84,7 +84,7 @@ func newApp(version string) *cli.App {
 		Flags:   lintFlags(),
 		Action:  inWorkspace(lint),
 		Commands: []*cli.Command{
-			fixCommand(), graphCommand(), commentCommand(), preCommitCommand(),
+			initCommand(), fixCommand(), graphCommand(), commentCommand(), preCommitCommand(),
 			rulesCommand(), explainCommand(), completionCommand(),
 		},
 		// Helm's --set has its own use for commas.
@@ -113,27 +113,35 @@ func versionOf(linked string) string {
 	return "(devel)"
 }
 
-// inWorkspace makes an action of a command that analyses charts. Ctrl-C cancels its context,
-// so that it ends its workers and removes its scratch files; a second one ends it at once.
-func inWorkspace(command func(context.Context, *cli.Context, *workspace.Workspace) error) cli.ActionFunc {
+// workspaceCommand is a command that analyses charts.
+type workspaceCommand func(context.Context, *cli.Context, *workspace.Workspace) error
+
+// inWorkspace makes an action of a command that takes its options from the flags alone.
+func inWorkspace(command workspaceCommand) cli.ActionFunc {
 	return func(flags *cli.Context) error {
 		options, err := optionsOf(flags)
 		if err != nil {
 			return err
 		}
-		w, err := workspace.Open(options)
-		if err != nil {
-			return err
-		}
-		defer w.Close()
-		ctx, stop := signal.NotifyContext(flags.Context, os.Interrupt, syscall.SIGTERM)
-		defer stop()
-		context.AfterFunc(ctx, stop)
-		if err = command(ctx, flags, w); ctx.Err() != nil {
-			return exitInterrupted
-		}
+		return withWorkspace(flags, options, command)
+	}
+}
+
+// withWorkspace runs a command. Ctrl-C cancels its context, so that it ends its workers and
+// removes its scratch files; a second one ends it at once.
+func withWorkspace(flags *cli.Context, options workspace.Options, command workspaceCommand) error {
+	w, err := workspace.Open(options)
+	if err != nil {
 		return err
 	}
+	defer w.Close()
+	ctx, stop := signal.NotifyContext(flags.Context, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	if err = command(ctx, flags, w); ctx.Err() != nil {
+		return exitInterrupted
+	}
+	return err
 }
 
 // say prints a line on standard error. Its arguments may come from a chart.

@@ -37,7 +37,7 @@ func lintFlags() []cli.Flag {
 
 // analysisFlags say how to analyse a chart.
 func analysisFlags() []cli.Flag {
-	return []cli.Flag{
+	return append([]cli.Flag{
 		list(aboutValues, "values", "read values from `FILE`, or from standard input with -", "f"),
 		list(aboutValues, "set", "set `KEY=VALUE`"),
 		list(aboutValues, "set-string", "set `KEY=VALUE` as a string"),
@@ -60,7 +60,11 @@ func analysisFlags() []cli.Flag {
 		toggle(aboutRemote, "fetch", "download missing dependencies, and the charts that are named by an address"),
 		toggle(aboutRemote, "plain-http", "speak to OCI registries without TLS"),
 		toggle(aboutCharts, "allow-missing-deps", "check the rest of a chart whose dependencies are missing"),
+	}, limitFlags()...)
+}
 
+func limitFlags() []cli.Flag {
+	return []cli.Flag{
 		&cli.DurationFlag{
 			Category: aboutLimits, Name: "timeout", Value: defaultTimeout, Usage: "give up on a chart after `DURATION`",
 		},
@@ -85,11 +89,15 @@ func selectionFlags() []cli.Flag {
 	return []cli.Flag{
 		text(aboutCharts, "changed-since", "check only the charts touched since this branch left `REF`"),
 		text(aboutCharts, "ct-config", "read chart-testing's settings from `FILE` (default: ct.yaml)"),
-		text(aboutFindings, "baseline", "pass over the findings that `FILE` lists"),
-		&cli.IntFlag{
-			Category: aboutLimits, Name: "jobs", Aliases: []string{"j"}, DefaultText: "one per core, up to 8",
-			Usage: "check `N` charts at once",
-		},
+		text(aboutFindings, "baseline", "pass over the findings that `FILE` lists, or with none, over no findings"),
+		jobsFlag(),
+	}
+}
+
+func jobsFlag() cli.Flag {
+	return &cli.IntFlag{
+		Category: aboutLimits, Name: "jobs", Aliases: []string{"j"}, DefaultText: "one per core, up to 8",
+		Usage: "check `N` charts at once",
 	}
 }
 
@@ -97,7 +105,7 @@ func selectionFlags() []cli.Flag {
 func reportFlags() []cli.Flag {
 	return []cli.Flag{
 		text(aboutFindings, "fail-on", "exit 1 from this `SEVERITY` up: "+config.Join(config.Thresholds())+" (default: error)"),
-		text(aboutFindings, "new-since", "fail only on findings that `REF` does not have"),
+		text(aboutFindings, "new-since", "also simulate the upgrade from `REF`, and fail only on findings that are not there"),
 		toggle(aboutFindings, "explore", "search for other values under which a chart hangs"),
 		&cli.IntFlag{
 			Category: aboutFindings, Name: "explore-budget", Value: defaultBudget, Usage: "explore, for at most `N` renders a chart",

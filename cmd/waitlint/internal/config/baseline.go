@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/yamlfile"
 )
 
 // baselineVersion is the newest version of a baseline that this program reads.
@@ -52,7 +53,7 @@ func ParseBaseline(data []byte) (Baseline, error) {
 	if err := json.Unmarshal(data, &header); err != nil {
 		return Baseline{}, notBaseline(err)
 	}
-	if err := checkVersion(header.Version, baselineVersion); err != nil {
+	if err := yamlfile.CheckVersion(header.Version, baselineVersion); err != nil {
 		return Baseline{}, err
 	}
 	var baseline Baseline

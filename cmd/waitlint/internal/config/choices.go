@@ -1,14 +1,15 @@
 package config
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/spelling"
 	"github.com/waitlint/waitlint/rules"
 )
 
@@ -47,7 +48,13 @@ type Threshold string
 const Never Threshold = "never"
 
 // Thresholds lists every threshold.
-func Thresholds() []Threshold { return severitiesAnd(Never) }
+func Thresholds() []Threshold {
+	var names []Threshold
+	for _, severity := range slices.Backward(model.Severities()) {
+		names = append(names, Threshold(severity))
+	}
+	return append(names, Never)
+}
 
 // Fails reports whether a severity reaches the threshold.
 func (t Threshold) Fails(severity model.Severity) bool {
@@ -58,14 +65,6 @@ func (t Threshold) Fails(severity model.Severity) bool {
 type Level string
 
 const disabled Level = "off"
-
-func severitiesAnd[T ~string](last T) []T {
-	var names []T
-	for _, severity := range slices.Backward(model.Severities()) {
-		names = append(names, T(severity))
-	}
-	return append(names, last)
-}
 
 // RuleNames lists the names of all rules.
 func RuleNames() []string {
@@ -81,10 +80,7 @@ func OneOf[T ~string](kind string, name T, choices []T) error {
 	if slices.Contains(choices, name) {
 		return nil
 	}
-	if near, ok := Nearest(name, choices); ok {
-		return fmt.Errorf("unknown %s %.60q; did you mean %q?", kind, name, near)
-	}
-	return fmt.Errorf("unknown %s %.60q; choose from %s", kind, name, Join(choices))
+	return errors.New(spelling.Unknown(kind, name, choices))
 }
 
 // EachOf applies OneOf to a list.
@@ -95,20 +91,6 @@ func EachOf[T ~string](kind string, names, choices []T) error {
 		}
 	}
 	return nil
-}
-
-// Nearest returns the choice that name could be a slip for.
-func Nearest[T ~string](name T, choices []T) (T, bool) {
-	const longest = 64
-	typed := strings.ToLower(string(name[:min(len(name), longest)]))
-	var nearest T
-	least := len(typed)/2 + 1
-	for _, choice := range choices {
-		if distance := levenshtein.ComputeDistance(typed, strings.ToLower(string(choice))); distance < least {
-			nearest, least = choice, distance
-		}
-	}
-	return nearest, nearest != ""
 }
 
 // Join lists choices for a message.

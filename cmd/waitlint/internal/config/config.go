@@ -13,6 +13,9 @@ import (
 // version is the newest version of .waitlint.yaml that this program reads.
 const version = 1
 
+// FileNames lists the names under which the file is looked for, the usual one first.
+func FileNames() []string { return []string{".waitlint.yaml", ".waitlint.yml"} }
+
 // Config is a .waitlint.yaml. Its paths are slash-separated and start at the file's folder.
 type Config struct {
 	Version int     `yaml:"version"`

@@ -39,9 +39,9 @@ func mistakes() map[string]string {
 		v1 + "severities: {hook-order: loud}":   `unknown severity "loud"`,
 		v1 + "existing: [db]":                   "Kind/name",
 		v1 + "exclude: ['[']":                   "not a valid pattern",
-		v1 + "charts: [{namespace: a}]":         "charts, entry 1: needs a path",
-		v1 + "charts: [a]":                      "each entry of charts must be a map",
-		v1 + "ignore: [{rule: hook-order}]":     "ignore, entry 1: needs a reason",
+		v1 + "charts: [{namespace: a}]":         `line 2: an entry of charts needs the key "path"`,
+		v1 + "charts: [a]":                      "an entry of charts must be a map",
+		v1 + "ignore: [{rule: hook-order}]":     "line 2: an entry of ignore",
 		v1 + "ignore: [{reason: because}]":      "would hide every finding",
 		v1 + "ignore: [{rule: x, reason: y}]":   `unknown rule "x"`,
 		v1 + "ignore: [{object: x, reason: y}]": "Kind/name",
@@ -56,6 +56,39 @@ func TestMistakesAreNamed(t *testing.T) {
 		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
+	}
+}
+
+func TestUnquotedAndEmptyValues(t *testing.T) {
+	config := mustParse(t, `version: 1
+kubeVersion: 1.30
+wait: no
+failOn: ""
+exclude:
+severities: {hook-order: off}
+charts: [&a {path: 2024, waitForJobs: &yes on, values: [~]}, {<<: *a, wait: *yes}]
+ignore: [{fingerprint: 123e456, reason: 2026-01-01}]
+`)
+	release := config.For("2024").Release
+	if release.KubeVersion != "1.30" || config.Release.Wait != Off || release.Wait != On || config.Ignore[0].Reason != "2026-01-01" {
+		t.Errorf("got %+v", config)
+	}
+}
+
+func TestIdleEntries(t *testing.T) {
+	got := mustParse(t, `version: 1
+charts:
+  - {path: charts, namespace: all}
+  - {path: charts/shop, namespace: shop, releaseName: shop, values: [{name: a}]}
+  - {path: charts/shp, namespace: typo}
+  - {path: "*/shop", values: [{name: b}]}
+`).IdleEntries([]string{"charts/shop", "charts/blog"})
+	want := []string{
+		"charts entry 2 (charts/shop) is overridden by entry 4 (*/shop), so its key \"values\" has no effect",
+		"charts entry 3 (charts/shp) matches no chart",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
-	"go.yaml.in/yaml/v3"
 
 	"github.com/waitlint/waitlint/analyzer"
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -64,15 +63,19 @@ func TestManualsExamplesAreValid(t *testing.T) {
 	if err != nil || len(examples) == 0 {
 		t.Fatalf("found no example: %v", err)
 	}
-	schema := compileSchema(t)
 	for _, example := range examples {
 		mustParse(t, string(example[1]))
-		var document any
-		if err := yaml.Unmarshal(example[1], &document); err != nil {
-			t.Fatal(err)
-		}
-		if err := schema.Validate(document); err != nil {
-			t.Error(err)
+	}
+}
+
+func keysOf(target reflect.Type) map[string]reflect.Type {
+	keys := map[string]reflect.Type{}
+	for field := range target.Fields() {
+		if tag := field.Tag.Get("yaml"); tag == ",inline" {
+			maps.Copy(keys, keysOf(field.Type))
+		} else {
+			keys[tag] = field.Type
 		}
 	}
+	return keys
 }

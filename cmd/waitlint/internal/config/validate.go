@@ -2,36 +2,32 @@ package config
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"maps"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/waitlint/waitlint/analyzer"
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/docs"
+	"github.com/waitlint/waitlint/internal/yamlfile"
 )
 
-func (c *Config) validate() error {
-	return cmp.Or(
-		c.Release.Validate(),
-		under("failOn", c.FailOn.Validate()),
-		under("thirdPartyFailOn", c.ThirdPartyFailOn.Validate()),
-		under("severities", validateSeverities(c.Severities)),
-		under("exclude", validatePatterns(c.Exclude...)),
-		validateEach("charts", c.Charts, Chart.validate),
-		validateEach("ignore", c.Ignore, Ignore.validate),
+// Parse reads and checks a .waitlint.yaml.
+func Parse(data []byte) (*Config, error) {
+	var config Config
+	if err := yamlfile.Decode(yamlfile.Format{Version: version, Schema: docs.ConfigSchema()}, data, &config); err != nil {
+		return nil, err
+	}
+	// The rest is what a schema cannot say.
+	return &config, cmp.Or(
+		validatePatterns(config.Exclude...),
+		validateEach("charts", config.Charts, Chart.validate),
+		validateEach("ignore", config.Ignore, Ignore.validate),
 	)
 }
 
-// Validate checks the names in r.
+// Validate checks the names that a command line gives.
 func (r Release) Validate() error {
-	for _, object := range r.Existing {
-		if kind, name, _ := strings.Cut(object, "/"); kind == "" || name == "" {
-			return fmt.Errorf("the existing object %.60q is not of the form Kind/name", object)
-		}
-	}
 	return cmp.Or(EachOf("deployer", r.Deployers, analyzer.Deployers()), EachOf("action", r.Actions, model.Actions()))
 }
 
@@ -43,20 +39,7 @@ func (t Threshold) Validate() error {
 	return OneOf("threshold", t, Thresholds())
 }
 
-func validateSeverities(severities map[string]Level) error {
-	for _, rule := range slices.Sorted(maps.Keys(severities)) {
-		err := cmp.Or(OneOf("rule", rule, RuleNames()), OneOf("severity", severities[rule], severitiesAnd(disabled)))
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (c Chart) validate() error {
-	if c.Path == "" {
-		return errors.New("needs a path")
-	}
 	labels := map[string]bool{}
 	for _, values := range c.Values {
 		if labels[values.Label()] {
@@ -64,7 +47,7 @@ func (c Chart) validate() error {
 		}
 		labels[values.Label()] = true
 	}
-	return cmp.Or(validatePatterns(c.Path), c.Release.Validate())
+	return validatePatterns(c.Path)
 }
 
 // Label names the set in reports. It is empty for the chart's defaults.
@@ -76,20 +59,6 @@ func (v Values) Label() string {
 }
 
 func (i Ignore) validate() error {
-	if i.String() == "" {
-		return errors.New("would hide every finding; give a rule, chart, subchart, object or fingerprint")
-	}
-	if i.Rule != "" {
-		if err := OneOf("rule", i.Rule, RuleNames()); err != nil {
-			return err
-		}
-	}
-	if strings.TrimSpace(i.Reason) == "" {
-		return errors.New("needs a reason")
-	}
-	if i.Object != "" && !strings.Contains(i.Object, "/") {
-		return fmt.Errorf("the object %.60q is not of the form Kind/name", i.Object)
-	}
 	return validatePatterns(i.Chart, i.Subchart, i.Object)
 }
 
@@ -107,13 +76,6 @@ func validateEach[T any](key string, entries []T, validate func(T) error) error 
 		if err := validate(entry); err != nil {
 			return fmt.Errorf("%s, entry %d: %w", key, i+1, err)
 		}
-	}
-	return nil
-}
-
-func under(key string, err error) error {
-	if err != nil {
-		return fmt.Errorf("%s: %w", key, err)
 	}
 	return nil
 }

@@ -29,15 +29,19 @@ func compare(chart *report.Chart, earlier report.Chart, base string) {
 			return config.EntryOf(chart.Path, old.Finding).Matches(finding.Finding)
 		})
 	}
-	if earlier.Status != report.Checked && len(chart.Findings) > 0 {
+	// The same placeholders or missing dependencies on both sides hide the same things.
+	alike := chart.Status == report.Partial && earlier.Status == report.Partial && chart.Error == earlier.Error
+	if earlier.Status != report.Checked && !alike && len(chart.Findings) > 0 {
 		chart.Notices = append(slices.Clip(chart.Notices),
 			fmt.Sprintf("old findings may count as new, since the chart was not fully checked at %s: %s", base, earlier.Error))
 	}
 	// What was not checked is not known to be fixed.
-	if chart.Status != report.Checked {
+	if chart.Status != report.Checked && !alike {
 		return
 	}
 	chart.Fixed = slices.DeleteFunc(slices.Clone(earlier.Findings), func(old report.Finding) bool {
-		return slices.ContainsFunc(chart.Findings, func(finding report.Finding) bool { return finding.Fingerprint == old.Fingerprint })
+		// The base's upgrade to itself is simulated only to tell what is new.
+		onlyToItself := len(old.Scenarios) > 0 && old.Scenarios[0].From != ""
+		return onlyToItself || slices.ContainsFunc(chart.Findings, func(finding report.Finding) bool { return finding.Fingerprint == old.Fingerprint })
 	})
 }

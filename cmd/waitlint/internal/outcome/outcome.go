@@ -31,7 +31,7 @@ func Of(w *workspace.Workspace, analyses []*workspace.Analysis) View {
 func chartReport(options workspace.Options, a *workspace.Analysis, spell Spelling) report.Chart {
 	chart := report.Chart{Path: spell(a.Name()), Notices: slices.Concat(a.Notices, a.Result.Notices)}
 	switch {
-	case a.Err != nil:
+	case a.Err != nil && a.Result.Status == "":
 		chart.Status, chart.Error = report.Failed, Brief(a.Err.Error())
 		return chart
 	case a.Excluded != "":
@@ -39,6 +39,9 @@ func chartReport(options workspace.Options, a *workspace.Analysis, spell Spellin
 		return chart
 	}
 	chart.Status, chart.Error = report.Status(a.Result.Status), Brief(a.Result.Reason)
+	if a.Err != nil {
+		chart.Status = report.Failed
+	}
 	if a.Result.Inventory != nil || a.Result.Coverage != nil {
 		chart.Coverage = &report.Coverage{Inventory: a.Result.Inventory, Coverage: a.Result.Coverage}
 	}

@@ -62,13 +62,18 @@ func reproduce(options workspace.Options, a *workspace.Analysis, finding model.F
 	if earlier := a.Request.FromValues; earlier != nil {
 		command.addFiles("from-values", earlier.Files, spell)
 	}
-	if i := slices.IndexFunc(a.Result.RedactedValues, func(set analyzer.Values) bool { return shows(finding, set) }); i >= 0 {
+	if len(finding.Scenarios) > 0 {
+		command.add("new-since", finding.Scenarios[0].From)
+	}
+	// Values that are named on the command line get no placeholders.
+	i := slices.IndexFunc(a.Result.RedactedValues, func(set analyzer.Values) bool { return shows(finding, set) })
+	if i >= 0 && (finding.Explored != nil || !slices.Contains(a.Result.Filled, a.Result.RedactedValues[i].Name)) {
 		command.addValues(a.Result.RedactedValues[i], spell)
 	}
 	if finding.Explored != nil {
 		command = append(command, finding.Explored.Args...)
 	}
-	if a.Result.Status == analyzer.Partial && a.Request.Chart.Options.AllowMissingDeps {
+	if len(a.Result.Missing) > 0 {
 		command = append(command, "--allow-missing-deps")
 	}
 	if finding.Severity == model.Note {

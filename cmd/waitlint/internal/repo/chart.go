@@ -39,6 +39,9 @@ func IsArchive(path string) bool {
 // hidden folders are passed over. With an error, it still returns the charts that it found.
 func Find(dir string) ([]string, error) { return find(dir, cmp.Or(Root(dir), Real(dir))) }
 
+// IsPassedOver reports whether searches leave out a folder of that name.
+func IsPassedOver(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }
+
 func find(dir, boundary string) ([]string, error) {
 	if IsChart(dir) {
 		return []string{dir}, nil
@@ -49,7 +52,7 @@ func find(dir, boundary string) ([]string, error) {
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		switch {
-		case strings.HasPrefix(entry.Name(), "."), entry.Name() == "node_modules":
+		case IsPassedOver(entry.Name()):
 		case entry.IsDir():
 			below, err := find(path, boundary)
 			charts, failure = append(charts, below...), cmp.Or(failure, err)

@@ -38,8 +38,23 @@ func (a *Analysis) Shown() []model.Finding {
 	return a.Request.Filter.Graded(findings)
 }
 
-// Analyze checks the targets. An error is about the whole run; a chart's own is in its analysis.
+// Analyze checks the targets, and with Options.NewSince also their earlier selves.
+// An error is about the whole run; a chart's own is in its analysis.
 func (w *Workspace) Analyze(ctx context.Context, targets []Target, task check.Task) ([]*Analysis, error) {
+	analyses, err := w.prepareAll(ctx, targets, task)
+	if err != nil {
+		return nil, err
+	}
+	var earlier []*Analysis
+	if ref := w.options.NewSince; ref != "" {
+		if earlier, err = w.prepareComparison(ctx, analyses, ref); err != nil {
+			return nil, err
+		}
+	}
+	return analyses, cmp.Or(w.runAll(ctx, "checking", analyses), w.runAll(ctx, "comparing", earlier))
+}
+
+func (w *Workspace) prepareAll(ctx context.Context, targets []Target, task check.Task) ([]*Analysis, error) {
 	if from := w.options.From; len(targets) > 1 && from != "" && !strings.HasPrefix(from, GitPrefix) {
 		return nil, fmt.Errorf("--from names one chart, but %d are selected; name one, or use --from git:REF", len(targets))
 	}
@@ -53,7 +68,7 @@ func (w *Workspace) Analyze(ctx context.Context, targets []Target, task check.Ta
 			return nil, err
 		}
 	}
-	return analyses, w.runAll(ctx, "checking", analyses)
+	return analyses, nil
 }
 
 func (w *Workspace) prepare(ctx context.Context, a *Analysis, task check.Task) error {

@@ -9,21 +9,27 @@ import (
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/repo"
 )
 
-// analyzeEarlier checks the same charts as they were where this branch left a ref.
-func (w *Workspace) analyzeEarlier(ctx context.Context, analyses []*Analysis, ref string) error {
-	var queue []*Analysis
-	for _, now := range analyses {
-		if !now.pending() {
+// prepareComparison prepares to check the same charts as they were where this branch left a ref,
+// and the upgrade from there. It returns the analyses of the earlier charts.
+func (w *Workspace) prepareComparison(ctx context.Context, analyses []*Analysis, ref string) ([]*Analysis, error) {
+	var earlier []*Analysis
+	for _, now := range pendingOf(analyses) {
+		if err := w.prepareEarlier(ctx, now, ref); err != nil {
+			return nil, fmt.Errorf("cannot compare with %s: %w", ref, err)
+		}
+		then := now.Earlier
+		if then == nil || !then.pending() {
 			continue
 		}
-		if err := w.prepareEarlier(ctx, now, ref); err != nil {
-			return fmt.Errorf("cannot compare with %s: %w", ref, err)
-		}
-		if now.Earlier != nil {
-			queue = append(queue, now.Earlier)
+		earlier = append(earlier, then)
+		// Under another name it is another release, and no upgrade.
+		if before, after := then.Request.Release, now.Request.Release; before.Name == after.Name && before.Namespace == after.Namespace {
+			// What an upgrade that changes nothing would show is not the change's fault, so the base gets that scenario too.
+			base := &check.Base{Name: ref, Chart: then.Request.Chart, Values: then.Request.Values}
+			now.Request.Base, then.Request.Base = base, base
 		}
 	}
-	return w.runAll(ctx, "comparing", queue)
+	return earlier, nil
 }
 
 func (w *Workspace) prepareEarlier(ctx context.Context, now *Analysis, ref string) error {
@@ -79,7 +85,7 @@ func (w *Workspace) earlierValues(ctx context.Context, snapshot *repo.Snapshot, 
 				files = append(files, file)
 			}
 		}
-		set.Files, set.Optional = files, len(sets) > 1
+		set.Files = files
 		earlier = append(earlier, set)
 	}
 	return earlier

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/check"
-	"github.com/waitlint/waitlint/cmd/waitlint/internal/config"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/repo"
+	"github.com/waitlint/waitlint/internal/spelling"
 )
 
 // Targets returns the charts that the operands and --changed-since select.
@@ -31,6 +31,9 @@ func (w *Workspace) Targets(ctx context.Context) ([]Target, error) {
 			all = append(all, Target{Chart: repo.Chart{Path: path}})
 		case err != nil && !wasCommitted(ctx, path):
 			all = append(all, w.missing(path, err))
+		case len(w.options.Paths) == 0 && repo.IsChart(path) && w.cwd == w.stored.configDir:
+			// A repository that is one chart can exclude that too.
+			all = append(all, Target{Chart: repo.At(path), Excluded: w.exclusion(repo.At(path))})
 		case err == nil && (repo.IsChart(path) || !info.IsDir() && repo.IsArchive(path)):
 			all = append(all, Target{Chart: repo.At(path)})
 		case err == nil && info.IsDir():
@@ -57,7 +60,7 @@ func (w *Workspace) missing(path string, err error) Target {
 		return Target{Chart: repo.At(path), Err: repo.Plain(err)}
 	}
 	hint := ""
-	if command, ok := config.Nearest(path, w.options.Commands); ok {
+	if command, ok := spelling.Nearest(path, w.options.Commands); ok {
 		hint = fmt.Sprintf("; did you mean the command %q?", command)
 	} else if strings.Contains(path, "://") {
 		hint = "; --fetch takes only https://, http:// and oci:// addresses"

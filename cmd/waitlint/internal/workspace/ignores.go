@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/waitlint/waitlint/analyzer"
@@ -57,6 +58,27 @@ func (w *Workspace) noticeUnused(analyses []*Analysis) {
 				fmt.Sprintf("the baseline lists %s that the chart no longer has; renew it with --write-baseline", config.Count(len(stale), "finding")))
 		}
 	}
+}
+
+// noticeIdleEntries counts every chart below the configuration, and not only those of this run.
+func (w *Workspace) noticeIdleEntries(analyses []*Analysis) {
+	if len(w.stored.config.Charts) == 0 {
+		return
+	}
+	var charts []string
+	for _, a := range analyses {
+		charts = append(charts, w.stored.configKey(a.Chart))
+	}
+	found, _ := repo.Find(w.stored.configDir)
+	for _, entry := range w.stored.config.Charts {
+		// An archive or a chart in a hidden folder can be named, though no search finds it.
+		named, _ := filepath.Glob(filepath.Join(w.stored.configDir, entry.Path))
+		found = append(found, slices.DeleteFunc(named, func(path string) bool { return !repo.IsChart(path) && !repo.IsArchive(path) })...)
+	}
+	for _, path := range found {
+		charts = append(charts, w.stored.configKey(repo.At(path)))
+	}
+	w.notices = append(w.notices, w.stored.config.IdleEntries(charts)...)
 }
 
 // unused reports whether an ignore matched nothing, though every chart that it covers was checked.

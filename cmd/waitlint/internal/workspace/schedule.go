@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/api/resource"
 
+	"github.com/waitlint/waitlint/analyzer"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/worker"
 )
 
@@ -70,6 +71,11 @@ func (w *Workspace) run(ctx context.Context, a *Analysis, meter Meter) {
 		a.Err = errors.New(limits.explain(err))
 	case response.Error != "":
 		a.Err = errors.New(response.Error)
+	case slices.ContainsFunc(a.Request.Values, func(set analyzer.Values) bool {
+		return !set.Placeholders && slices.Contains(response.Result.Unrendered, set.Name)
+	}):
+		// The user's own values fail as in Helm. The findings of their other sets stand.
+		a.Err = errors.New(response.Result.Reason)
 	}
 	a.Result = response.Result
 }

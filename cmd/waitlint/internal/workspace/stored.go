@@ -50,7 +50,7 @@ func (w *Workspace) readConfig(homes []string) (err error) {
 	w.stored.config, w.stored.configDir = &config.Config{}, homes[len(homes)-1]
 	file := settingsFile{path: w.options.Config}
 	if file.path == "" {
-		if file = w.lookFor(homes, []string{".waitlint.yaml", ".waitlint.yml"}); file.path == "" {
+		if file = w.lookFor(homes, config.FileNames()); file.path == "" {
 			return nil
 		}
 	}
@@ -74,8 +74,14 @@ func (w *Workspace) readChartTesting(homes []string) (err error) {
 	return err
 }
 
+// noBaseline switches the configured baseline off, unless a file has that name.
+const noBaseline = "none"
+
 func (w *Workspace) readBaseline() (err error) {
 	written := w.options.WriteBaseline
+	if _, err := os.Lstat(noBaseline); w.options.Baseline == noBaseline && written == "" && err != nil {
+		return nil
+	}
 	file := settingsFile{path: cmp.Or(written, w.options.Baseline)}
 	if name := w.stored.config.Baseline; file.path == "" && name != "" {
 		file = w.configured(name)

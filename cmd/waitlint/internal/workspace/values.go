@@ -23,7 +23,7 @@ func (w *Workspace) valuesFor(t Target) ([]analyzer.Values, error) {
 		return w.configuredValues(sets)
 	}
 	if t.Remote != nil {
-		return []analyzer.Values{{}}, nil
+		return []analyzer.Values{{Placeholders: true}}, nil
 	}
 	return ciValues(t.Chart)
 }
@@ -48,14 +48,14 @@ func (w *Workspace) configuredValues(sets []config.Values) ([]analyzer.Values, e
 func ciValues(chart repo.Chart) ([]analyzer.Values, error) {
 	names := chart.CIValues()
 	// Where there are such files chart-testing never installs the defaults, so those may not render.
-	all := []analyzer.Values{{Optional: len(names) > 0}}
+	all := []analyzer.Values{{Optional: len(names) > 0, Placeholders: len(names) == 0}}
 	for _, name := range names {
 		file := path.Join(filepath.ToSlash(chart.Path), name)
 		data, err := repo.ReadFile(chart.Boundary(), file)
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, analyzer.Values{Name: name, Files: []analyzer.ValuesFile{{Name: file, Data: data}}})
+		all = append(all, analyzer.Values{Name: name, Placeholders: true, Files: []analyzer.ValuesFile{{Name: file, Data: data}}})
 	}
 	return all, nil
 }

@@ -90,16 +90,11 @@ func (w *Workspace) Options() Options { return w.options }
 // Notices are about the run as a whole.
 func (w *Workspace) Notices() []string { return w.notices }
 
-// Examine is Analyze, followed by the comparison with the base and the upkeep of baselines and ignores.
+// Examine is Analyze, followed by the upkeep of baselines and ignores.
 func (w *Workspace) Examine(ctx context.Context, targets []Target, task check.Task) ([]*Analysis, error) {
 	analyses, err := w.Analyze(ctx, targets, task)
 	if err != nil {
 		return nil, err
-	}
-	if base := w.options.NewSince; base != "" {
-		if err := w.analyzeEarlier(ctx, analyses, base); err != nil {
-			return nil, err
-		}
 	}
 	if file := w.options.WriteBaseline; file != "" {
 		if err := w.writeBaseline(file, analyses); err != nil {
@@ -107,6 +102,7 @@ func (w *Workspace) Examine(ctx context.Context, targets []Target, task check.Ta
 		}
 	}
 	w.noticeUnused(analyses)
+	w.noticeIdleEntries(analyses)
 	return analyses, nil
 }
 

@@ -1,0 +1,95 @@
+package explore
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/waitlint/waitlint/analyzer/internal/explore/gates"
+	"github.com/waitlint/waitlint/analyzer/internal/load"
+	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
+	"github.com/waitlint/waitlint/analyzer/internal/render"
+)
+
+// maxFillings bounds the renders that are spent on finding what a chart asks for.
+const maxFillings = 16
+
+// Fill returns the values with placeholders for what the chart requires, or false if it does not
+// refuse them, or nothing helps. What cannot be traced to a key is passed over, as by `helm lint`.
+func Fill(ctx context.Context, chart *load.Chart, config pipeline.Config, values pipeline.Values) (pipeline.Values, bool) {
+	try := func(values pipeline.Values) error {
+		_, err := pipeline.Begin(ctx, chart, config, values)
+		return err
+	}
+	err := try(values)
+	if !isRefusal(err) {
+		return values, false
+	}
+	outline, invalid := render.NewOutline(chart, values.Values)
+	if invalid != nil {
+		return values, false
+	}
+	conditions := gates.Read(ctx, outline)
+	if conditions.RefusesAll() {
+		return values, false
+	}
+	var changes gates.Changes
+	for range maxFillings {
+		repaired, ok := conditions.Repair(nil, changes, err.Error())
+		if !ok {
+			break
+		}
+		filled := withPlaceholders(values, repaired, conditions.Steers(repaired))
+		if err = try(filled); err == nil {
+			return filled, true
+		} else if !isRefusal(err) {
+			break
+		}
+		changes = repaired
+	}
+	for _, kept := range []gates.Changes{changes, nil} {
+		filled := withPlaceholders(values, kept, true)
+		filled.Lenient = true
+		if filled.Base != nil {
+			filled.Base.Values.Lenient = true
+		}
+		if try(filled) == nil {
+			return filled, true
+		}
+	}
+	return values, false
+}
+
+func isRefusal(err error) bool {
+	_, refused := errors.AsType[*render.RefusedError](err)
+	return refused
+}
+
+// withPlaceholders gives the base the same ones, as a real release keeps its values.
+func withPlaceholders(values pipeline.Values, changes gates.Changes, steer bool) pipeline.Values {
+	values.Placeholders = &pipeline.Placeholders{Args: argsOf(changes), Steer: steer}
+	for _, change := range changes {
+		key := string(change.Path)
+		if !change.IsText() {
+			key, _ = change.Assignment()
+		}
+		values.Placeholders.Keys = append(values.Placeholders.Keys, key)
+	}
+	values.Values = assigned(values.Values, changes)
+	if values.Base != nil {
+		base := *values.Base
+		base.Values, values.Base = assigned(base.Values, changes), &base
+	}
+	return values
+}
+
+func assigned(values render.Values, changes gates.Changes) render.Values {
+	for _, change := range changes {
+		if assignment, asString := change.Assignment(); asString {
+			values.SetString = append(slices.Clip(values.SetString), assignment)
+		} else {
+			values.Set = append(slices.Clip(values.Set), assignment)
+		}
+	}
+	return values
+}

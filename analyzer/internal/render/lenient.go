@@ -1,0 +1,39 @@
+package render
+
+import "slices"
+
+// Placeholder is in every text that waitlint makes up for a value that a chart insists on.
+const Placeholder = "placeholder"
+
+// Required and Fail stand in only under Values.Lenient. Like `helm lint`, they let the render go on.
+func (h *host) Required(message string, value any) any {
+	if value != nil && value != "" {
+		return value
+	}
+	h.waive(message)
+	return Placeholder
+}
+
+func (h *host) Fail(message string) string {
+	h.waive(message)
+	return ""
+}
+
+func (r *Renderer) waive(message string) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if message = oneLine(message); !slices.Contains(r.waived, message) {
+		r.waived = append(r.waived, message)
+	}
+}
+
+// Waived returns the messages of the refusals that Values.Lenient has passed over.
+func (r *Renderer) Waived() []string {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	messages := make([]string, len(r.waived))
+	for i, message := range r.waived {
+		messages[i] = r.secrets().TemplateError(message, false)
+	}
+	return messages
+}
