@@ -9,7 +9,7 @@ import (
 	"github.com/waitlint/waitlint/analyzer/internal/conformance/trial"
 )
 
-// TestVerdicts checks waitlint against every recorded verdict of real Helm.
+// TestVerdicts checks waitlint against every recorded verdict of a real deployer.
 func TestVerdicts(t *testing.T) {
 	records := readRecords(t)
 	unused := maps.Clone(records)
@@ -19,7 +19,7 @@ func TestVerdicts(t *testing.T) {
 		t.Run(tr.Name(), func(t *testing.T) {
 			t.Parallel()
 			if !recorded {
-				t.Fatal("real Helm has not seen this input: run .ci/conformance record")
+				t.Fatal("no real deployer has seen this input: run .ci/conformance record")
 			}
 			for _, disagreement := range disagreements(t, tr, r.Verdict) {
 				t.Error(disagreement)
@@ -102,7 +102,7 @@ func TestCompare(t *testing.T) {
 		"more after the failure":       {secondUpgrade, prediction{trial.Upgrade: both, trial.Restart: both}, true},
 		"more in the history that ran": {secondUpgrade, prediction{trial.Upgrade: both, trial.Uninstall: both}, false},
 	} {
-		if problems := compare(trial.Lifecycle(), test.verdict, test.predicted); (len(problems) == 0) != test.agree {
+		if problems := compare(trial.Lifecycle(trial.Helm3), test.verdict, test.predicted); (len(problems) == 0) != test.agree {
 			t.Errorf("%s: got %q, want agreement: %t", name, problems, test.agree)
 		}
 	}

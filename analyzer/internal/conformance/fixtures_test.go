@@ -29,7 +29,7 @@ type group struct {
 	PatchedTruth trial.Truth `json:"patchedTruth"`
 }
 
-// fixture is an eligible fixture, as a trial that lacks a Helm and a mode.
+// fixture is an eligible fixture, as a trial that lacks a deployer and a mode.
 type fixture struct {
 	trial.Trial
 	patchedTruth trial.Truth
@@ -39,6 +39,9 @@ func fixtureTrials(fixtures []fixture) []trial.Trial {
 	var trials []trial.Trial
 	for _, f := range fixtures {
 		trials = append(trials, underEachHelm(f.Trial, modesFor(f.Chart)...)...)
+		if strings.HasPrefix(path.Base(f.Case), trial.ArgoCD) {
+			trials = append(trials, f.Under(trial.ArgoCD, trial.Wait))
+		}
 	}
 	return trials
 }
@@ -111,7 +114,7 @@ func readFixture(t *testing.T, name string, g group) fixture {
 	}
 	return fixture{patchedTruth: g.PatchedTruth, Trial: trial.Trial{
 		Case: "fixtures/" + name, Chart: chart, FromValues: string(expect.Options.FromValues),
-		Truth: g.Truth, Histories: trial.Lifecycle(),
+		Truth: g.Truth,
 	}}
 }
 

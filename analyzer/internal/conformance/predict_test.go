@@ -9,17 +9,14 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-const (
-	kubeVersion = "1.34.3"
-	chartName   = "chart"
-)
+const chartName = "chart"
 
 // prediction holds, for each action that waitlint expects to fail, the objects of its findings.
 type prediction map[trial.Action][]string
 
 func predict(t *testing.T, tr trial.Trial) (prediction, error) {
 	result, err := analyze(t, tr, analyzer.Options{
-		Deployers: []string{tr.Helm}, NoWait: tr.Mode == trial.NoWait, WaitForJobs: tr.Mode == trial.WaitForJobs,
+		Deployers: []string{tr.Deployer}, NoWait: tr.Mode == trial.NoWait, WaitForJobs: tr.Mode == trial.WaitForJobs,
 	})
 	if err != nil {
 		return nil, err
@@ -42,6 +39,9 @@ func foretellsFailure(tr trial.Trial, finding model.Finding, scenario model.Scen
 	case model.Error:
 		return true
 	case model.Note:
+		if finding.Rule == "finalizer-deadlock" { // Every operator here sets the finalizer that its Role hints at.
+			return true
+		}
 		// The note of immutable-job is about a Job that its TTL has yet to remove.
 		return scenario.Action == model.Rollback && finding.Rule != "immutable-job"
 	}
@@ -50,6 +50,8 @@ func foretellsFailure(tr trial.Trial, finding model.Finding, scenario model.Scen
 		return false
 	case "hook-conflict", "invalid-hook": // Helm skips or misreads a hook, and succeeds.
 		return false
+	case "webhook-deadlock": // waitlint also warns those who wait of what happens to those who do not.
+		return tr.Mode == trial.NoWait || !strings.Contains(finding.Message, "without --wait")
 	case "immutable-job": // It takes a new image, which an upgrade brings if the tag is the appVersion.
 		return strings.Contains(tr.Chart[inChart(finding.Location.File)], ".Chart.AppVersion")
 	}
@@ -66,7 +68,7 @@ func analyze(t *testing.T, tr trial.Trial, options analyzer.Options) (*analyzer.
 	if err != nil {
 		return nil, err
 	}
-	options.ReleaseName, options.KubeVersion = trial.ReleaseName, kubeVersion
+	options.ReleaseName, options.KubeVersion = trial.ReleaseName, trial.KubeVersion
 	if tr.FromValues != "" {
 		options.FromValues = &analyzer.Values{Files: []analyzer.ValuesFile{{Name: "from-values.yaml", Data: []byte(tr.FromValues)}}}
 	}

@@ -12,7 +12,7 @@ import (
 // recordsFile has a record on each line. Only TestRecord writes it.
 const recordsFile = "testdata/verdicts.jsonl"
 
-// record is real Helm's verdict on one trial.
+// record is a real deployer's verdict on one trial.
 type record struct {
 	Trial   string        `json:"trial"`
 	Digest  string        `json:"digest"`

@@ -8,13 +8,18 @@ import (
 	"github.com/waitlint/waitlint/analyzer/internal/conformance/trial"
 )
 
-const generatedReleases = 300
+const (
+	generatedReleases = 300
+
+	firstSeedWithActors = 1000
+	releasesWithActors  = 0
+)
 
 // allTrials lists every trial that must have a record.
 func allTrials(t *testing.T) []trial.Trial {
 	t.Helper()
 	fixtures := eligibleFixtures(t)
-	return slices.Concat(generatedTrials(t), fixtureTrials(fixtures), patchedTrials(t, fixtures))
+	return slices.Concat(generatedTrials(t), actorTrials(t, firstSeedWithActors, releasesWithActors), fixtureTrials(fixtures), patchedTrials(t, fixtures))
 }
 
 func generatedTrials(t *testing.T) []trial.Trial {
@@ -30,12 +35,22 @@ func generatedTrials(t *testing.T) []trial.Trial {
 	return trials
 }
 
+func actorTrials(t *testing.T, firstSeed, count int) []trial.Trial {
+	t.Helper()
+	trials := make([]trial.Trial, count)
+	for i := range trials {
+		var err error
+		if trials[i], err = generate.ReleaseWithActors(firstSeed + i); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return trials
+}
+
 func underEachHelm(base trial.Trial, modes ...trial.Mode) []trial.Trial {
 	var trials []trial.Trial
-	for _, base.Mode = range modes {
-		for _, base.Helm = range trial.Helms() {
-			trials = append(trials, base)
-		}
+	for _, mode := range modes {
+		trials = append(trials, base.Under(trial.Helm3, mode), base.Under(trial.Helm4, mode))
 	}
 	return trials
 }

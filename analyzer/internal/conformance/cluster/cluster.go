@@ -14,6 +14,8 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/dynamic"
 	appsv1 "k8s.io/client-go/kubernetes/typed/apps/v1"
 	authorizationv1 "k8s.io/client-go/kubernetes/typed/authorization/v1"
 	batchv1 "k8s.io/client-go/kubernetes/typed/batch/v1"
@@ -44,9 +46,12 @@ type Cluster struct {
 	Discovery     *discoveryv1.DiscoveryV1Client
 	Storage       *storagev1.StorageV1Client
 	Authorization *authorizationv1.AuthorizationV1Client
+	APIs          *discovery.DiscoveryClient
+	Dynamic       *dynamic.DynamicClient
 
 	*View
 	pulse     pulse
+	tap       tap
 	processes []*process
 	cancel    context.CancelFunc
 }
@@ -80,17 +85,19 @@ func (c *Cluster) start(ctx context.Context, dir string) error {
 	if err := c.connect(dir, server); err != nil {
 		return err
 	}
-	if err := c.run(dir, "etcd", "--data-dir=etcd", "--unsafe-no-fsync", "--listen-client-urls="+etcd, "--advertise-client-urls="+etcd,
+	if err := c.run(dir, "etcd", nil, "--data-dir=etcd", "--unsafe-no-fsync", "--listen-client-urls="+etcd, "--advertise-client-urls="+etcd,
 		"--listen-peer-urls="+peers, "--initial-advertise-peer-urls="+peers, "--initial-cluster=default="+peers); err != nil {
 		return err
 	}
-	if err := c.run(dir, "kube-apiserver", "--etcd-servers="+etcd, "--bind-address="+loopback, "--advertise-address="+loopback,
+	proxy, err := c.serveWebhooks(ctx, dir)
+	if err != nil {
+		return err
+	}
+	if err := c.run(dir, "kube-apiserver", proxy, "--etcd-servers="+etcd, "--bind-address="+loopback, "--advertise-address="+loopback,
 		fmt.Sprint("--secure-port=", ports[2]), "--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.96.0.0/16",
 		"--tls-cert-file=tls.crt", "--tls-private-key-file=tls.key", "--token-auth-file=tokens.csv", "--authorization-mode=RBAC",
 		"--enable-priority-and-fairness=false",
-		"--service-account-issuer="+server, "--service-account-key-file=tls.key", "--service-account-signing-key-file=tls.key",
-		// A chart's webhook would make the server dial an address beyond loopback.
-		"--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook"); err != nil {
+		"--service-account-issuer="+server, "--service-account-key-file=tls.key", "--service-account-signing-key-file=tls.key"); err != nil {
 		return err
 	}
 	if err := c.await(ctx, "the API server", func() bool {
@@ -103,10 +110,10 @@ func (c *Cluster) start(ctx context.Context, dir string) error {
 
 func (c *Cluster) startControllers(ctx context.Context, dir string) error {
 	common := []string{"--kubeconfig=kubeconfig", "--secure-port=0", "--leader-elect=false", "--kube-api-qps=500", "--kube-api-burst=1000"}
-	if err := c.run(dir, "kube-scheduler", common...); err != nil {
+	if err := c.run(dir, "kube-scheduler", nil, common...); err != nil {
 		return err
 	}
-	if err := c.run(dir, "kube-controller-manager", append(common, "--controllers="+controllers,
+	if err := c.run(dir, "kube-controller-manager", nil, append(common, "--controllers="+controllers,
 		"--root-ca-file=tls.crt", "--flex-volume-plugin-dir=flex", "--pvclaimbinder-sync-period=2s")...); err != nil {
 		return err
 	}
@@ -117,8 +124,8 @@ func (c *Cluster) startControllers(ctx context.Context, dir string) error {
 	return c.startPulse(ctx)
 }
 
-func (c *Cluster) run(dir, name string, args ...string) error {
-	p, err := startProcess(dir, name, args...)
+func (c *Cluster) run(dir, name string, environment []string, args ...string) error {
+	p, err := startProcess(dir, name, environment, args...)
 	if err == nil {
 		c.processes = append(c.processes, p)
 	}
@@ -170,7 +177,9 @@ func (c *Cluster) connect(dir, server string) error {
 	c.Core, c.Apps, c.Batch = corev1.NewForConfigOrDie(config), appsv1.NewForConfigOrDie(config), batchv1.NewForConfigOrDie(config)
 	c.Discovery, c.Storage = discoveryv1.NewForConfigOrDie(config), storagev1.NewForConfigOrDie(config)
 	c.Authorization = authorizationv1.NewForConfigOrDie(config)
-	return nil
+	c.APIs, c.Dynamic = discovery.NewDiscoveryClientForConfigOrDie(config), dynamic.NewForConfigOrDie(config)
+	c.tap, err = newTap(server, certificate, key)
+	return err
 }
 
 const kubeconfig = `apiVersion: v1

@@ -4,5 +4,5 @@ package cluster
 
 import "os/exec"
 
-// dieWithParent does nothing, as only Linux offers this.
-func dieWithParent(*exec.Cmd) {}
+// Tether does nothing, as only Linux offers this.
+func Tether(*exec.Cmd) {}

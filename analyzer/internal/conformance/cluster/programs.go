@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -31,7 +32,7 @@ type process struct {
 	exited  chan struct{}
 }
 
-func startProcess(dir, name string, args ...string) (*process, error) {
+func startProcess(dir, name string, environment []string, args ...string) (*process, error) {
 	path, err := Program(name)
 	if err != nil {
 		return nil, err
@@ -43,9 +44,9 @@ func startProcess(dir, name string, args ...string) (*process, error) {
 	defer log.Close()
 
 	command := exec.Command(path, args...)
-	command.Dir, command.Env = dir, append(Thrift(), "HOME="+dir)
+	command.Dir, command.Env = dir, slices.Concat(Thrift(), environment, []string{"HOME=" + dir})
 	command.Stdout, command.Stderr = log, log
-	dieWithParent(command)
+	Tether(command)
 	if err := command.Start(); err != nil {
 		return nil, fmt.Errorf("starting %s: %w", name, err)
 	}

@@ -4,6 +4,7 @@ package cluster
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -109,4 +110,11 @@ func (v *View) synced() bool {
 		}
 	}
 	return true
+}
+
+// Ready reports whether a pod's status says that it is ready.
+func Ready(pod *corev1.Pod) bool {
+	return slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
+	})
 }

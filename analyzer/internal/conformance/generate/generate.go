@@ -10,26 +10,67 @@ import (
 	"github.com/waitlint/waitlint/analyzer/internal/conformance/trial"
 )
 
-// Release returns the trial for a seed, for a Helm that is yet to be named.
+// Release returns a seed's release of workloads, Jobs and what they read, for a deployer that is yet to be named.
 func Release(seed int) (trial.Trial, error) {
-	g := &generator{Rand: rand.New(rand.NewPCG(uint64(seed), 0))}
-	mode := pick(g, trial.NoWait, trial.NoWait, trial.Wait, trial.Wait, trial.Wait, trial.WaitForJobs, trial.WaitForJobs)
-	g.populate()
+	g := newGenerator(seed)
+	for range pick(g, 1, 1, 2) {
+		g.addWorkload()
+	}
+	for range 1 + g.IntN(3) {
+		g.addJob()
+	}
+	for range 1 + g.IntN(2) {
+		g.addData()
+	}
 	g.link()
-	chart, err := render(g.objects)
-	return trial.Trial{
-		Case: fmt.Sprintf("generated/%03d", seed), Chart: chart, Truth: truth(g.objects),
-		Histories: trial.Lifecycle(), Mode: mode,
-	}, err
+	return g.trial(fmt.Sprintf("generated/%03d", seed))
+}
+
+// ReleaseWithActors returns a smaller release, which also has definitions, an operator, a webhook
+// or a claim. The seeds take turns at the deployers.
+func ReleaseWithActors(seed int) (trial.Trial, error) {
+	deployer := trial.Deployers()[seed%len(trial.Deployers())]
+	g := newGenerator(seed)
+	g.names = append(g.names, "alder", "beech", "holly", "lime", "poplar")
+	g.careful = g.percent(75)
+	g.addWorkload()
+	for range pick(g, 1, 1, 2) {
+		g.addJob()
+	}
+	g.addData()
+	g.link()
+	g.addActors(deployer)
+	if deployer == trial.ArgoCD {
+		g.suitArgoCD()
+	}
+	t, err := g.trial(fmt.Sprint("actors/", seed))
+	return t.Under(deployer, t.Mode), err
 }
 
 type generator struct {
 	*rand.Rand
+	mode    trial.Mode
 	objects []*object
 	// names are unused ones. They are in random order, as hooks of equal weight run by name.
 	names []string
 	// events are those of most hooks, so that hooks often share one.
 	events []string
+	// careful keeps needs in order, so that a release often lives until its actors matter.
+	careful bool
+}
+
+func newGenerator(seed int) *generator {
+	g := &generator{Rand: rand.New(rand.NewPCG(uint64(seed), 0))}
+	g.mode = pick(g, trial.NoWait, trial.NoWait, trial.Wait, trial.Wait, trial.Wait, trial.WaitForJobs, trial.WaitForJobs)
+	g.names = []string{"ash", "birch", "cedar", "elm", "fir", "hazel", "larch", "maple", "oak", "pine", "rowan", "spruce", "teak", "willow", "yew"}
+	g.Shuffle(len(g.names), func(i, j int) { g.names[i], g.names[j] = g.names[j], g.names[i] })
+	g.events = g.drawEvents()
+	return g
+}
+
+func (g *generator) trial(name string) (trial.Trial, error) {
+	chart, err := render(g.objects)
+	return trial.Trial{Case: name, Chart: chart, Truth: truth(g.objects), Mode: g.mode}, err
 }
 
 func pick[T any](g *generator, choices ...T) T { return choices[g.IntN(len(choices))] }
@@ -42,19 +83,8 @@ func (g *generator) add(kind string) *object {
 	return o
 }
 
-func (g *generator) populate() {
-	g.names = []string{"ash", "birch", "cedar", "elm", "fir", "hazel", "larch", "maple", "oak", "pine", "rowan", "spruce", "teak", "willow", "yew"}
-	g.Shuffle(len(g.names), func(i, j int) { g.names[i], g.names[j] = g.names[j], g.names[i] })
-	g.events = g.drawEvents()
-	for range pick(g, 1, 1, 2) {
-		g.addWorkload()
-	}
-	for range 1 + g.IntN(3) {
-		g.addJob()
-	}
-	for range 1 + g.IntN(2) {
-		g.place(g.add(pick(g, "Secret", "Secret", "ConfigMap", "ServiceAccount")), 60)
-	}
+func (g *generator) addData() {
+	g.place(g.add(pick(g, "Secret", "Secret", "ConfigMap", "ServiceAccount")), 60)
 }
 
 func (g *generator) drawEvents() []string {
@@ -133,7 +163,7 @@ func (g *generator) link() {
 			continue
 		}
 		for range pick(g, 1, 1, 2, 2) {
-			suits := g.drawTaste(consumer, objects[:i])
+			suits := g.drawProviderFilter(consumer, objects[:i])
 			providers := slices.DeleteFunc(slices.Clone(objects), func(p *object) bool { return !consumer.mayNeed(p) || !suits(p) })
 			if len(providers) > 0 {
 				g.need(consumer, pick(g, providers...))
@@ -142,20 +172,20 @@ func (g *generator) link() {
 	}
 }
 
-// drawTaste says which providers one need may have. The odds make about half of all releases work.
-func (g *generator) drawTaste(consumer *object, earlier []*object) func(*object) bool {
+// drawProviderFilter says which providers one need may have. The odds make about half of all releases work.
+func (g *generator) drawProviderFilter(consumer *object, earlier []*object) func(*object) bool {
 	inTime := func(p *object) bool { return consumer.seemsToFollow(p, slices.Contains(earlier, p)) }
 	switch roll := g.IntN(100); {
+	case g.careful || roll >= 75:
+		return func(p *object) bool { return inTime(p) && p.lasts() }
 	case roll < 3:
 		return func(*object) bool { return true }
 	case roll < 17:
 		return func(p *object) bool { return p != consumer }
 	case roll < 35 && consumer.IsHook():
 		return func(p *object) bool { return p != consumer && slices.Equal(p.Events, consumer.Events) }
-	case roll < 75:
-		return inTime
 	default:
-		return func(p *object) bool { return inTime(p) && p.lasts() }
+		return inTime
 	}
 }
 
@@ -179,9 +209,9 @@ func (g *generator) authorise(waiter *object) {
 		return
 	}
 	account := g.add("ServiceAccount")
-	account.Resource = "jobs"
+	account.Rules = []rule{{"batch", "jobs", "get, list, watch"}}
 	if g.percent(4) {
-		account.Resource = "cronjobs"
+		account.Rules[0].Resources = "cronjobs"
 	}
 	if waiter.IsHook() && g.percent(88) {
 		account.Events, account.Weight = waiter.Events, "-10"

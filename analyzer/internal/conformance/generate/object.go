@@ -35,8 +35,17 @@ type object struct {
 	Strategy                            string
 	Parallel, Headless, PublishNotReady bool
 
-	// Resource, on a ServiceAccount, adds a Role to read that resource, and its binding.
-	Resource string
+	// Rules, on a ServiceAccount, add a Role and its binding.
+	Rules []rule
+
+	// Wave is Argo CD's sync wave, on a regular object.
+	Wave string
+	// Custom is the kind that the object defines, or is of. InCRDs puts a definition in crds/.
+	Custom *customKind
+	InCRDs bool
+	// Controls and Deletes say what the main container does to the objects of a kind.
+	Controls, Deletes *customKind
+	Webhook           *webhook
 }
 
 // need is a way in which a pod depends on an object.
@@ -64,6 +73,9 @@ func (o *object) IsHook() bool { return len(o.Events) > 0 }
 // IsWorkload reports whether the object has long-lived pods.
 func (o *object) IsWorkload() bool { return o.Replicas > 0 }
 
+// IsCustom reports whether the object is of a kind that the release defines.
+func (o *object) IsCustom() bool { return o.Custom != nil && o.Custom.Kind == o.Kind }
+
 // Using returns the needs that have one of some idioms.
 func (o *object) Using(idioms ...string) []need {
 	return slices.DeleteFunc(slices.Clone(o.Needs), func(n need) bool { return !slices.Contains(idioms, n.Idiom) })
@@ -74,8 +86,13 @@ func (o *object) Waits() []need { return o.Using(k8sWaitFor, kubectlWait, netcat
 
 // NameAt returns the object's name, given how to spell the revision.
 func (o *object) NameAt(revision string) string {
-	if o.PerRevision {
+	switch {
+	case o.PerRevision:
 		return o.Name + "-" + revision
+	case o.Kind == "CustomResourceDefinition":
+		return o.Custom.Plural + "." + o.Custom.Group
+	case o.Webhook != nil:
+		return "{{ .Release.Name }}-" + o.Name
 	}
 	return o.Name
 }
@@ -95,7 +112,7 @@ func (o *object) mayNeed(provider *object) bool {
 		return false
 	case provider.Kind == "ServiceAccount" && o.Account != nil:
 		return false
-	case provider.Kind == "Job" && o.Account != nil && o.Account.Resource == "":
+	case provider.Kind == "Job" && o.Account != nil && o.Account.Rules == nil:
 		return false // An account without any Role may have been given one from outside.
 	case provider.OnlyIf == isUpgrade && o.OnlyIf != isUpgrade && (!o.IsHook() || o.HookOnlyIf != "" || !o.runsOnlyAt("pre-upgrade", "post-upgrade")):
 		return false // An install that does not render it may get it from outside.

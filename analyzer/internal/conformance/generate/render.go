@@ -33,18 +33,30 @@ func render(objects []*object) (trial.Files, error) {
 		if err := page.Execute(&text, o); err != nil {
 			return nil, err
 		}
-		files["templates/"+o.Name+".yaml"] = strings.TrimSpace(text.String()) + "\n"
+		folder := "templates/"
+		if o.InCRDs {
+			folder = "crds/"
+		}
+		files[folder+o.Name+".yaml"] = strings.TrimSpace(text.String()) + "\n"
 	}
 	return files, nil
 }
 
-// truth says what each waiting init container does. The stand-in reads plain references
+// truth says what each container does. The stand-in reads plain references
 // from the pod, as a kubelet does.
 func truth(objects []*object) trial.Truth {
 	truth := trial.Truth{}
 	for _, o := range objects {
 		for i, wait := range o.Waits() {
 			truth[fmt.Sprintf("%s*/wait-%d", o.Name, i)] = trial.Behaviour{Needs: wait.conditions()}
+		}
+		if o.Controls != nil {
+			truth[o.Name+"*/main"] = trial.Behaviour{Controls: o.Controls.Resource()}
+		}
+		if o.Deletes != nil {
+			truth[o.Name+"*/main"] = trial.Behaviour{
+				Needs: []trial.Need{{May: "list " + o.Deletes.Plural + "." + o.Deletes.Group}}, Deletes: []string{o.Deletes.Resource()},
+			}
 		}
 	}
 	return truth

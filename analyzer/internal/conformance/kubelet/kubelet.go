@@ -22,6 +22,8 @@ import (
 type Kubelet struct {
 	// Revision is the release's current revision.
 	Revision int
+	// Writes counts the changes that containers have made to objects of any kind.
+	Writes int
 
 	cluster   *cluster.Cluster
 	namespace string
@@ -30,6 +32,8 @@ type Kubelet struct {
 	// revisions holds, by a container's spec, the revision that first ran it.
 	revisions map[string]int
 	stores    map[string]bool
+	// controlled holds the resources for which an operator has run.
+	controlled map[string]bool
 	// address is the last one given to a pod. Nothing listens on it, and nothing dials it.
 	address netip.Addr
 }
@@ -38,7 +42,7 @@ type Kubelet struct {
 func New(c *cluster.Cluster, namespace string, truth trial.Truth) *Kubelet {
 	return &Kubelet{
 		cluster: c, namespace: namespace, truth: truth,
-		pods: map[types.UID]*progress{}, revisions: map[string]int{}, stores: map[string]bool{},
+		pods: map[types.UID]*progress{}, revisions: map[string]int{}, stores: map[string]bool{}, controlled: map[string]bool{},
 		address: netip.MustParseAddr("192.0.2.0"),
 	}
 }

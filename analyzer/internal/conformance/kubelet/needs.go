@@ -16,6 +16,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/waitlint/waitlint/analyzer/internal/conformance/cluster"
 	"github.com/waitlint/waitlint/analyzer/internal/conformance/trial"
 )
 
@@ -83,7 +84,7 @@ func (k *Kubelet) podsReady(text string) (bool, error) {
 		return false, err
 	}
 	pods := slices.DeleteFunc(k.cluster.Pods.In(k.namespace), func(p *corev1.Pod) bool { return !selector.Matches(labels.Set(p.Labels)) })
-	return len(pods) > 0 && !slices.ContainsFunc(pods, func(p *corev1.Pod) bool { return !Ready(p) }), nil
+	return len(pods) > 0 && !slices.ContainsFunc(pods, func(p *corev1.Pod) bool { return !cluster.Ready(p) }), nil
 }
 
 // may asks the API server's own authorizer. A deleted account's token is no longer accepted.

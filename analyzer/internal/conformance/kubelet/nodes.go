@@ -5,6 +5,7 @@ package kubelet
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
@@ -54,8 +55,10 @@ func addNode(ctx context.Context, c *cluster.Cluster, name string) error {
 }
 
 // provision makes a volume for a claim once the scheduler has picked a node for it.
+// A shared file system needs no node.
 func (k *Kubelet) provision(ctx context.Context, claim *corev1.PersistentVolumeClaim) error {
-	if claim.Spec.VolumeName != "" || claim.Annotations["volume.kubernetes.io/selected-node"] == "" {
+	shared := slices.Contains(claim.Spec.AccessModes, corev1.ReadWriteMany)
+	if claim.Spec.VolumeName != "" || !shared && claim.Annotations["volume.kubernetes.io/selected-node"] == "" {
 		return nil
 	}
 	name := "pvc-" + string(claim.UID)

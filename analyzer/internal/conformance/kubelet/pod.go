@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/waitlint/waitlint/analyzer/internal/conformance/cluster"
 	"github.com/waitlint/waitlint/analyzer/internal/conformance/trial"
 )
 
@@ -74,13 +75,26 @@ func (k *Kubelet) exited(pod *corev1.Pod, container corev1.Container) bool {
 
 func (k *Kubelet) runContainer(ctx context.Context, pod *corev1.Pod, container corev1.Container) error {
 	p := k.pods[pod.UID]
-	if p.worked[container.Name] || !p.started[container.Name] && !k.hasEnvironment(container) {
+	if !p.started[container.Name] && !k.hasEnvironment(container) {
 		return nil
 	}
 	p.started[container.Name] = true
 	behaviour := k.truth.Of(pod.Name, container.Name)
+	if behaviour.Controls != "" {
+		if err := k.control(ctx, pod, behaviour.Controls); err != nil {
+			return err
+		}
+	}
+	if p.worked[container.Name] {
+		return nil
+	}
 	for _, need := range behaviour.Needs {
 		if met, err := k.meets(ctx, pod, need, k.revisions[specOf(container)]); !met {
+			return err
+		}
+	}
+	for _, target := range behaviour.Deletes {
+		if gone, err := k.remove(ctx, pod, target); !gone {
 			return err
 		}
 	}
@@ -133,7 +147,7 @@ func (k *Kubelet) status(pod *corev1.Pod) (phase corev1.PodPhase, ready bool) {
 func (k *Kubelet) report(ctx context.Context, pod *corev1.Pod) error {
 	p := k.pods[pod.UID]
 	phase, ready := k.status(pod)
-	if !p.mounted || pod.Status.PodIP != "" && pod.Status.Phase == phase && Ready(pod) == ready {
+	if !p.mounted || pod.Status.PodIP != "" && pod.Status.Phase == phase && cluster.Ready(pod) == ready {
 		return nil
 	}
 	now, readiness := metav1.Now(), corev1.ConditionFalse
@@ -149,11 +163,4 @@ func (k *Kubelet) report(ctx context.Context, pod *corev1.Pod) error {
 	}
 	_, err := k.cluster.Core.Pods(k.namespace).UpdateStatus(ctx, pod, metav1.UpdateOptions{})
 	return err
-}
-
-// Ready reports whether a pod's status says that it is ready.
-func Ready(pod *corev1.Pod) bool {
-	return slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
-		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
-	})
 }

@@ -3,6 +3,7 @@
 package live
 
 import (
+	"context"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -10,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/waitlint/waitlint/analyzer/internal/conformance/cluster"
 	"github.com/waitlint/waitlint/analyzer/internal/conformance/kubelet"
 )
 
@@ -38,6 +40,18 @@ func (r *release) unfinished() []string {
 	}
 	slices.Sort(objects)
 	return objects
+}
+
+// terminating lists, as Kind/name, the deleted objects that an operator or a pod still holds.
+func (r *release) terminating(ctx context.Context) ([]string, error) {
+	objects, err := r.kubelet.Finalizing(ctx)
+	for _, claim := range r.cluster.Claims.In(r.namespace) {
+		if claim.DeletionTimestamp != nil {
+			objects = append(objects, "PersistentVolumeClaim/"+claim.Name)
+		}
+	}
+	slices.Sort(objects)
+	return objects, err
 }
 
 func deploymentRolledOut(d *appsv1.Deployment) bool {
@@ -73,5 +87,5 @@ func (r *release) working(selector *metav1.LabelSelector) (count int32) {
 }
 
 func (r *release) works(pod *corev1.Pod) bool {
-	return pod.DeletionTimestamp == nil && kubelet.Ready(pod) && r.kubelet.Works(pod)
+	return pod.DeletionTimestamp == nil && cluster.Ready(pod) && r.kubelet.Works(pod)
 }

@@ -1,6 +1,6 @@
 //go:build conformance
 
-// Package live carries out trials: real Helm against a real control plane.
+// Package live carries out trials: real deployers against a real control plane.
 package live
 
 import (
@@ -8,57 +8,56 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/waitlint/waitlint/analyzer/internal/conformance/cluster"
-	"github.com/waitlint/waitlint/analyzer/internal/conformance/helm"
+	"github.com/waitlint/waitlint/analyzer/internal/conformance/deploy"
 	"github.com/waitlint/waitlint/analyzer/internal/conformance/kubelet"
 	"github.com/waitlint/waitlint/analyzer/internal/conformance/trial"
 )
 
 // Lab runs trials, any number at once.
 type Lab struct {
-	// Versions holds the version of each Helm major.
-	Versions map[string]string
-
-	dir     string
-	cluster *cluster.Cluster
-	helms   map[string]helm.Helm
+	dir       string
+	cluster   *cluster.Cluster
+	deployers map[string]deploy.Deployer
+	// releases counts those that have been named.
+	releases atomic.Int32
 	// hostPorts is held by the one release that may use the nodes' ports.
 	hostPorts sync.Mutex
 }
 
-// Open starts a control plane that keeps its files in dir.
-func Open(ctx context.Context, dir string) (*Lab, error) {
+// Open starts a control plane that keeps its files in dir, and readies some deployers.
+func Open(ctx context.Context, dir string, deployers []string) (*Lab, error) {
 	c, err := cluster.Start(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
-	lab := &Lab{Versions: map[string]string{}, dir: dir, cluster: c, helms: map[string]helm.Helm{}}
-	if err := lab.equip(ctx); err != nil {
+	lab := &Lab{dir: dir, cluster: c, deployers: map[string]deploy.Deployer{}}
+	if err := lab.equip(ctx, deployers); err != nil {
 		lab.Close()
 		return nil, err
 	}
 	return lab, nil
 }
 
-func (l *Lab) equip(ctx context.Context) error {
-	for _, name := range trial.Helms() {
-		path, err := cluster.Program(name)
+func (l *Lab) equip(ctx context.Context, deployers []string) error {
+	for _, name := range deployers {
+		home := filepath.Join(l.dir, name)
+		err := os.Mkdir(home, 0o750)
 		if err != nil {
 			return err
 		}
-		l.helms[name] = helm.Helm{Path: path, Home: filepath.Join(l.dir, name), Kubeconfig: l.cluster.Kubeconfig}
-		if l.Versions[name], err = l.helms[name].Version(ctx); err != nil {
-			return fmt.Errorf("%s version: %w", path, err)
-		}
-		if !strings.HasPrefix(l.Versions[name], "v"+strings.TrimPrefix(name, "helm")+".") {
-			return fmt.Errorf("%s is Helm %s, and no %s", path, l.Versions[name], name)
+		if l.deployers[name], err = deploy.Open(ctx, name, home, l.cluster); err != nil {
+			return err
 		}
 	}
 	return kubelet.Register(ctx, l.cluster)
 }
+
+// Version returns the version of a deployer.
+func (l *Lab) Version(deployer string) string { return l.deployers[deployer].Version() }
 
 // Close stops the control plane.
 func (l *Lab) Close() { l.cluster.Stop() }
@@ -80,21 +79,30 @@ func (l *Lab) Run(ctx context.Context, t trial.Trial, patience int) (trial.Verdi
 }
 
 func (l *Lab) play(ctx context.Context, t trial.Trial, history trial.History, patience int) (trial.Outcome, error) {
-	dir, err := os.MkdirTemp(l.dir, "trial-")
+	// The name is as long as trial.ReleaseName, as charts cut names short.
+	name := fmt.Sprintf("release-%04x", l.releases.Add(1))
+	t, original, err := t.Renamed(name)
 	if err != nil {
 		return trial.Outcome{}, err
 	}
-	defer os.RemoveAll(dir)
-	namespace := filepath.Base(dir)
 	r := &release{
-		trial: t, dir: dir, namespace: namespace, patience: patience,
-		cluster: l.cluster, helm: l.helms[t.Helm], kubelet: kubelet.New(l.cluster, namespace, t.Truth),
+		trial: t, dir: filepath.Join(l.dir, name), namespace: name, patience: patience,
+		cluster: l.cluster, deployer: l.deployers[t.Deployer], kubelet: kubelet.New(l.cluster, name, t.Truth),
 	}
-	// Other releases are just left behind, as deleting a namespace costs more than a trial.
+	defer os.RemoveAll(r.dir)
+	// The namespace is just left behind, as deleting it costs more than a trial.
 	if t.Chart.Mention("hostPort") {
 		l.hostPorts.Lock()
 		defer l.hostPorts.Unlock()
-		defer r.vacate(context.WithoutCancel(ctx))
+		defer r.vacateNodes(context.WithoutCancel(ctx))
 	}
-	return r.play(ctx, history)
+	defer r.removeExtensions(ctx)
+
+	outcome, err := r.play(ctx, history)
+	if outcome.Failure != nil {
+		for i, object := range outcome.Failure.Objects {
+			outcome.Failure.Objects[i] = original.Replace(object)
+		}
+	}
+	return outcome, err
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"time"
 
 	"github.com/Masterminds/semver/v3"
 	chartapi "helm.sh/helm/v3/pkg/chart"
@@ -16,23 +15,25 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/waitlint/waitlint/analyzer/internal/conformance/cluster"
-	"github.com/waitlint/waitlint/analyzer/internal/conformance/helm"
+	"github.com/waitlint/waitlint/analyzer/internal/conformance/deploy"
 	"github.com/waitlint/waitlint/analyzer/internal/conformance/kubelet"
 	"github.com/waitlint/waitlint/analyzer/internal/conformance/trial"
 )
 
-// fromValues is the file, in the chart's folder, of the values for the install.
-const fromValues = "from-values.yaml"
+// valuesFile is the file, in the chart's folder, of the values that an action is given.
+const valuesFile = "given-values.yaml"
 
 // release is one history of a trial, in a namespace of its own.
 type release struct {
 	trial          trial.Trial
 	dir, namespace string
 	patience       int
+	// upgrades counts those so far.
+	upgrades int
 
-	cluster *cluster.Cluster
-	helm    helm.Helm
-	kubelet *kubelet.Kubelet
+	cluster  *cluster.Cluster
+	deployer deploy.Deployer
+	kubelet  *kubelet.Kubelet
 }
 
 func (r *release) play(ctx context.Context, history trial.History) (trial.Outcome, error) {
@@ -73,12 +74,12 @@ func (r *release) do(ctx context.Context, action trial.Action) (*trial.Failure, 
 		return r.settle(ctx, r.newSilence())
 	}
 
-	r.kubelet.Revision++
-	if err := r.writeChart(); err != nil {
+	request, err := r.prepare(action)
+	if err != nil {
 		return nil, err
 	}
 	silence := r.newSilence()
-	process := r.helm.Start(ctx, r.arguments(action)...)
+	process := deploy.Start(ctx, r.deployer, request)
 	defer process.Stop()
 	if failure, err := r.follow(ctx, process, silence); failure != nil || err != nil {
 		return failure, err
@@ -86,42 +87,33 @@ func (r *release) do(ctx context.Context, action trial.Action) (*trial.Failure, 
 	return r.settle(ctx, silence)
 }
 
-func (r *release) arguments(action trial.Action) []string {
-	// The timeout is never meant to run out: silence decides that Helm hangs.
-	args := []string{string(action), trial.ReleaseName, "--namespace=" + r.namespace, "--timeout=30m"}
-	switch action {
-	case trial.Install:
-		args = append(args, r.dir, "--values="+filepath.Join(r.dir, fromValues))
-	case trial.Upgrade:
-		args = append(args, r.dir, "--reset-values")
-	case trial.Rollback:
-		args = append(args, "1")
+// prepare writes the chart and the values for an action. Each upgrade raises the version and the appVersion.
+func (r *release) prepare(action trial.Action) (deploy.Request, error) {
+	if action == trial.Install || r.trial.Deployer != trial.ArgoCD { // Argo CD renders every chart as revision 1.
+		r.kubelet.Revision++
 	}
-	if r.trial.Mode != trial.NoWait {
-		args = append(args, "--wait")
-	}
-	if r.trial.Mode == trial.WaitForJobs && action != trial.Uninstall {
-		args = append(args, "--wait-for-jobs")
-	}
-	return args
-}
-
-// writeChart writes the chart with the version and appVersion of the current revision.
-func (r *release) writeChart() error {
+	files := maps.Clone(r.trial.Chart)
 	var metadata chartapi.Metadata
-	if err := yaml.Unmarshal([]byte(r.trial.Chart["Chart.yaml"]), &metadata); err != nil {
-		return fmt.Errorf("reading Chart.yaml: %w", err)
+	if err := yaml.Unmarshal([]byte(files["Chart.yaml"]), &metadata); err != nil {
+		return deploy.Request{}, fmt.Errorf("reading Chart.yaml: %w", err)
 	}
-	for range r.kubelet.Revision - 1 {
-		metadata.Version, metadata.AppVersion = bump(metadata.Version), bump(metadata.AppVersion)
+	files[valuesFile] = r.trial.FromValues
+	if action == trial.Upgrade {
+		r.upgrades++
+		files[valuesFile] = ""
+		for range r.upgrades {
+			metadata.Version, metadata.AppVersion = bump(metadata.Version), bump(metadata.AppVersion)
+		}
 	}
 	text, err := yaml.Marshal(metadata)
 	if err != nil {
-		return err
+		return deploy.Request{}, err
 	}
-	files := maps.Clone(r.trial.Chart)
-	files["Chart.yaml"], files[fromValues] = string(text), r.trial.FromValues
-	return files.Write(r.dir)
+	files["Chart.yaml"] = string(text)
+	return deploy.Request{
+		Action: action, Mode: r.trial.Mode, Release: r.namespace,
+		Chart: r.dir, Version: metadata.Version, Values: filepath.Join(r.dir, valuesFile),
+	}, files.Write(r.dir)
 }
 
 func bump(version string) string {
@@ -165,17 +157,4 @@ func (r *release) deletePods(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-// vacate takes the release's pods off the nodes. If that fails, so does the control plane,
-// and the next trial will say so.
-func (r *release) vacate(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
-	defer cancel()
-	for _, resource := range []string{"daemonsets", "deployments", "statefulsets"} {
-		r.cluster.Apps.RESTClient().Delete().Namespace(r.namespace).Resource(resource).Do(ctx)
-	}
-	for len(r.cluster.Pods.In(r.namespace)) > 0 && r.cluster.Beat(ctx) == nil {
-		_ = r.cluster.Core.Pods(r.namespace).DeleteCollection(ctx, metav1.DeleteOptions{GracePeriodSeconds: new(int64(0))}, metav1.ListOptions{})
-	}
 }

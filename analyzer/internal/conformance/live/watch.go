@@ -9,13 +9,13 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/waitlint/waitlint/analyzer/internal/conformance/helm"
+	"github.com/waitlint/waitlint/analyzer/internal/conformance/deploy"
 	"github.com/waitlint/waitlint/analyzer/internal/conformance/trial"
 )
 
 const (
 	// calmBeats of silence let the controllers and the view catch up before a pod acts.
-	// So in every race between Helm and a pod, Helm wins.
+	// So in every race between a deployer and a pod, the deployer wins.
 	calmBeats = 1
 	// finalBeats of silence last at least 6 s: three polls of Helm 3's wait.
 	finalBeats = 24
@@ -44,14 +44,14 @@ func (s *silence) note(events int, busy bool) {
 func (s *silence) final() bool { return s.quiet >= s.patience*max(finalBeats, s.total-s.quiet) }
 
 // tick waits for a beat, and lets the pods act if all else is calm.
-func (r *release) tick(ctx context.Context, s *silence, helm helm.State) error {
+func (r *release) tick(ctx context.Context, s *silence, deployer deploy.State) error {
 	if err := r.cluster.Beat(ctx); err != nil {
 		return err
 	}
 	if err := r.kubelet.Tend(ctx); err != nil {
 		return err
 	}
-	s.note(r.cluster.Changes(r.namespace)+helm.Steps, !helm.Waiting || r.inTransit())
+	s.note(r.cluster.Changes(r.namespace)+r.kubelet.Writes+deployer.Steps, !deployer.Waiting || r.inTransit())
 	if s.quiet < calmBeats {
 		return nil
 	}
@@ -65,29 +65,42 @@ func (r *release) inTransit() bool {
 	})
 }
 
-// follow plays the pods until Helm ends or hangs.
-func (r *release) follow(ctx context.Context, process *helm.Process, s *silence) (*trial.Failure, error) {
+// follow plays the pods until the deployer ends or hangs.
+func (r *release) follow(ctx context.Context, process *deploy.Process, s *silence) (*trial.Failure, error) {
 	for {
 		if exited, err := process.Exited(); exited {
 			return refusal(process, err)
 		}
 		state := process.State()
-		if s.final() && state.Awaited != "" {
-			return &trial.Failure{How: trial.Hung, Objects: []string{state.Awaited}}, nil
+		if s.final() {
+			if awaited, err := r.awaited(ctx, state); len(awaited) > 0 || err != nil {
+				return &trial.Failure{How: trial.Hung, Objects: awaited}, err
+			}
 		}
 		if err := r.tick(ctx, s, state); err != nil {
-			return nil, fmt.Errorf("%w; Helm's log:\n%s", err, process)
+			return nil, fmt.Errorf("%w; the deployer's log:\n%s", err, process)
 		}
 	}
 }
 
-func refusal(process *helm.Process, exit error) (*trial.Failure, error) {
+// awaited names what a deployer waits for. Of a wait for deletion, Helm 3's log says nothing.
+func (r *release) awaited(ctx context.Context, state deploy.State) ([]string, error) {
+	switch {
+	case state.Deleting:
+		return r.terminating(ctx)
+	case state.Awaited != "":
+		return []string{state.Awaited}, nil
+	}
+	return nil, nil
+}
+
+func refusal(process *deploy.Process, exit error) (*trial.Failure, error) {
 	if exit == nil {
 		return nil, nil
 	}
 	object, known := process.Blamed()
 	if !known {
-		return nil, fmt.Errorf("no verdict in how Helm ended (%w):\n%s", exit, process)
+		return nil, fmt.Errorf("no verdict in how the deployer ended (%w):\n%s", exit, process)
 	}
 	failure := &trial.Failure{How: trial.Refused}
 	if object != "" {
@@ -96,14 +109,18 @@ func refusal(process *helm.Process, exit error) (*trial.Failure, error) {
 	return failure, nil
 }
 
-// settle plays the pods until all are ready or finished, or some are stuck.
+// settle plays the pods until all are ready, finished or gone, or some are stuck.
 func (r *release) settle(ctx context.Context, s *silence) (*trial.Failure, error) {
 	s.note(s.events, true)
 	for {
-		if err := r.tick(ctx, s, helm.State{Waiting: true}); err != nil {
+		if err := r.tick(ctx, s, deploy.State{Waiting: true}); err != nil {
 			return nil, err
 		}
-		switch unfinished := r.unfinished(); {
+		terminating, err := r.terminating(ctx)
+		if err != nil {
+			return nil, err
+		}
+		switch unfinished := append(r.unfinished(), terminating...); {
 		case len(unfinished) == 0 && s.quiet >= calmBeats:
 			return nil, nil
 		case s.final():

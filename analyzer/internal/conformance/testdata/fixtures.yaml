@@ -2,12 +2,12 @@
 # exactly one group, by a pattern for its folder. The keys of `truth` are those of trial.Truth.
 # It names containers, and Jobs by patterns, so that it still holds when a patch renames a Job.
 
-- fixtures: [webhook-deadlock/*]
-  ineligible: the API server would have to call a webhook that runs in a pod
+- fixtures: [webhook-deadlock/failing]
+  ineligible: the webhook races the creation of its own pod
 - fixtures: [rollout-deadlock/failing, rollout-deadlock/fixed, rollout-deadlock/near-miss]
   ineligible: only a storage driver refuses to attach a volume to a second node
-- fixtures: [crd-order/*, finalizer-deadlock/*]
-  ineligible: truth to come
+- fixtures: [finalizer-deadlock/near-miss]
+  ineligible: its operator runs outside the release
 - fixtures: [invalid-hook/failing]
   ineligible: Helm drops the Job and succeeds, so nothing fails or is stuck
 - fixtures: [unresolved-wait/failing]
@@ -15,7 +15,9 @@
 
 # No container of these waits for anything in the release. Plain references need no entry.
 - fixtures:
+    - crd-order/*
     - endless-job/near-miss
+    - finalizer-deadlock/leftover-hook*
     - hook-after-wait/argocd-wave*
     - hook-before-dependency/argocd-presync*
     - hook-before-dependency/near-miss
@@ -37,10 +39,20 @@
     - unresolved-wait/near-miss
     - vanishing-target/hook-secret*
     - vanishing-target/near-miss
+    - webhook-deadlock/fixed
+    - webhook-deadlock/near-miss
 
 - fixtures: [endless-job/failing, endless-job/fixed]
   truth:
     "*/proxy": {endless: true}
+
+- fixtures: [finalizer-deadlock/failing]
+  truth:
+    "*/operator": &operator {controls: ledgers.v1.shop.example.com}
+- fixtures: [finalizer-deadlock/fixed]
+  truth:
+    "*/operator": *operator
+    "*/cleanup": {deletes: [ledgers.v1.shop.example.com]}
 
 - fixtures: [hook-after-wait/annotations*]
   truth:

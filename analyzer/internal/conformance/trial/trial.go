@@ -1,4 +1,4 @@
-// Package trial describes one experiment with real Helm, and its outcome.
+// Package trial describes one experiment with a real deployer, and its outcome.
 // It shares no code with the analyzer, whose model the experiments test.
 package trial
 
@@ -15,10 +15,25 @@ import (
 // a verdict, so that every record goes stale.
 const method = 1
 
-// ReleaseName is the name under which every chart is installed.
-const ReleaseName = "release-name"
+const (
+	// ReleaseName is the release's name in charts, truths and verdicts.
+	ReleaseName = "release-name"
+	// KubeVersion is the version of the control plane.
+	KubeVersion = "1.34.3"
+)
 
-// Mode says what Helm is told to wait for.
+// The real deployers, named as waitlint names them.
+const (
+	Helm3     = "helm3"
+	Helm4     = "helm4"
+	Terraform = "terraform"
+	ArgoCD    = "argocd"
+)
+
+// Deployers lists every real deployer.
+func Deployers() []string { return []string{Helm3, Helm4, Terraform, ArgoCD} }
+
+// Mode says what a deployer is told to wait for.
 type Mode string
 
 // The modes, named after Helm's flags.
@@ -30,9 +45,6 @@ const (
 
 // Modes lists every mode.
 func Modes() []Mode { return []Mode{NoWait, Wait, WaitForJobs} }
-
-// Helms lists the Helm majors, as waitlint names those deployers.
-func Helms() []string { return []string{"helm3", "helm4"} }
 
 // Action is one step in the life of a release.
 type Action string
@@ -49,11 +61,15 @@ const (
 // History is a series of actions on one release. It ends at the first that fails.
 type History []Action
 
-// Lifecycle returns the histories that cover every action.
-func Lifecycle() []History {
-	return []History{
-		{Install, Upgrade, Upgrade, Restart, Rollback},
-		{Install, Restart, Uninstall},
+// Lifecycle returns the histories that cover every action of a deployer.
+func Lifecycle(deployer string) []History {
+	switch deployer {
+	case Terraform: // It has no rollback.
+		return []History{{Install, Upgrade, Upgrade, Restart}, {Install, Restart, Uninstall}}
+	case ArgoCD: // Deleting an application is no part of the sync engine.
+		return []History{{Install, Upgrade, Upgrade, Restart, Rollback}}
+	default:
+		return []History{{Install, Upgrade, Upgrade, Restart, Rollback}, {Install, Restart, Uninstall}}
 	}
 }
 
@@ -84,7 +100,7 @@ func (f Files) Write(dir string) error {
 	return nil
 }
 
-// Trial is one chart, taken through its histories by one Helm in one mode.
+// Trial is one chart, taken through its histories by one deployer in one mode.
 type Trial struct {
 	// Case names the chart. It is no part of the digest.
 	Case  string `json:"-"`
@@ -93,16 +109,26 @@ type Trial struct {
 	FromValues string `json:",omitempty"`
 	Truth      Truth
 	Histories  []History
-	Helm       string
-	Mode       Mode
+	// Deployer keeps the key under which the digests of the records were made.
+	Deployer string `json:"Helm"`
+	Mode     Mode
 	// MustPass makes any failure an error, even one that waitlint foresees.
 	MustPass bool `json:"-"`
 }
 
-// Name identifies the trial among all others.
-func (t Trial) Name() string { return t.Case + "/" + t.Helm + "/" + string(t.Mode) }
+// Under returns the trial for a deployer and a mode. Unless it has histories already, it gets the deployer's lifecycle.
+func (t Trial) Under(deployer string, mode Mode) Trial {
+	t.Deployer, t.Mode = deployer, mode
+	if t.Histories == nil {
+		t.Histories = Lifecycle(deployer)
+	}
+	return t
+}
 
-// Digest changes whenever anything changes that Helm's verdict depends on.
+// Name identifies the trial among all others.
+func (t Trial) Name() string { return t.Case + "/" + t.Deployer + "/" + string(t.Mode) }
+
+// Digest changes whenever anything changes that the verdict depends on.
 func (t Trial) Digest() string {
 	input, _ := json.Marshal([]any{method, t}) // Strings, slices and maps always encode.
 	sum := sha256.Sum256(input)

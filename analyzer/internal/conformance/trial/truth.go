@@ -35,6 +35,12 @@ type Behaviour struct {
 	Creates []string `json:"creates,omitempty"`
 	// Initialises names a store, such as a schema, that the work sets up for good.
 	Initialises string `json:"initialises,omitempty"`
+	// Deletes lists what the work deletes and then waits for, as "resource.version.group" or
+	// "resource.version.group/name". The pod's account must be allowed to.
+	Deletes []string `json:"deletes,omitempty"`
+	// Controls is a "resource.version.group". While the container runs and may update those
+	// objects, it keeps a finalizer on each, and clears those of one that is deleted.
+	Controls string `json:"controls,omitempty"`
 	// Endless says that the container keeps running, though its pod is meant to finish.
 	Endless bool `json:"endless,omitempty"`
 }

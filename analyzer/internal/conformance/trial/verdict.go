@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Verdict is what real Helm did in a trial: an Outcome for each history that was run.
+// Verdict is what a real deployer did in a trial: an Outcome for each history that was run.
 // When the install fails, the first is the only one.
 type Verdict []Outcome
 
@@ -20,8 +20,8 @@ type Outcome struct {
 type Failure struct {
 	Action Action `json:"action"`
 	How    How    `json:"how"`
-	// Objects holds, as Kind/name, the one that Helm failed on or all that are stuck.
-	// It is empty when Helm's error names none.
+	// Objects holds, as Kind/name, the one that the deployer failed on or all that are stuck.
+	// It is empty when the deployer's error names none.
 	Objects []string `json:"objects,omitempty"`
 }
 
@@ -29,14 +29,22 @@ type Failure struct {
 type How string
 
 const (
-	// Hung means that Helm kept waiting while nothing could change any more.
+	// Hung means that the deployer kept waiting while nothing could change any more.
 	Hung How = "hung"
-	// Refused means that Helm exited with an error of its own accord.
+	// Refused means that the deployer exited with an error of its own accord.
 	Refused How = "refused"
-	// Stuck means that Helm exited with 0, but a pod or Job can never get ready or finish.
+	// Stuck means that the deployer exited with 0, but a pod or Job can never get ready or finish,
+	// or a deleted object can never go.
 	Stuck How = "stuck"
 )
 
 func (f *Failure) String() string {
 	return fmt.Sprintf("%s %s on %s", f.Action, f.How, strings.Join(f.Objects, ", "))
+}
+
+func (o Outcome) String() string {
+	if o.Failure == nil {
+		return fmt.Sprintf("%d passed", o.Passed)
+	}
+	return fmt.Sprintf("%d passed, then %v", o.Passed, o.Failure)
 }

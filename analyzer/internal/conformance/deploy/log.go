@@ -1,5 +1,5 @@
-// Package helm runs a real Helm, and follows what it does in its debug log.
-package helm
+// Package deploy runs the real deployers, and follows what each does in its log.
+package deploy
 
 import (
 	"bytes"
@@ -11,15 +11,18 @@ import (
 
 // State is what a log has shown so far.
 type State struct {
-	// Waiting says that Helm has nothing to do until the cluster changes.
+	// Waiting says that the deployer has nothing to do until the cluster changes.
 	Waiting bool
-	// Awaited is the object that Helm last found unready in this wait, as Kind/name.
+	// Awaited is the object that it last found unready in this wait, as Kind/name.
 	Awaited string
-	// Steps counts the times that Helm began or ended a wait.
+	// Deleting says that the wait is for deleted objects to go.
+	Deleting bool
+	// Steps counts the times that it began or ended a wait.
 	Steps int
 }
 
-// Log reads the output of "helm --debug", of either major, as it is written.
+// Log reads a deployer's output as it is written: the debug log of either Helm major, or
+// the lines "deployer works" and "deployer waits", which argosync and traffic write.
 type Log struct {
 	mutex sync.Mutex
 	text  []byte
@@ -33,12 +36,13 @@ type Log struct {
 // NewLog returns an empty log.
 func NewLog() *Log {
 	return &Log{
-		begins: regexp.MustCompile(`beginning wait for|Watching for changes to|msg="waiting for resources`),
-		ends:   regexp.MustCompile(`(?i)creating (\d+ )?resource|checking (\d+ )?resources|starting delete|all resources achieved|wait for resources succeeded`),
+		begins: regexp.MustCompile(`beginning wait for|Watching for changes to|msg="waiting for resources|deployer waits`),
+		ends:   regexp.MustCompile(`(?i)creating (\d+ )?resource|checking (\d+ )?resources|starting delete|all resources achieved|wait for resources succeeded|deployer works`),
 		unready: compile(
 			`Watching for changes to (?P<kind>\w+) (?P<name>\S+)`,
 			`\] (?P<kind>[A-Z]\w+) (?:is not \w+|is failed|does not have [\w ]+): [^/ ]+/(?P<name>[\w.-]*\w)`,
 			`msg="waiting for resource" namespace=\S* name=(?P<name>\S+) kind=(?P<kind>\w+)`,
+			`deployer waits.* (?:\S*/)?(?P<kind>\w+)/(?P<name>[^/ ]+)(?: |$)`,
 		),
 	}
 }
@@ -60,14 +64,14 @@ func (l *Log) Write(data []byte) (int, error) {
 
 func (l *Log) follow(line string) {
 	if begins := l.begins.MatchString(line); begins || l.ends.MatchString(line) {
-		l.state = State{Waiting: begins, Steps: l.state.Steps + 1}
+		l.state = State{Waiting: begins, Deleting: strings.Contains(line, "to be deleted"), Steps: l.state.Steps + 1}
 	}
 	if l.state.Waiting {
 		l.state.Awaited = cmp.Or(findObject(l.unready, line), l.state.Awaited)
 	}
 }
 
-// State returns what Helm is doing.
+// State returns what the deployer is doing.
 func (l *Log) State() State {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
@@ -80,11 +84,18 @@ func (l *Log) String() string {
 	return string(l.text)
 }
 
-// Blamed returns the object that Helm's final error names, as Kind/name. It reports false
+// Blamed returns the object that the final error names, as Kind/name. It reports false
 // for an error that it does not know, which may be a fault of the suite and no verdict.
 func (l *Log) Blamed() (object string, known bool) {
 	_, message, _ := strings.Cut("\n"+l.String(), "\nError: ")
+	message = strings.Join(strings.Fields(message), " ") // Terraform wraps it.
+	if strings.Contains(message, "failed to delete release") {
+		message = l.String() // Only the log says why.
+	}
 	object = findObject(compile(
+		`failed calling webhook .*?no pod serves (?P<kind>\w+)/(?P<name>[\w.-]+)`,
+		`sync of (?P<kind>\w+)/(?P<name>\S+) failed: .*(?:no matches for kind|could not find the requested resource|field is immutable|error looking up service account)`,
+		`resource mapping not found for name: "(?P<name>[^"]+)" .*?no matches for kind "(?P<kind>\w+)"`,
 		`(?P<kind>[A-Z]\w+)(?:\.\w+)? "(?P<name>[^"]+)" is invalid: spec.template: .*field is immutable`,
 		`(?P<kind>\w+) "(?P<name>[^"]+)" in namespace "[^"]*" exists and cannot be imported`,
 		`no (?P<kind>\w+) with the name "(?P<name>[^"]+)" found`,
@@ -119,7 +130,10 @@ func findObject(patterns []*regexp.Regexp, text string) string {
 
 // kindOf turns a resource, such as "configmaps", into its kind.
 func kindOf(resource string) string {
-	for _, kind := range []string{"ConfigMap", "Job", "PersistentVolumeClaim", "Pod", "Role", "RoleBinding", "Secret", "Service", "ServiceAccount"} {
+	for _, kind := range []string{
+		"ConfigMap", "DaemonSet", "Deployment", "Job", "PersistentVolumeClaim", "Pod", "Role", "RoleBinding",
+		"ScaledJob", "Secret", "Service", "ServiceAccount", "StatefulSet", "Widget",
+	} {
 		if strings.EqualFold(kind+"s", resource) {
 			return kind
 		}

@@ -1,4 +1,4 @@
-package helm
+package deploy
 
 import (
 	"fmt"
@@ -12,12 +12,16 @@ func TestState(t *testing.T) {
 	)
 	for text, want := range map[string]State{
 		"client.go:144: [debug] creating 2 resource(s)\n":                              {Steps: 1},
-		"client.go:753: [debug] Watching for changes to Job seed with timeout of 3s\n": {true, "Job/seed", 1},
-		wait3 + "ready.go:303: [debug] Deployment is not ready: ns/web. 0 out of 1\n":  {true, "Deployment/web", 1},
-		wait3 + "ready.go:425: [debug] StatefulSet is ready: ns/db. 1 out of 1\n":      {true, "", 1},
-		wait3 + "ready.go:303: [debug] Deployment is not ready: ns/unfinished-li":      {true, "", 1},
+		"client.go:753: [debug] Watching for changes to Job seed with timeout of 3s\n": {Waiting: true, Awaited: "Job/seed", Steps: 1},
+		wait3 + "ready.go:303: [debug] Deployment is not ready: ns/web. 0 out of 1\n":  {Waiting: true, Awaited: "Deployment/web", Steps: 1},
+		wait3 + "ready.go:425: [debug] StatefulSet is ready: ns/db. 1 out of 1\n":      {Waiting: true, Steps: 1},
+		wait3 + "ready.go:303: [debug] Deployment is not ready: ns/unfinished-li":      {Waiting: true, Steps: 1},
 
-		wait4 + `level=DEBUG msg="waiting for resource" namespace=ns name=web kind=Deployment` + "\n": {true, "Deployment/web", 1},
+		"deployer waits: waiting for healthy state of apps/Deployment/web and 1 more resources\n": {Waiting: true, Awaited: "Deployment/web", Steps: 1},
+		"deployer waits: waiting for completion of hook /Pod/seed\n":                              {Waiting: true, Awaited: "Pod/seed", Steps: 1},
+		"wait.go:104: [debug] beginning wait for 3 resources to be deleted with timeout of 4s\n":  {Waiting: true, Deleting: true, Steps: 1},
+
+		wait4 + `level=DEBUG msg="waiting for resource" namespace=ns name=web kind=Deployment` + "\n": {Waiting: true, Awaited: "Deployment/web", Steps: 1},
 		wait4 + `level=DEBUG msg="all resources achieved desired status"` + "\n":                      {Steps: 2},
 	} {
 		log := NewLog()
