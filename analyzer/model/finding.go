@@ -94,6 +94,8 @@ type Scenario struct {
 	Values string `json:"values"`
 	// NeedsWait says that the fault goes away without the deployer's wait option.
 	NeedsWait bool `json:"needsWait"`
+	// OnlyWithoutWait says that it goes away with that option instead.
+	OnlyWithoutWait bool `json:"onlyWithoutWait,omitempty"`
 	// From names the base of a comparison, where only the upgrade from there shows the fault.
 	From string `json:"from,omitempty"`
 }

@@ -68,7 +68,10 @@ func (c *Case) sight(history simulate.History, config simulate.Config, runs []*m
 			}
 		}
 		if races {
-			sightings = append(sightings, onlyIn(unwaited, sightings)...)
+			for _, s := range onlyIn(unwaited, sightings) {
+				s.Scenario.OnlyWithoutWait = true
+				sightings = append(sightings, s)
+			}
 		}
 	}
 	for i, s := range sightings {

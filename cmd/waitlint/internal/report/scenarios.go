@@ -12,7 +12,7 @@ import (
 // scenarioGroup stands for every combination of its deployers, actions and values.
 type scenarioGroup struct {
 	deployers, actions, values []string
-	needsWait                  bool
+	needsWait, onlyWithoutWait bool
 }
 
 // describeScenarios folds scenarios into as few phrases as stay exact,
@@ -20,7 +20,7 @@ type scenarioGroup struct {
 func describeScenarios(scenarios []model.Scenario, sets []string) string {
 	groups := make([]scenarioGroup, len(scenarios))
 	for i, s := range scenarios {
-		groups[i] = scenarioGroup{[]string{s.Deployer}, []string{string(s.Action)}, []string{s.Values}, s.NeedsWait}
+		groups[i] = scenarioGroup{[]string{s.Deployer}, []string{string(s.Action)}, []string{s.Values}, s.NeedsWait, s.OnlyWithoutWait}
 	}
 	groups = fold(groups, func(g *scenarioGroup) *[]string { return &g.deployers })
 	groups = fold(groups, func(g *scenarioGroup) *[]string { return &g.actions })
@@ -94,6 +94,8 @@ func valuesNames(sets []string) string {
 func (g scenarioGroup) waitPhrase() string {
 	helm := slices.ContainsFunc(g.deployers, func(name string) bool { return strings.HasPrefix(name, "helm") })
 	switch {
+	case g.onlyWithoutWait:
+		return "without --wait"
 	case g.needsWait && helm:
 		return "with --wait"
 	case g.needsWait:
