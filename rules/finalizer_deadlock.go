@@ -31,9 +31,13 @@ func explainStuckDeletion(run *model.Run, stall *model.Stall) model.Fault {
 	if deletion := stall.Deletion; deletion != nil && deletion.By != model.ByUninstall {
 		fault.Links = append([]model.Link{link(deletion.At, "%s %s", stall.Awaited.Object, removedHow(run, deletion))}, fault.Links...)
 	}
+	result := outcome(run, stall)
+	if stall.Awaited == nil {
+		result = fmt.Sprintf("%s%s leaves %s Terminating", occasion(run), run.Command, stuck)
+	}
 	if stall.Cause == model.Held {
 		fault.Causes, fault.At = []model.Ref{stuck}, stall.Provision.At
-		fault.Message = fmt.Sprintf("%s: a deleted claim stays for as long as %s %s", outcome(run, stall), keeper.Object, stall.Provision.Message)
+		fault.Message = fmt.Sprintf("%s: a deleted claim stays for as long as %s %s", result, keeper.Object, stall.Provision.Message)
 		fault.Remedies = releaseClaim(stall)
 		if keeper.Hook {
 			fault.Links = append(fault.Links, link(keeper.At, "%s is %s, which %s leaves in place, with its pod", keeper.Object, keeper.Role, run.Deployer))
@@ -41,7 +45,7 @@ func explainStuckDeletion(run *model.Run, stall *model.Stall) model.Fault {
 		return fault
 	}
 	// The cause is the controller, however many objects it leaves behind.
-	fault.Message = fmt.Sprintf("%s: %s, which would clear the finalizer of %s, is gone by then", outcome(run, stall), keeper.Object, stuck)
+	fault.Message = fmt.Sprintf("%s: %s, which would clear the finalizer of %s, is gone by then", result, keeper.Object, stuck)
 	fault.Links = append(fault.Links, link(stall.Removal.At, "the controller for that, %s, %s", keeper.Object, removedHow(run, stall.Removal)))
 	fault.Remedies = []model.Remedy{
 		remedy(model.CleanupHook, root.Waiter.Object.At("kind"), nil, "delete %s in a pre-delete hook, which waits while its controller still runs", stuck),

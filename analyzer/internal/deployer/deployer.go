@@ -62,7 +62,7 @@ func All() []*Deployer {
 			Install:   {installCRDs, resolveRegular, hooks("pre-install"), applyRegular, awaitRegular, hooks("post-install")},
 			Upgrade:   {resolveRegular, hooks("pre-upgrade"), applyRegular, prune, awaitRegular, hooks("post-upgrade")},
 			Rollback:  {resolveRegular, hooks("pre-rollback"), applyRegular, prune, awaitRegular, hooks("post-rollback")},
-			Uninstall: {hooks("pre-delete"), removeRegular, hooks("post-delete")},
+			Uninstall: {hooks("pre-delete"), removeRegular, awaitRemoved, hooks("post-delete"), watchRemoved},
 		},
 		readRole: helmRole, readiness: legacyReadiness,
 		Words: Words{

@@ -53,6 +53,8 @@ type script struct {
 	steps            []Step
 	// succeeded holds the hooks that wait for deleteSucceeded.
 	succeeded []Item
+	// removed holds the regular objects that an uninstall has deleted.
+	removed []Item
 }
 
 // Steps returns what the deployer does to get from the previous manifest, which may be nil, to the target.
@@ -186,10 +188,20 @@ func prune(s *script) {
 func removeRegular(s *script) {
 	roles := slices.DeleteFunc(slices.Clone(s.target.regular), func(r role) bool { return r.kept })
 	slices.SortStableFunc(roles, s.deployer.uninstallOrder.compare)
-	items := removals(roles, model.ByUninstall)
-	s.add(Delete, items...)
+	s.removed = removals(roles, model.ByUninstall)
+	s.add(Delete, s.removed...)
+}
+
+func awaitRemoved(s *script) {
 	if !s.flags.NoWait {
-		s.add(AwaitGone, items...)
+		s.add(AwaitGone, s.removed...)
+	}
+}
+
+// watchRemoved finds what stays Terminating after an uninstall that did not wait.
+func watchRemoved(s *script) {
+	if s.flags.NoWait {
+		s.add(AwaitGone, s.removed...)
 	}
 }
 

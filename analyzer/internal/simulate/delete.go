@@ -176,6 +176,9 @@ func (w *world) stuck(id model.ID) *model.Stall {
 
 func (w *world) awaitGone(id model.ID) {
 	if stall := w.stuck(id); stall != nil {
+		if w.Flags.NoWait && stall.Deletion.By == model.ByUninstall {
+			stall.Awaited = nil // the deployer has finished
+		}
 		w.run.Stalls = append(w.run.Stalls, *stall)
 	}
 }

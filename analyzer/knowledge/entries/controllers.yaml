@@ -388,10 +388,9 @@ controllers:
   - group: kibana.k8s.elastic.co
     kind: Kibana
     source: *eck
-    needs: {kind: Elasticsearch, group: elasticsearch.k8s.elastic.co, name: "{spec.elasticsearchRef.name}", namespace: "{spec.elasticsearchRef.namespace}", ready: true}
     makes: {kind: Service, name: "{name}-kb-http", owned: true}
     examples:
-      - {object: {spec: {elasticsearchRef: {name: logs}}}, means: [needs ready Elasticsearch/logs, owns Service/x-kb-http]}
+      - {means: owns Service/x-kb-http}
 
   # Brokers.
   - group: kafka.strimzi.io
