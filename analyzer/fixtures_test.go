@@ -74,6 +74,9 @@ func TestFixtures(t *testing.T) {
 func TestEveryRuleHasItsFixtures(t *testing.T) {
 	t.Parallel()
 	for _, rule := range rules.All() {
+		if strings.HasPrefix(rule.Name, "release-") {
+			continue // its fixtures are repositories, in cmd/waitlint/testdata/releases
+		}
 		for _, shape := range []string{"failing", "fixed", "near-miss"} {
 			if _, err := os.Stat(filepath.Join(fixtureRoot, rule.Name, shape, "Chart.yaml")); err != nil {
 				t.Errorf("%s has no %s fixture: %v", rule.Name, shape, err)

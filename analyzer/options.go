@@ -57,6 +57,8 @@ type Tuning struct {
 	NoWait, NoWaitForJobs, NoHooks bool
 	// SkipCRDs leaves the crds/ folders out.
 	SkipCRDs bool
+	// UpgradeCRDs has an upgrade apply them too.
+	UpgradeCRDs bool
 	// LegacyWait has Helm 3 say when an object is ready.
 	LegacyWait bool
 }

@@ -49,6 +49,9 @@ func TestPageExamplesGiveTheirVerdict(t *testing.T) {
 		t.Run(rule.Name, func(t *testing.T) {
 			t.Parallel()
 			page, _ := docs.RulePage(rule.Name)
+			if strings.Contains(page, "\n$ waitlint releases ") {
+				return // it takes several charts, so the command's test of samples runs it
+			}
 			match := example.FindStringSubmatch(page)
 			if match == nil {
 				t.Fatal(`the page has no YAML block after "gives an error:", "a warning:" or "a note:"`)

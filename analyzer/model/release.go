@@ -17,6 +17,10 @@ type Release struct {
 	UnknownKind, Refusal Recovery
 	// SkipsDryRun says that an unknown kind fails only when its object's turn comes.
 	SkipsDryRun bool
+	// DoneWhenHealthy says that those who wait for it look only at the regular objects that exist, as in Argo CD.
+	DoneWhenHealthy bool
+	// Unsure says that it was rendered without some of its values, so that no error may rest on its objects.
+	Unsure bool
 }
 
 // Order is one release's wait for another.

@@ -19,6 +19,9 @@ type Run struct {
 	// Bump is set where the run upgrades to a made-up next version, and not to one that the user named.
 	Bump *Bump
 
+	// Cluster is set for a run of several releases, which has none of the above.
+	Cluster *Cluster
+
 	// Waits returns what the objects that exist after the run wait for, met or not.
 	Waits func() []Wait
 	// Find returns the release's object of that name, or nil.

@@ -5,6 +5,8 @@ type Tuning struct {
 	NoWait, NoWaitForJobs, NoHooks bool
 	// SkipCRDs leaves the crds/ folders out.
 	SkipCRDs bool
+	// UpgradeCRDs has an upgrade apply them too.
+	UpgradeCRDs bool
 	// LegacyWait has Helm 3 say when an object is ready.
 	LegacyWait bool
 }
@@ -13,6 +15,9 @@ type Tuning struct {
 func (d *Deployer) Tuned(install, upgrade Tuning) *Deployer {
 	tuned := *d
 	tuned.tunings = [4]Tuning{Install: install, Upgrade: upgrade, Rollback: upgrade, Uninstall: {NoHooks: install.NoHooks && upgrade.NoHooks}}
+	if upgrade.UpgradeCRDs {
+		tuned.operations[Upgrade] = append([]stage{installCRDs}, d.operations[Upgrade]...)
+	}
 	return &tuned
 }
 

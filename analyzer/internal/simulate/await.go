@@ -79,7 +79,7 @@ func (w *world) await(targets []target) {
 		if slices.ContainsFunc(g.nodes, func(n *node) bool { return w.met(n.pod, n.need) }) {
 			continue
 		}
-		for _, cause := range g.causes() {
+		for _, cause := range w.runner.ownCauses(g.causes(), targets[0].awaited) {
 			if w.run != nil {
 				w.run.Stalls = append(w.run.Stalls, g.stall(cause))
 			}

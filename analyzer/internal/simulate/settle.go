@@ -117,6 +117,8 @@ func (w *world) met(p *pod, need *needs.Need) bool {
 	switch {
 	case w.assumed[need]:
 		return true
+	case w.runner.answers(need):
+		return w.runner.met(p, need)
 	case need == p.plan.Order:
 		return p.after.at(needs.Ready)
 	case need.Kind == model.ForDeletion || need.Kind == model.ForRelease:

@@ -43,6 +43,8 @@ type world struct {
 	assumed map[*needs.Need]bool
 	// run is nil while a turn only sets the scene.
 	run *model.Run
+	// runner is set where the release is one of several.
+	runner *runner
 }
 
 func newWorld(config Config, history History, manifests map[*needs.Release]*deployer.Manifest) *world {

@@ -138,7 +138,7 @@ func (c *cluster) application(o *object, from lineage) []*Unit {
 	}
 	c.requires("applications."+argoGroup, "applicationsets."+argoGroup, "appprojects."+argoGroup)
 	u.Destination, u.Deployer, u.UnknownKind, u.Refusal = app.destination(), "argocd", app.recovery(), app.recovery()
-	u.PlainNamespace = name.Namespace
+	u.PlainNamespace, u.DoneWhenHealthy = name.Namespace, true
 	u.SkipsDryRun = slices.Contains(app.Spec.SyncPolicy.SyncOptions, "SkipDryRunOnMissingResource=true")
 	if err == nil && len(app.sources()) == 0 {
 		err = faultAt(o.location(), "an Application needs spec.source or spec.sources")
@@ -217,7 +217,7 @@ func (s *sync) readSource(source argoSource, keys []string) {
 }
 
 func remoteChart(source argoSource) Chart {
-	chart := Chart{Repository: strings.TrimSuffix(source.RepoURL, "/"), Name: source.Chart, Version: string(source.TargetRevision)}
+	chart := Chart{Address: Address{Repository: strings.TrimSuffix(source.RepoURL, "/"), Name: source.Chart, Version: string(source.TargetRevision)}}
 	if !strings.Contains(chart.Repository, "://") {
 		chart.Repository = "oci://" + chart.Repository
 	}
@@ -268,6 +268,7 @@ func (s *sync) directory(source argoSource, dir string) []string {
 // addPart makes a chart a part of the Application's sync.
 func (s *sync) addPart(part *Unit, under lineage) {
 	part.Ref, part.UnknownKind, part.Refusal, part.SkipsDryRun = s.unit.Ref, s.unit.UnknownKind, s.unit.Refusal, s.unit.SkipsDryRun
+	part.DoneWhenHealthy = true
 	part.Helm.Deployers, part.Helm.Namespace = []string{"argocd"}, cmp.Or(part.Helm.Namespace, under.namespace)
 	s.unit.Parts = append(s.unit.Parts, part.index)
 	s.unit.Awaits = append(s.unit.Awaits, model.Order{Kind: model.Gathers, On: part.index})

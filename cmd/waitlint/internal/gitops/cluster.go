@@ -73,7 +73,24 @@ func (r *Reader) read(ctx context.Context, entries ...*entry) *cluster {
 	for _, link := range c.links {
 		link()
 	}
+	for _, u := range c.Units {
+		u.Key = keyOf(u, entries[0].values.Name)
+	}
 	return c
+}
+
+// keyOf starts with the entry that leads to the unit.
+func keyOf(u *Unit, values string) string {
+	if len(u.trail) == 0 {
+		return ""
+	}
+	name := path.Join(u.Kind, u.Namespace, u.Name)
+	if u.Helm != nil && u.Kind == "Application" {
+		name += "/" + u.Helm.Name + "/" + cmp.Or(u.Helm.Chart.Name, path.Base(u.Helm.Chart.Path))
+	} else if u.Kind == "" {
+		name = u.trail[len(u.trail)-1]
+	}
+	return strings.TrimSpace(u.trail[0]+" "+values) + "#" + strings.TrimSpace(name+" "+u.Destination)
 }
 
 func clusterName(repository Repository, entries []*entry) string {

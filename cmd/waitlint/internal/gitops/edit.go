@@ -69,8 +69,8 @@ func (e Editor) Set(values Values, path []string, value string) (model.Edit, boo
 	return e.find(values.Home, yaml.MappingNode).put(slices.Concat(values.HomeKeys, path), value)
 }
 
-// Order has one unit wait for another, by dependsOn or needs.
-func (e Editor) Order(u, on *Unit) (model.Edit, bool) {
+// order has one unit wait for another, by dependsOn or needs.
+func (e Editor) order(u, on *Unit) (model.Edit, bool) {
 	mapping := e.find(u.Declaration, yaml.MappingNode)
 	if u.Kind == "Release" {
 		return mapping.put([]string{"needs", listItem}, string(mustJSON(needsName(u, on))))
@@ -82,13 +82,13 @@ func (e Editor) Order(u, on *Unit) (model.Edit, bool) {
 	return mapping.put([]string{"dependsOn", listItem}, string(mustJSON(entry)))
 }
 
-// Await has a Kustomization or a helmfile's release wait until what it applies is ready.
-func (e Editor) Await(u *Unit) (model.Edit, bool) {
+// await has a Kustomization or a helmfile's release wait until what it applies is ready.
+func (e Editor) await(u *Unit) (model.Edit, bool) {
 	return e.find(u.Declaration, yaml.MappingNode).put([]string{"wait"}, "true")
 }
 
-// Unorder drops a unit's entry of dependsOn or needs for another.
-func (e Editor) Unorder(u, on *Unit) (model.Edit, bool) {
+// unorder drops a unit's entry of dependsOn or needs for another.
+func (e Editor) unorder(u, on *Unit) (model.Edit, bool) {
 	mapping := e.find(u.Declaration, yaml.MappingNode)
 	list := first(mapping.child("dependsOn", 0), mapping.child("needs", 0))
 	if !list.present() || list.shared || list.Kind != yaml.SequenceNode {
@@ -250,8 +250,8 @@ func (f *file) edit(line, count int, text string) model.Edit {
 	return model.Edit{File: f.spelt, Line: line, Count: count, Text: text}
 }
 
-// Applied returns the files that edits change, by their paths from the root.
-func (e Editor) Applied(edits []model.Edit) map[string][]byte {
+// applied returns the files that edits change, by their paths from the root.
+func (e Editor) applied(edits []model.Edit) map[string][]byte {
 	changed := map[string][]byte{}
 	edits = slices.Clone(edits)
 	slices.SortStableFunc(edits, func(a, b model.Edit) int { return b.Line - a.Line })
@@ -266,22 +266,43 @@ func (e Editor) Applied(edits []model.Edit) map[string][]byte {
 	return changed
 }
 
-// Diff returns edits as a unified diff.
-func (e Editor) Diff(edits []model.Edit) string {
-	var diff strings.Builder
-	changed := e.Applied(edits)
-	for _, name := range slices.Sorted(maps.Keys(changed)) {
-		f := e.file(name)
-		// The lines around a value may hold a password, so there is as little context as git apply needs.
-		text, _ := udiff.ToUnified("a/"+f.spelt, "b/"+f.spelt, string(f.data), udiff.Lines(string(f.data), string(changed[name])), 1)
-		diff.WriteString(text)
+// Diff returns edits as a unified diff, or false if a report could not show them without a credential.
+func (e Editor) Diff(edits []model.Edit) (string, bool) {
+	changed := e.applied(edits)
+	for _, context := range []int{udiff.DefaultContextLines, 1, 0} {
+		var diff strings.Builder
+		for _, name := range slices.Sorted(maps.Keys(changed)) {
+			f := e.file(name)
+			text, _ := udiff.ToUnified("a/"+f.spelt, "b/"+f.spelt, string(f.data), udiff.Lines(string(f.data), string(changed[name])), context)
+			diff.WriteString(text)
+		}
+		if !mayHoldCredential(diff.String()) {
+			return diff.String(), true
+		}
 	}
-	return diff.String()
+	return "", false
+}
+
+// Quote returns where a setting is, with that line if it is fit to show.
+func (e Editor) Quote(setting Setting) model.Location {
+	location := setting.At.Location
+	line := strings.TrimRight(e.file(e.unspell(location.File)).line(location.Line), "\r\n")
+	if location.Excerpt = ""; len(line) < 200 && !mayHoldCredential(line) && !mayHoldCredential(setting.Path[len(setting.Path)-1]+": "+setting.Value) {
+		location.Excerpt = line
+	}
+	return location
+}
+
+// mayHoldCredential goes by the names of keys, and errs on the side of yes.
+func mayHoldCredential(text string) bool {
+	text = regexp.MustCompile(`: *"?(true|false)\b`).ReplaceAllString(text, "")
+	named := `(pass|pwd|secret|token|key|credential|auth|dsn|cert|salt|license)[\w-]*["']?`
+	return regexp.MustCompile(`(?i)` + named + `(: *[^\s{\[]|,?\s+[-+]?\s*value:)|://\S*@|[\w+=]{32}`).MatchString(text)
 }
 
 // Edited returns a reader of the repository as it is after edits. It builds only what they change.
 func (r *Reader) Edited(edits []model.Edit) *Reader {
-	changed := Editor{r.tree}.Applied(edits)
+	changed := Editor{r.tree}.applied(edits)
 	edited := *r
 	edited.tree = &tree{Repository: r.Repository, files: maps.Clone(r.files)}
 	edited.Extra = map[string][]byte{}

@@ -254,6 +254,7 @@ func (c *cluster) helmRelease(o *object, from lineage) []*Unit {
 		Deployers: []string{"flux"}, Install: spec.Install.tuning(spec.WaitStrategy.Name), Upgrade: spec.Upgrade.tuning(spec.WaitStrategy.Name),
 		Values: Values{Home: o.declaration("spec", "values"), HomeKeys: []string{"values"}},
 	}
+	u.Helm.Upgrade.UpgradeCRDs = !u.Helm.Upgrade.SkipCRDs
 	for _, renderer := range spec.PostRenderers {
 		recipe := newRecipe(nil, types.Kustomization{Patches: renderer.Kustomize.Patches, Images: renderer.Kustomize.Images})
 		u.Helm.PostRenderers = append(u.Helm.PostRenderers, PostRenderer{Recipe: recipe, SkipHooks: spec.PostRenderStrategy == "nohooks"})

@@ -136,7 +136,7 @@ func (c *cluster) fluxChart(u *Unit, o *object, spec helmReleaseSpec, from linea
 		if ref.Kind == "OCIRepository" {
 			repository, name := path.Split(strings.TrimSuffix(source.URL, "/"))
 			version := cmp.Or(source.Ref.Digest, source.Ref.SemVer, source.Ref.Tag)
-			u.Helm.Chart = Chart{Repository: strings.TrimSuffix(repository, "/"), Name: name, Version: string(version)}
+			u.Helm.Chart = Chart{Address: Address{Repository: strings.TrimSuffix(repository, "/"), Name: name, Version: string(version)}}
 			return nil
 		}
 		chart, owner = &source.chartSpec, c.remember(found, lineage{destination: from.destination, namespace: u.Namespace})
@@ -152,7 +152,7 @@ func (c *cluster) fluxChart(u *Unit, o *object, spec helmReleaseSpec, from linea
 	}
 	u.Inputs = append(u.Inputs, found.inputs...)
 	u.Helm.Chart = Chart{
-		Repository: source.URL, Name: chart.Chart, Version: string(chart.Version),
+		Address:     Address{Repository: source.URL, Name: chart.Chart, Version: string(chart.Version)},
 		ValuesFiles: chart.ValuesFiles, ReplacesDefaults: len(chart.ValuesFiles) > 0,
 	}
 	return nil

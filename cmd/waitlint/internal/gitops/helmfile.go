@@ -375,9 +375,9 @@ func (c *cluster) helmfileChart(u *Unit, state *helmfileState, chart, version st
 	case strings.Contains(chart+u.Name+u.Namespace, "{{"):
 		u.Unread = "its name or its chart is a template that needs more than the default environment; " + buildAdvice
 	case strings.HasPrefix(chart, "oci://"):
-		u.Helm.Chart = Chart{Repository: chart[:at], Name: chart[at+1:], Version: version}
+		u.Helm.Chart = Chart{Address: Address{Repository: chart[:at], Name: chart[at+1:], Version: version}}
 	case strings.HasPrefix(chart, "https://") && strings.HasSuffix(chart, ".tgz"):
-		u.Helm.Chart = Chart{Repository: chart}
+		u.Helm.Chart = Chart{Address: Address{Repository: chart}}
 	case looksRemote(chart):
 		u.Unread = fmt.Sprintf("its chart %s is not in this repository", withoutCredentials(chart))
 	case below("..", dir):
@@ -387,7 +387,7 @@ func (c *cluster) helmfileChart(u *Unit, state *helmfileState, chart, version st
 	case c.exists(dir) || strings.HasPrefix(chart, ".") || name == "":
 		u.Helm.Chart = Chart{Path: dir}
 	default:
-		u.Helm.Chart = Chart{Repository: "@" + alias, Name: name, Version: version}
+		u.Helm.Chart = Chart{Address: Address{Repository: "@" + alias, Name: name, Version: version}}
 		for _, repository := range state.Repositories {
 			if repository.Name == alias && repository.OCI {
 				u.Helm.Chart.Repository = "oci://" + strings.TrimPrefix(repository.URL, "oci://")

@@ -73,7 +73,7 @@ func (c *cluster) inflated(k kustomization, entry types.HelmChart) Chart {
 	if dir := path.Join(home, entry.Name); entry.Repo == "" || c.isChart(dir) {
 		return Chart{Path: dir}
 	}
-	return Chart{Repository: entry.Repo, Name: entry.Name, Version: entry.Version}
+	return Chart{Address: Address{Repository: entry.Repo, Name: entry.Name, Version: entry.Version}}
 }
 
 func (c *cluster) inflationValues(u *Unit, dir string, entry types.HelmChart, declared *object) error {

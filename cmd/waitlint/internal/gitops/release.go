@@ -31,6 +31,8 @@ type Cluster struct {
 // Unit is a Helm release, a set of plain manifests, a gate in the order, or a file that could not be read.
 type Unit struct {
 	model.Release
+	// Key tells it from all others in the repository, and outlasts edits. It is empty for a gate.
+	Key string
 	// Helm is set for a Helm release.
 	Helm *Helm
 	// Plain holds the objects that are applied as they are, by Deployer. Waits says that they have to get ready.
@@ -87,11 +89,15 @@ type Helm struct {
 type Chart struct {
 	// Path is from the repository's root.
 	Path string
-	// Repository is a URL. Name is empty where that is the chart's own.
-	Repository, Name, Version string
+	Address
 	// ValuesFiles are files in the chart that come before all other values. With ReplacesDefaults, they stand in for values.yaml.
 	ValuesFiles      []string
 	ReplacesDefaults bool
+}
+
+// Address is a chart on a server. Name is empty where Repository is the URL of its archive.
+type Address struct {
+	Repository, Name, Version string
 }
 
 // Remote reports whether the chart has to be downloaded.

@@ -1,11 +1,17 @@
 package gitops
 
 import (
+	"archive/tar"
 	"bytes"
+	"compress/gzip"
+	"io"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/repo"
 )
 
 // survey is what one look at every file shows.
@@ -139,6 +145,32 @@ func (r *Reader) chartDeclares(dir string) bool {
 		r.declaringCharts[dir] = declares
 	}
 	return declares
+}
+
+// ArchiveDeclares reports whether one of a packaged chart's templates prints a declaration.
+func ArchiveDeclares(name string) bool {
+	const largest = 100 << 20
+	data, _ := repo.ReadAny(name)
+	unzipped, err := gzip.NewReader(bytes.NewReader(data))
+	if err != nil {
+		return false
+	}
+	signs, entries := newSigns(), tar.NewReader(io.LimitReader(unzipped, largest))
+	for header, err := entries.Next(); err == nil; header, err = entries.Next() {
+		if !strings.Contains(header.Name, "/templates/") {
+			continue
+		}
+		if text, _ := io.ReadAll(entries); signs.declares(text) {
+			return true
+		}
+	}
+	return false
+}
+
+// LiesWithItsFiles is false for a pipe, and for the saved output of helmfile build.
+func LiesWithItsFiles(name string) bool {
+	data, err := repo.ReadFile(filepath.Dir(name), name)
+	return err == nil && !regexp.MustCompile(`(?m)^filepath:`).Match(data)
 }
 
 // Declares reports whether a file at or below a folder seems to declare a release.

@@ -58,6 +58,9 @@ func (s Status) rule() string { return "chart-" + string(s) }
 // anchor always has a file and a line, which consumers insist on.
 func (d diagnostic) anchor() model.Location {
 	location := d.Location
+	if location.File == "" && d.chart.Release != nil {
+		location = d.chart.Release.Location
+	}
 	if location.File == "" {
 		location.File = d.chart.Path
 		if ext := path.Ext(location.File); ext != ".tgz" && ext != ".gz" && location.File != stdinPath {
@@ -74,7 +77,7 @@ func tidy(location model.Location) model.Location {
 
 // id is unique in a repository, where copies of a chart may share a fingerprint.
 func (d diagnostic) id() string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", d.chart.Path, d.Rule, d.Fingerprint))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", d.chart.Identity(), d.Rule, d.Fingerprint))
 	return fmt.Sprintf("%x", sum[:16])
 }
 

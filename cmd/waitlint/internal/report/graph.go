@@ -26,6 +26,8 @@ type GraphOptions struct {
 	Width int
 	// Findings are the chart's. The text format names those that the picture does not show.
 	Findings []model.Finding
+	// Title stands in for the name of the graph's scenario.
+	Title string
 }
 
 // GraphFormats lists the names that WriteGraph takes, the default first.
@@ -34,6 +36,7 @@ func GraphFormats() []string { return []string{"text", "mermaid", "dot"} }
 // WriteGraph draws a graph in one of GraphFormats.
 func WriteGraph(w io.Writer, format string, graph *model.Graph, options GraphOptions) error {
 	p := newPicture(graph, options.All)
+	p.title = cmp.Or(options.Title, p.title)
 	var drawn string
 	switch format {
 	case "text":

@@ -31,7 +31,7 @@ func (p picture) timeline(scenario model.Scenario, options GraphOptions) string 
 	case len(options.Findings) == 0:
 		t.linef("Nothing stalls in this scenario.")
 	default:
-		t.undrawn(options.Findings, scenario)
+		t.undrawn(options.Findings, scenario, options.Title == "")
 	}
 	if hidden > 0 {
 		t.linef("%s hidden (shown with --all).", count(hidden, "object"))
@@ -40,15 +40,19 @@ func (p picture) timeline(scenario model.Scenario, options GraphOptions) string 
 }
 
 // undrawn lists the findings of a chart whose picture has no mark, and says where they happen.
-func (t *terminal) undrawn(findings []model.Finding, drawn model.Scenario) {
-	t.linef("The chart has %s that this picture does not mark:", count(len(findings), "finding"))
+func (t *terminal) undrawn(findings []model.Finding, drawn model.Scenario, ofChart bool) {
+	owner := "The order"
+	if ofChart {
+		owner = "The chart"
+	}
+	t.linef("%s has %s that this picture does not mark:", owner, count(len(findings), "finding"))
 	for _, finding := range findings {
 		text := finding.Message
 		here := slices.ContainsFunc(finding.Scenarios, func(s model.Scenario) bool {
 			s.NeedsWait = drawn.NeedsWait
 			return s == drawn
 		})
-		if !here && len(finding.Scenarios) > 0 {
+		if ofChart && !here && len(finding.Scenarios) > 0 {
 			text += " (under " + scenarioTitle(finding.Scenarios[0]) + ")"
 		}
 		label := oneLine(string(finding.Severity) + "[" + finding.Rule + "]:")

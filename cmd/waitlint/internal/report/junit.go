@@ -50,7 +50,7 @@ func writeJUnit(w io.Writer, report Report, options Options) error {
 	root := junitSuites{Name: "waitlint"}
 	for _, chart := range report.Charts {
 		suite := junitSuite{
-			Name:   oneLine(chart.Path),
+			Name:   oneLine(chart.label()),
 			Cases:  []junitCase{junitStatus(chart)},
 			Output: Sanitize(strings.Join(chart.remarks(), "\n")),
 		}
@@ -70,7 +70,7 @@ func writeJUnit(w io.Writer, report Report, options Options) error {
 }
 
 func junitStatus(chart Chart) junitCase {
-	c := junitCase{Name: "the chart can be checked", ClassName: oneLine(chart.Path)}
+	c := junitCase{Name: "the chart can be checked", ClassName: oneLine(chart.label())}
 	switch chart.Status {
 	case Checked:
 	case Partial, Skipped:
@@ -85,7 +85,7 @@ func junitFinding(d diagnostic) junitCase {
 	at := d.anchor()
 	// Viewers merge cases of one name, and two findings may share a message.
 	name := d.Rule + ": " + d.headline() + " (" + place(at, d.chart.Path) + ")"
-	c := junitCase{Name: oneLine(name), ClassName: oneLine(d.chart.Path), File: oneLine(at.File), Line: at.Line}
+	c := junitCase{Name: oneLine(name), ClassName: oneLine(d.chart.label()), File: oneLine(at.File), Line: at.Line}
 	outcome := &junitOutcome{Message: oneLine(d.headline()), Text: d.explanation()}
 	if d.urgency() == model.Note {
 		c.Skipped = outcome

@@ -23,6 +23,8 @@ type Report struct {
 	// Notices concern the run as a whole.
 	Notices []string `json:"notices"`
 	Charts  []Chart  `json:"charts"`
+	// OfReleases says that the entries are releases, even if there is none.
+	OfReleases bool `json:"-"`
 }
 
 // Status says how much of a chart was checked.
@@ -51,6 +53,8 @@ type Chart struct {
 	// Ignored counts the findings that were silenced.
 	Ignored  int       `json:"ignored"`
 	Coverage *Coverage `json:"coverage,omitempty"`
+	// Release is set where the entry is for a release that a GitOps repository declares.
+	Release *Release `json:"release,omitempty"`
 }
 
 // Finding is a finding of the analysis, with what only the command knows about it.

@@ -13,10 +13,11 @@ type tally struct {
 	severities                       map[model.Severity]int
 	statuses                         map[Status]int
 	charts, existing, fixed, ignored int
+	noun                             string
 }
 
 func (r Report) tally() tally {
-	t := tally{severities: map[model.Severity]int{}, statuses: map[Status]int{}, charts: len(r.Charts)}
+	t := tally{severities: map[model.Severity]int{}, statuses: map[Status]int{}, charts: len(r.Charts), noun: r.noun()}
 	for _, chart := range r.Charts {
 		t.statuses[chart.Status]++
 		t.fixed += len(chart.Fixed)
@@ -71,10 +72,10 @@ func (t tally) asides() string {
 // coverage is such as "3 charts: 2 checked, 1 failed".
 func (t tally) coverage() string {
 	if t.charts == 0 {
-		return "no chart to check"
+		return "no " + t.noun + " to check"
 	}
 	if t.statuses[Checked] == t.charts {
-		return count(t.charts, "chart") + " checked"
+		return count(t.charts, t.noun) + " checked"
 	}
 	var parts []string
 	for _, status := range statuses() {
@@ -82,7 +83,7 @@ func (t tally) coverage() string {
 			parts = append(parts, fmt.Sprintf("%d %s", n, status))
 		}
 	}
-	return count(t.charts, "chart") + ": " + strings.Join(parts, ", ")
+	return count(t.charts, t.noun) + ": " + strings.Join(parts, ", ")
 }
 
 // summary is the closing line of a report.

@@ -73,7 +73,7 @@ func (c Chart) shortfall() string {
 	if c.Error != "" {
 		what += ": " + c.Error
 	}
-	return c.Path + " " + what
+	return c.label() + " " + what
 }
 
 // remarks lists what a reader should know about a chart, besides findings and shortfall.
@@ -106,13 +106,13 @@ func (r Report) remarks() []string {
 			if charts[remark] == nil {
 				remarks = append(remarks, remark)
 			}
-			charts[remark] = append(charts[remark], chart.Path)
+			charts[remark] = append(charts[remark], chart.label())
 		}
 	}
 	for i, remark := range remarks {
 		who := charts[remark][0]
 		if others := len(charts[remark]) - 1; others > 0 {
-			who += " (and " + count(others, "more chart") + ")"
+			who += " (and " + count(others, "more "+r.noun()) + ")"
 		}
 		remarks[i] = who + ": " + remark
 	}

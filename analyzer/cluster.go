@@ -1,0 +1,113 @@
+package analyzer
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
+	"github.com/waitlint/waitlint/analyzer/internal/redact"
+	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/rules"
+)
+
+// Install is the first render of a release, which can take part in any number of simulations, one at a time.
+type Install struct {
+	rendered *pipeline.Case
+	values   Values
+}
+
+// RenderInstall renders a chart with the first of the options' sets of values, for the first of their deployers.
+func RenderInstall(ctx context.Context, chart *Chart, options Options) (*Install, error) {
+	config, err := options.config()
+	if err != nil {
+		return nil, err
+	}
+	rendered, err := pipeline.Begin(ctx, chart.loaded, config, config.Values[0])
+	if err != nil {
+		return nil, err
+	}
+	return &Install{rendered, orElse(options.Values, Values{})[0]}, nil
+}
+
+// Member is one release of a cluster.
+type Member struct {
+	model.Release
+	// Install is nil for a release with no objects of its own, and for one whose objects are Unknown.
+	Install *Install
+	Unknown bool
+}
+
+// ClusterResult is the verdict on the order between releases.
+type ClusterResult struct {
+	// Findings are sorted, the most severe first.
+	Findings []ClusterFinding
+	// Supplied holds, for each member, what it needs and other members make, as Kind/name.
+	Supplied [][]string
+	Graph    *model.Graph
+}
+
+// ClusterFinding is a fault between members, which it gives by their indexes.
+type ClusterFinding struct {
+	model.Finding
+	// Members holds those that the finding names, and first the one that it points at.
+	Members []int
+	// Reorders holds the changes of order that may mend it. None has been tried.
+	Reorders []Reorder
+}
+
+// Reorder has one member wait for another, or with Drop no longer.
+type Reorder struct {
+	Member, On int
+	Drop       bool
+}
+
+// AnalyzeCluster deploys releases together into an empty cluster. It renders nothing, and reports only
+// what lies between them; Analyze reports what lies within each.
+func AnalyzeCluster(members []Member) (*ClusterResult, error) {
+	releases, cases, unknown := make([]model.Release, len(members)), make([]*pipeline.Case, len(members)), make([]bool, len(members))
+	installs := map[*pipeline.Case]*Install{}
+	for i, member := range members {
+		outside := func(index int) bool { return index < 0 || index >= len(members) }
+		if slices.ContainsFunc(member.Parts, outside) || slices.ContainsFunc(slices.Concat(member.After, member.Awaits), func(order model.Order) bool {
+			return order.On != model.NoRelease && outside(order.On)
+		}) {
+			return nil, fmt.Errorf("member %d (%s) refers to an index that no member has", i, member.Ref)
+		}
+		if releases[i], unknown[i] = member.Release, member.Unknown; member.Install != nil {
+			cases[i], installs[member.Install.rendered] = member.Install.rendered, member.Install
+		}
+	}
+	joint := pipeline.Join(releases, cases, unknown, rules.All())
+	result := &ClusterResult{Supplied: make([][]string, len(members)), Graph: joint.Graph()}
+	for _, supply := range joint.Supplies {
+		result.Supplied[supply.From.Index] = append(result.Supplied[supply.From.Index], supply.Wait.Target.String())
+	}
+	for _, problem := range joint.Problems {
+		finding := clusterFinding(joint, problem)
+		secrets := redact.New()
+		for _, c := range joint.Involved(problem) {
+			(&pipeline.Analysis{Cases: []*pipeline.Case{c}}).AddSecrets(secrets)
+			installs[c].values.flags().AddSecrets(secrets)
+		}
+		finding.Finding = secrets.Finding(finding.Finding)
+		result.Findings = append(result.Findings, finding)
+	}
+	return result, nil
+}
+
+func clusterFinding(joint *pipeline.Joint, problem pipeline.JointProblem) ClusterFinding {
+	finding := ClusterFinding{Finding: joint.Finding(problem)}
+	for _, link := range append([]model.Link{{At: problem.At}}, problem.Links...) {
+		if member := joint.Member(link.At.Object); member != nil && !slices.Contains(finding.Members, member.Index) {
+			finding.Members = append(finding.Members, member.Index)
+		}
+	}
+	for _, remedy := range problem.Remedies {
+		subject, peer := joint.Member(remedy.Subject.Object), joint.Member(remedy.Peer)
+		if subject != nil && peer != nil {
+			finding.Reorders = append(finding.Reorders, Reorder{subject.Index, peer.Index, subject.OrderAt(remedy.Subject) != nil})
+		}
+	}
+	return finding
+}

@@ -1,0 +1,282 @@
+package simulate
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/waitlint/waitlint/analyzer/internal/deployer"
+	"github.com/waitlint/waitlint/analyzer/internal/needs"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Together deploys releases into one empty cluster.
+func Together(tenants []*Tenant) *model.Cluster {
+	connect(tenants)
+	result := &model.Cluster{}
+	likely := deployAll(tenants, model.Indicated)
+	if len(likely.deadlocks) > 0 {
+		result.Deadlocks = deployAll(tenants, model.Declared).deadlocks
+	}
+	explained := map[*model.Member]bool{}
+	for _, deadlock := range result.Deadlocks {
+		for _, link := range deadlock.Links {
+			explained[link.From] = true
+		}
+	}
+	for _, deadlock := range likely.deadlocks {
+		if !slices.ContainsFunc(deadlock.Links, func(link model.Crossing) bool { return explained[link.From] }) {
+			result.Deadlocks = append(result.Deadlocks, deadlock)
+		}
+	}
+	result.Races = races(tenants, likely.deadlocked)
+	for _, t := range tenants {
+		result.Members = append(result.Members, t.Member)
+		for _, d := range t.demands {
+			result.Supplies = append(result.Supplies, d.crossing(d.suppliers[0]))
+		}
+	}
+	return result
+}
+
+// deployment gives each release a world of its own, and lets all of them get as far as they can. Time
+// plays no part and what fails is tried again, so whatever is stuck then is stuck in any real run.
+type deployment struct {
+	floor   model.Evidence
+	runners []*runner
+	queue   []*runner
+
+	deadlocks []model.Deadlock
+	// deadlocked holds the demands that a deadlock explains.
+	deadlocked map[*demand]bool
+}
+
+// runner takes one release through its install.
+type runner struct {
+	*Tenant
+	deployment *deployment
+	// toBegin and toFinish hold the conditions that are still unmet.
+	toBegin, toFinish []*condition
+	begun, done       bool
+	dependents        []*runner
+	queued            bool
+
+	// world is nil where no other release bears on the objects, nor they on another.
+	world *world
+	// resume lets the world's deployer go on, and is nil once it has ended. pause hands control back.
+	resume func() (struct{}, bool)
+	pause  func(struct{}) bool
+	// foreign holds the conditions behind the needs of its pods, in order, and by need.
+	foreign []*condition
+	byNeed  map[*needs.Need]*condition
+	// parked holds those that hold the world up, and awaiting says that they hold the deployer up too.
+	parked   []*condition
+	awaiting bool
+}
+
+// condition is an order or a demand. Once passed, it stays so.
+type condition struct {
+	runner *runner
+	order  *model.Order
+	at     model.Site
+	demand *demand
+	passed bool
+	// waiters are the pods that have found it unmet.
+	waiters []*pod
+}
+
+func deployAll(tenants []*Tenant, floor model.Evidence) *deployment {
+	d := &deployment{floor: floor, deadlocked: map[*demand]bool{}}
+	for _, t := range tenants {
+		d.runners = append(d.runners, &runner{Tenant: t, deployment: d, byNeed: map[*needs.Need]*condition{}})
+	}
+	for _, r := range d.runners {
+		r.addOrders(&r.toBegin, r.After, r.AtAfter)
+		r.addDemands()
+		r.addOrders(&r.toFinish, r.Awaits, r.AtAwaits)
+		d.enqueue(r)
+	}
+	for stuck := true; stuck; stuck = d.breakDeadlocks() {
+		for len(d.queue) > 0 {
+			r := d.queue[0]
+			d.queue, r.queued = d.queue[1:], false
+			if r.advance() {
+				for _, dependent := range r.dependents {
+					d.enqueue(dependent)
+				}
+			}
+		}
+	}
+	return d
+}
+
+func (d *deployment) enqueue(r *runner) {
+	if !r.queued {
+		r.queued, d.queue = true, append(d.queue, r)
+	}
+}
+
+func (r *runner) addOrders(conditions *[]*condition, orders []model.Order, at func(int) model.Site) {
+	for i, order := range orders {
+		if order.On != model.NoRelease && (!order.Unconfirmed || !r.deployment.floor.Certain()) {
+			other := r.deployment.runners[order.On]
+			*conditions, other.dependents = append(*conditions, &condition{runner: r, order: &orders[i], at: at(i)}), append(other.dependents, r)
+		}
+	}
+}
+
+func (r *runner) addDemands() {
+	floor := r.deployment.floor
+	for _, d := range r.demands {
+		sure := !slices.ContainsFunc(d.suppliers, func(s supplier) bool { return s.Evidence < floor || s.tenant.Unsure && floor.Certain() })
+		if d.need.Evidence < floor || !sure || r.Unsure && floor.Certain() || d.internal() {
+			continue
+		}
+		c := &condition{runner: r, demand: d}
+		switch {
+		case !d.isDefinition():
+			r.foreign, r.byNeed[d.need] = append(r.foreign, c), c
+			r.enter()
+		case !d.deferred():
+			r.toBegin = append(r.toBegin, c)
+		case !r.DoneWhenHealthy:
+			r.toFinish = append(r.toFinish, c)
+		}
+		for _, s := range d.suppliers {
+			other := r.deployment.runners[s.tenant.Index]
+			other.dependents = append(other.dependents, r)
+			other.enter()
+		}
+	}
+}
+
+// enter gives the release a world.
+func (r *runner) enter() {
+	if r.world == nil {
+		config := r.Config
+		config.Floor = r.deployment.floor
+		r.world = newWorld(config, History{Install: Revision{Needs: r.Needs}}, map[*needs.Release]*deployer.Manifest{r.Needs: r.manifest})
+		r.world.runner = r
+	}
+}
+
+func (c *condition) met() bool {
+	runners := c.runner.deployment.runners
+	switch {
+	case c.passed:
+	case c.order != nil:
+		other := runners[c.order.On]
+		c.passed = other.done || other.begun && c.order.Kind == model.AppliedBy
+	default:
+		c.passed = slices.ContainsFunc(c.demand.suppliers, func(s supplier) bool {
+			other := runners[s.tenant.Index]
+			return other.begun && other.world.satisfies(s.Provider, nil, c.demand.need, false)
+		})
+	}
+	return c.passed
+}
+
+// allMet drops the leading conditions that are met, so that each is looked at about once.
+func allMet(conditions *[]*condition) bool {
+	for len(*conditions) > 0 && (*conditions)[0].met() {
+		*conditions = (*conditions)[1:]
+	}
+	return len(*conditions) == 0
+}
+
+func (r *runner) advance() (moved bool) {
+	if !r.begun {
+		if !allMet(&r.toBegin) {
+			return false
+		}
+		r.begun, moved = true, true
+		r.start()
+	}
+	if r.wakePods() || moved {
+		moved = true
+		r.run()
+	}
+	if !r.done && r.finished() && allMet(&r.toFinish) {
+		r.done, moved = true, true
+	}
+	return moved
+}
+
+func (r *runner) start() {
+	if r.world == nil {
+		return
+	}
+	// Every deadlock is broken in the end, so the install always returns and needs no stop.
+	r.resume, _ = iter.Pull(func(pause func(struct{}) bool) {
+		r.pause = pause
+		r.world.play(turn{operation: deployer.Install, revision: r.world.history.Install}, false)
+	})
+}
+
+func (r *runner) wakePods() (woken bool) {
+	for _, c := range r.foreign {
+		if len(c.waiters) > 0 && c.met() {
+			for _, p := range c.waiters {
+				r.world.enqueue(p)
+			}
+			c.waiters, woken = nil, true
+		}
+	}
+	return woken
+}
+
+func (r *runner) run() {
+	if r.resume != nil {
+		r.parked = nil
+		if _, paused := r.resume(); !paused {
+			r.resume = nil
+		}
+	}
+	if r.resume == nil && r.world != nil {
+		r.world.settle()
+	}
+}
+
+// finished reports whether the deployer has nothing left to wait for. Argo CD's health
+// leaves hooks out and, once any object exists, the missing ones too.
+func (r *runner) finished() bool {
+	if r.resume == nil || !r.DoneWhenHealthy {
+		return r.resume == nil || !r.awaiting
+	}
+	regular := slices.DeleteFunc(r.world.alive(), func(i *instance) bool { return i.Hook })
+	return len(regular) > 0 && !slices.ContainsFunc(regular, func(i *instance) bool {
+		return slices.ContainsFunc(i.pods, func(p *pod) bool { return p.plan.LongLived && !p.at(needs.Ready) })
+	})
+}
+
+// answers reports whether other releases decide a need. The runner is nil for a release on its own.
+func (r *runner) answers(need *needs.Need) bool { return r != nil && r.byNeed[need] != nil }
+
+func (r *runner) met(p *pod, need *needs.Need) bool {
+	c := r.byNeed[need]
+	if !c.met() && !slices.Contains(c.waiters, p) {
+		c.waiters = append(c.waiters, p)
+	}
+	return c.passed
+}
+
+// ownCauses returns the causes that lie within the release. If others hold up all, it waits for them first.
+func (r *runner) ownCauses(causes []cause, awaiting bool) []cause {
+	if r == nil {
+		return causes
+	}
+	var parked []*condition
+	own := slices.DeleteFunc(causes, func(c cause) bool {
+		before := len(parked)
+		for _, root := range c.roots {
+			if r.answers(root.need) {
+				parked = append(parked, r.byNeed[root.need])
+			}
+		}
+		return len(parked) > before
+	})
+	if len(own) == 0 && len(parked) > 0 {
+		r.parked, r.awaiting = parked, awaiting
+		r.pause(struct{}{})
+	}
+	return own
+}

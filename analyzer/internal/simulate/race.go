@@ -1,0 +1,118 @@
+package simulate
+
+import (
+	"slices"
+
+	"github.com/waitlint/waitlint/analyzer/internal/deployer"
+	"github.com/waitlint/waitlint/analyzer/internal/needs"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// event is the beginning or the end of a release.
+type event struct {
+	index int
+	done  bool
+}
+
+// precedence says what the declared order alone ensures.
+type precedence struct {
+	next map[event][]event
+	// later holds, for the events that were asked about, all that come after them.
+	later map[event]map[event]bool
+}
+
+func newPrecedence(tenants []*Tenant) *precedence {
+	p := &precedence{next: map[event][]event{}, later: map[event]map[event]bool{}}
+	add := func(orders []model.Order, to event) {
+		for _, order := range orders {
+			from := event{order.On, order.Kind != model.AppliedBy}
+			p.next[from] = append(p.next[from], to)
+		}
+	}
+	for i, t := range tenants {
+		p.next[event{i, false}] = append(p.next[event{i, false}], event{i, true})
+		add(t.After, event{i, false})
+		add(t.Awaits, event{i, true})
+	}
+	return p
+}
+
+// before reports whether an event comes before a release begins.
+func (p *precedence) before(first event, t *Tenant) bool {
+	begins := event{t.Index, false}
+	if slices.Contains(p.next[first], begins) {
+		return true
+	}
+	if p.later[first] == nil {
+		later := map[event]bool{}
+		for queue := []event{first}; len(queue) > 0; queue = queue[1:] {
+			for _, next := range p.next[queue[0]] {
+				if !later[next] {
+					later[next], queue = true, append(queue, next)
+				}
+			}
+		}
+		p.later[first] = later
+	}
+	return p.later[first][begins]
+}
+
+// ahead reports whether a release is ahead of another. One that begins first has applied the other, or is done.
+func (p *precedence) ahead(first, second *Tenant) bool {
+	return p.before(event{first.Index, true}, second) || p.before(event{first.Index, false}, second)
+}
+
+// races returns one race for each two releases. A pod that lacks something just waits, so only
+// what the API refuses counts: an unknown kind, and a webhook that does not answer.
+func races(tenants []*Tenant, deadlocked map[*demand]bool) []model.Race {
+	order := newPrecedence(tenants)
+	guards := slices.DeleteFunc(slices.Clone(tenants), func(t *Tenant) bool {
+		return !slices.ContainsFunc(t.applied, func(p model.Placement) bool { return p.Object.Group == "admissionregistration.k8s.io" })
+	})
+	var found []model.Race
+	for _, t := range tenants {
+		racing := map[*Tenant]bool{}
+		for _, deferred := range []bool{false, true} {
+			for _, d := range t.demands {
+				first := d.suppliers[0]
+				if !d.isDefinition() || d.deferred() != deferred || d.internal() || racing[first.tenant] ||
+					slices.ContainsFunc(d.suppliers, func(s supplier) bool { return order.ahead(s.tenant, t) }) {
+					continue
+				}
+				if racing[first.tenant] = true; !deadlocked[d] {
+					found = append(found, model.Race{Crossing: d.crossing(first), Deferred: deferred})
+				}
+			}
+		}
+		for _, guard := range guards {
+			if racing[guard] || guard.whole == t.whole || guard.Destination != t.Destination {
+				continue
+			}
+			if race, ok := webhookRace(t, guard, order); ok {
+				found = append(found, race)
+			}
+		}
+	}
+	return found
+}
+
+// webhookRace looks for an object that may be applied after a release's webhook is, and before its pods answer.
+func webhookRace(t, guard *Tenant, order *precedence) (model.Race, bool) {
+	for _, placement := range t.applied {
+		for _, webhook := range guard.Needs.Intercepting(placement.Object) {
+			servers := slices.DeleteFunc(guard.suppliers(webhook.Need), func(s supplier) bool { return s.Stage == needs.Exists })
+			if len(servers) == 0 {
+				continue
+			}
+			ordered := order.before(event{guard.Index, true}, t)
+			if ordered && !guard.Config.Deployer.Tuning(deployer.Install).NoWait || order.before(event{t.Index, true}, guard) {
+				return model.Race{}, false
+			}
+			d := &demand{tenant: t, waiter: placement, need: webhook.Need}
+			crossing := d.crossing(servers[0])
+			crossing.Provider = webhook.Configuration
+			return model.Race{Crossing: crossing, Unawaited: ordered}, true
+		}
+	}
+	return model.Race{}, false
+}

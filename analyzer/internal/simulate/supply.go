@@ -1,0 +1,177 @@
+package simulate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/internal/crd"
+	"github.com/waitlint/waitlint/analyzer/internal/deployer"
+	"github.com/waitlint/waitlint/analyzer/internal/needs"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Tenant is a release of a cluster, with its install.
+type Tenant struct {
+	*model.Member
+	// Needs is nil for a release with no objects, and for one whose objects are Unknown.
+	Needs   *needs.Release
+	Unknown bool
+	Config  Config
+
+	manifest *deployer.Manifest
+	// applied holds what the install applies, and upFront the objects whose kinds it looks up before all else.
+	applied []model.Placement
+	upFront map[*model.Object]bool
+	// demands holds the needs that only other releases meet.
+	demands []*demand
+	// whole is the release that this one is a part of, or this one.
+	whole *Tenant
+}
+
+// demand is a need of one release, and the ways in which others meet it.
+type demand struct {
+	tenant    *Tenant
+	waiter    model.Placement
+	need      *needs.Need
+	suppliers []supplier
+}
+
+type supplier struct {
+	tenant *Tenant
+	needs.Provider
+}
+
+func (d *demand) isDefinition() bool { return d.need.Kind == model.ForDefinition }
+
+// deferred reports whether a kind is looked up only when its object is applied.
+func (d *demand) deferred() bool { return d.tenant.SkipsDryRun || !d.tenant.upFront[d.waiter.Object] }
+
+// internal reports whether the need is met within one apply, which is no matter between releases.
+func (d *demand) internal() bool {
+	return slices.ContainsFunc(d.suppliers, func(s supplier) bool { return s.tenant.whole == d.tenant.whole })
+}
+
+func (d *demand) crossing(to supplier) model.Crossing {
+	waiter := &pod{owner: &instance{Placement: d.waiter}, plan: d.tenant.Needs.Plan(d.waiter.Object)}
+	wait := (&world{}).view(waiter, d.need)
+	provider := to.Object
+	if to.Via != nil && to.Via.Kind == d.need.Target.Kind {
+		provider = to.Via
+	}
+	return model.Crossing{From: d.tenant.Member, To: to.tenant.Member, Wait: &wait, Provider: provider}
+}
+
+// shelf is where to look for the releases that may meet a need.
+type shelf struct {
+	destination string
+	model.Ref
+}
+
+// shelfOf files a definition under its group, as its plural is a guess, and a pod under its namespace.
+func shelfOf(t *Tenant, ref model.Ref) shelf {
+	switch ref.Kind {
+	case crd.Kind:
+		_, ref.Name, _ = strings.Cut(ref.Name, ".")
+	case "Pod":
+		ref.Name = ""
+	}
+	return shelf{t.Destination, ref}
+}
+
+// connect finds, for each release, the needs that it leaves to the others.
+func connect(tenants []*Tenant) {
+	shelves := map[shelf][]*Tenant{}
+	for _, t := range tenants {
+		t.whole, t.demands = t, nil
+	}
+	for _, t := range tenants {
+		for _, part := range t.Parts {
+			tenants[part].whole = t
+		}
+		t.readInstall()
+		for _, ref := range t.offers() {
+			for _, key := range []shelf{shelfOf(t, ref), shelfOf(t, model.Ref{Kind: ref.Kind, Namespace: ref.Namespace})} {
+				if listed := shelves[key]; len(listed) == 0 || listed[len(listed)-1] != t {
+					shelves[key] = append(listed, t)
+				}
+			}
+		}
+	}
+	for _, t := range tenants {
+		for _, placement := range t.applied {
+			for _, need := range t.unmet(placement.Object) {
+				d := &demand{tenant: t, waiter: placement, need: need}
+				for _, other := range shelves[shelfOf(t, need.Target)] {
+					d.suppliers = append(d.suppliers, other.suppliers(need)...)
+				}
+				if len(d.suppliers) > 0 {
+					t.demands = append(t.demands, d)
+				}
+			}
+		}
+	}
+}
+
+func (t *Tenant) readInstall() {
+	if t.Needs == nil {
+		return
+	}
+	t.manifest, t.applied, t.upFront = t.Config.Deployer.Read(t.Needs), nil, map[*model.Object]bool{}
+	for _, step := range t.Config.Deployer.Steps(deployer.Install, t.Config.Flags, nil, t.manifest) {
+		for _, item := range step.Items {
+			switch step.Kind {
+			case deployer.Apply:
+				t.applied = append(t.applied, item.Placement)
+			case deployer.Resolve:
+				t.upFront[item.Object] = true
+			}
+		}
+	}
+}
+
+// offers returns the names of all that the install applies or brings about.
+func (t *Tenant) offers() []model.Ref {
+	var refs []model.Ref
+	for _, placement := range t.applied {
+		plan := t.Needs.Plan(placement.Object)
+		if refs = append(refs, placement.Object.Ref); plan.HasPods() {
+			refs = append(refs, model.Ref{Kind: "Pod", Namespace: placement.Object.Namespace})
+		}
+		for _, milestone := range plan.Milestones {
+			if gives := milestone.Gives; gives != nil && gives.Creates.Name != "" {
+				refs = append(refs, gives.Creates)
+			}
+		}
+	}
+	return refs
+}
+
+// unmet returns the needs of an object for which its own release has no provider.
+func (t *Tenant) unmet(object *model.Object) []*needs.Need {
+	plan := t.Needs.Plan(object)
+	all := []*needs.Need{plan.Definition}
+	for _, milestone := range plan.Milestones {
+		all = append(all, milestone.Need)
+	}
+	shared := []model.WaitKind{model.ForObject, model.ForName, model.ForAnswer, model.ForReadiness, model.ForCompletion, model.ForDefinition}
+	return slices.DeleteFunc(all, func(need *needs.Need) bool {
+		return need == nil || !slices.Contains(shared, need.Kind) || need.Tolerant || need.Evidence < model.Indicated ||
+			slices.Contains(t.Config.Existing, need.Target.String()) || len(t.providers(need)) > 0
+	})
+}
+
+func (t *Tenant) providers(need *needs.Need) []needs.Provider {
+	return slices.DeleteFunc(slices.Clone(t.Needs.Providers(need)), func(provider needs.Provider) bool {
+		return t.Config.Deployer.LeavesOut(provider.Object, t.manifest)
+	})
+}
+
+func (t *Tenant) suppliers(need *needs.Need) []supplier {
+	var found []supplier
+	for _, provider := range t.providers(need) {
+		if provider.Evidence >= model.Indicated && !provider.Remote {
+			found = append(found, supplier{t, provider})
+		}
+	}
+	return found
+}

@@ -1,0 +1,143 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+func releaseCycle() model.Rule {
+	return model.Rule{
+		Name:    "release-cycle",
+		Summary: "the declared order between releases, with the waits inside them, closes a cycle",
+		Check: func(run *model.Run) []model.Fault {
+			if run.Cluster == nil {
+				return nil
+			}
+			var faults []model.Fault
+			for _, deadlock := range run.Cluster.Deadlocks {
+				faults = append(faults, explainReleaseCycle(deadlock))
+			}
+			return faults
+		},
+	}
+}
+
+func explainReleaseCycle(deadlock model.Deadlock) model.Fault {
+	links := throughGates(deadlock.Links)
+	fault := model.Fault{Severity: model.Warning, Cycle: true, At: links[0].From.Object.At()}
+	if at := slices.IndexFunc(links, func(l model.Crossing) bool { return l.Order != nil && l.Order.Kind <= model.Needs }); at >= 0 {
+		fault.At = links[at].At
+	}
+	var names []string
+	var objects []model.Ref
+	for _, l := range links {
+		if !slices.Contains(fault.Causes, l.From.Ref) {
+			fault.Causes, names = append(fault.Causes, l.From.Ref), append(names, l.From.String())
+		}
+		if l.Order == nil {
+			objects = append(objects, l.Provider.Ref, l.Wait.Waiter.Object.Ref)
+			fault.Links = append(fault.Links, crossingLinks(l)...)
+			fault.Remedies = append(fault.Remedies, orderRemedy(l))
+			continue
+		}
+		if l.From.Ref != l.To.Ref || len(links) == 1 {
+			fault.Links = append(fault.Links, orderLink(l))
+		}
+		if l.Order.Kind <= model.Needs {
+			fault.Remedies = append(fault.Remedies, remedy(model.Reorder, l.At, l.To.Object, "take %s out of the %s of %s", l.To, orderField(l.From), l.From))
+		}
+	}
+	fault.Objects = slices.Concat(fault.Causes, objects)
+	never := "may never be ready"
+	if deadlock.Certain {
+		fault.Severity, never = model.Error, "can never be ready"
+	}
+	if fault.Message = fmt.Sprintf("%s waits for itself, and so %s", names[0], never); len(names) > 1 {
+		const named = 3
+		shown, last := names[:len(names)-1], names[len(names)-1]
+		if len(names) > named+1 {
+			shown, last = names[:named], fmt.Sprintf("%d more", len(names)-named)
+		}
+		fault.Message = fmt.Sprintf("%s and %s wait for each other, and so %s", strings.Join(shown, ", "), last, never)
+	}
+	if !slices.ContainsFunc(links, func(l model.Crossing) bool { return l.Order != nil }) {
+		fault.Remedies = []model.Remedy{advice("drop one of the waits, or let it give up and carry on")}
+	}
+	return fault
+}
+
+// throughGates joins a wait for a gate with the gate's wait for the release that holds it up.
+func throughGates(links []model.Crossing) []model.Crossing {
+	var joined []model.Crossing
+	for i, l := range links {
+		if l.From.Kind == "" {
+			continue
+		}
+		for next := i + 1; l.To.Kind == ""; next++ {
+			l.To = links[next%len(links)].To
+		}
+		joined = append(joined, l)
+	}
+	if len(joined) == 0 {
+		return links
+	}
+	return joined
+}
+
+func orderLink(l model.Crossing) model.Link {
+	format := map[model.OrderKind]string{
+		model.DependsOn:    "%s depends on %s, and begins only once that is ready",
+		model.Needs:        "%s needs %s, and begins only once Helm has installed that",
+		model.AppliedBy:    "%s is applied by %s, which applies nothing until it can apply all",
+		model.HealthCheck:  "%s is ready only once %s is",
+		model.Gathers:      "%s is ready only once %s is",
+		model.EarlierWave:  "%s is in a later sync wave than %s, and begins only once that is healthy",
+		model.EarlierStep:  "%s is in a later step of the RollingSync than %s, and begins only once that is healthy",
+		model.EarlierGroup: "%s is in a later group than %s, and helmfile waits for a whole group",
+		model.EarlierFile:  "%s is in a later helmfile than %s, and begins only once Helm has installed that",
+	}[l.Order.Kind]
+	return link(l.At, format, l.From, l.To)
+}
+
+// crossingLinks leads from a release, through one of its objects, to the release that this needs.
+func crossingLinks(l model.Crossing) []model.Link {
+	waiter := l.Wait.Waiter.Object
+	need := waitLink(*l.Wait, waiter)
+	if l.Wait.Kind == model.ForAdmission {
+		need = link(waiter.At("kind"), "it %s", l.Wait.What)
+	}
+	makes := "is part of"
+	if l.Wait.Kind != model.ForAdmission && l.Provider.Kind != l.Wait.Target.Kind {
+		makes = "provides that, and is part of"
+	}
+	return []model.Link{
+		link(l.From.Object.At(), "%s applies %s", l.From, waiter), need,
+		link(l.To.Object.At(), "%s %s %s", l.Provider, makes, l.To),
+	}
+}
+
+func orderField(member *model.Member) string {
+	if member.Kind == "Release" {
+		return "needs"
+	}
+	return "dependsOn"
+}
+
+// orderRemedy puts the release that needs something after the one that makes it.
+func orderRemedy(l model.Crossing) model.Remedy {
+	reorder := func(format string, args ...any) model.Remedy {
+		return remedy(model.Reorder, l.From.Object.At(), l.To.Object, format, args...)
+	}
+	switch {
+	case l.From.Kind == "Application":
+		return reorder("put %s in a later sync wave than %s, under one parent, and give Applications a health check in argocd-cm", l.From, l.To)
+	case l.From.Kind == l.To.Kind:
+		return reorder("add %s to the %s of %s", l.To, orderField(l.From), l.From)
+	case l.From.Kind == "Kustomization":
+		return reorder("apply %s from a Kustomization that depends on the one of %s, and give that one wait: true", l.Wait.Waiter.Object, l.To)
+	}
+	return reorder("have the Kustomization of %s depend on %s", l.From, l.To)
+}
