@@ -151,7 +151,7 @@ tools:
       - {run: cqlsh db 9042 -e 'DESCRIBE KEYSPACES' | grep -qw shop, means: [answer db:9042, needs keyspace shop]}
 
   - commands: clickhouse-client
-    source: &clickhouse "run: ClickHouse 18.16"
+    source: "run: ClickHouse 18.16"
     options: &choptions [-u, --user, --password, -f, --format, -C, --config-file]
     host: [-h, --host]
     port: --port
@@ -162,7 +162,7 @@ tools:
       - {run: clickhouse-client -h db -q 'CREATE DATABASE shop', means: [answer db, provides database shop]}
 
   - commands: clickhouse
-    source: *clickhouse
+    source: https://clickhouse.com/docs/interfaces/cli
     options: *choptions
     modes:
       - {when: client, host: [-h, --host], port: --port, needs: *chdatabase, statements: [-q, --query], fails: {empty: *none}}
