@@ -36,6 +36,10 @@ const (
 	ForFinalizer
 	// ForRelease needs other pods to let go of a claim.
 	ForRelease
+	// ForStart needs a pod to be past its init containers.
+	ForStart
+	// ForLeadership is a probe that only the holder of a lease passes.
+	ForLeadership
 )
 
 // Wait is one thing that an object needs before it can go on.
@@ -57,6 +61,8 @@ type Wait struct {
 	On []*Object
 	// Explicit tells a wait in a command from a reference in the pod's spec.
 	Explicit bool
+	// Heuristic names the guess that the wait rests on, if any.
+	Heuristic string
 	// Evidence says how the wait is known, and Certain that this is more than a guess.
 	Evidence Evidence
 	Certain  bool

@@ -1,11 +1,13 @@
 package needs
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/waitlint/waitlint/analyzer/internal/guess"
 	"github.com/waitlint/waitlint/analyzer/internal/shell"
 	"github.com/waitlint/waitlint/analyzer/internal/tools"
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -19,50 +21,86 @@ type command struct {
 	// site is where the command line stands, for a call that is not in a mounted script.
 	site     func(*shell.Call) model.Site
 	script   *shell.Script
-	readings []tools.Reading
+	readings map[*shell.Call]*reading
 }
 
-func (r *Release) interpret(c *container, argv []string, who string, site func(*shell.Call) model.Site) *command {
-	cmd := &command{release: r, container: c, who: who, site: site}
-	cmd.script = shell.Read(argv, shell.Container{Env: c.env, OpenEnv: c.openEnv, File: c.readFile})
-	for _, call := range cmd.script.Calls {
-		env := func(name string) string {
-			if value, ok := call.Var(name); ok {
-				return value
+// reading is what an entry, or else a heuristic, says of a call.
+type reading struct {
+	tools.Reading
+	known   bool
+	guesses []guess.Guess
+	// claims are its needs, tied to the release's names.
+	claims []claim
+}
+
+func (r *Release) interpret(c *container, argv []string, who string, serves bool, site func(*shell.Call) model.Site) *command {
+	cmd := &command{release: r, container: c, who: who, site: site, readings: map[*shell.Call]*reading{}}
+	cmd.script = shell.Read(argv, shell.Container{
+		Env: func(name string) (string, bool) { return r.variable(c, name) }, OpenEnv: c.openEnv,
+		File: c.readFile, Paths: slices.Collect(maps.Keys(c.files)), Shared: c.isShared,
+		BusyBox: tools.IsBusyBox(c.spec.Image), Serves: serves,
+		Program: func(call *shell.Call) shell.Program {
+			if known, ok := r.table.Read(call, c.spec.Image); ok {
+				return known.Program
 			}
-			return c.env[name]
-		}
-		cmd.readings = append(cmd.readings, r.table.Read(tools.Call{Call: call, Env: env, Read: c.readFile}))
-	}
+			program, _ := guess.Wrapper(call)
+			return program
+		},
+	})
 	return cmd
 }
 
-func (cmd *command) text() string {
-	var lines strings.Builder
-	for _, call := range cmd.script.Calls {
-		lines.WriteString(strings.Join(slices.Concat(call.Argv, slices.Concat(call.Filters...)), " ") + "\n")
+// read is for after the survey, which learns whether a call is retried and what reads its output.
+func (cmd *command) read(call *shell.Call) *reading {
+	if cmd.readings[call] == nil {
+		read := &reading{}
+		if read.Reading, read.known = cmd.release.table.Read(call, cmd.container.spec.Image); !read.known {
+			guessed := guess.Call(call)
+			read.guesses, read.Waits, read.Local = guessed.Guesses, guessed.Waits, guessed.Local
+		}
+		cmd.readings[call], read.claims = read, cmd.claims(read)
 	}
-	return lines.String()
+	return cmd.readings[call]
+}
+
+func (cmd *command) siteOf(call *shell.Call, target string) model.Site {
+	site := cmd.site(call)
+	if content, ok := call.Read(call.File); ok { // by content, since the script may be a copy
+		c := cmd.container
+		for _, name := range append([]string{c.absolute(call.File)}, slices.Sorted(maps.Keys(c.files))...) {
+			if mounted := c.files[name]; mounted.content == content && mounted.site.Object != nil {
+				site = mounted.site
+				break
+			}
+		}
+	}
+	if site.Text = call.Text; call.Text == "" {
+		site.Text = target
+	}
+	return site
 }
 
 func (r *Release) readCommand(c *container) {
 	argv := r.table.CommandLine(c.spec.Image, c.expandAll(c.spec.Command), c.expandAll(c.spec.Args))
-	cmd := r.interpret(c, argv, c.who(), c.commandSite)
-	unresolved := len(c.plan.unresolved)
-	c.steps, c.commands, c.endless = cmd.steps(c.serves()), cmd.text(), cmd.script.Endless
-	if c.waits() { // what the container is there for has been understood
-		c.plan.unresolved = c.plan.unresolved[:unresolved]
+	cmd := r.interpret(c, argv, c.who(), c.serves(), c.commandSite)
+	c.calls = cmd.script.Calls
+	for _, call := range c.calls {
+		read := cmd.read(call)
+		c.opaque, c.stopsSidecars = c.opaque || !read.known, c.stopsSidecars || read.StopsSidecars
+		c.seen.Commands = append(c.seen.Commands, call.Argv)
 	}
-	for i, call := range cmd.script.Calls {
-		c.opaque = c.opaque || !cmd.readings[i].Known
-		c.endless = c.endless || cmd.readings[i].Endless && call.Final && !call.Detached
+	c.seen.Opaque, c.endless, c.stopsSidecars = c.opaque, cmd.script.Endless, c.stopsSidecars || cmd.script.Kills
+	c.endlessEvidence = certainUnless(cmd.script.Guessed)
+	c.steps = cmd.steps(c.serves())
+	if c.role == initContainer {
+		c.share(cmd)
 	}
 }
 
 func (c *container) commandSite(call *shell.Call) model.Site {
 	site := c.at("image")
 	switch {
-	case len(c.spec.Args) > 0 && (call.Text == "" || len(c.spec.Command) == 0 || containsAny(strings.Join(c.spec.Args, "\n"), call.Text)):
+	case len(c.spec.Args) > 0 && (call.Text == "" || len(c.spec.Command) == 0 || strings.Contains(strings.Join(c.spec.Args, "\n"), call.Text)):
 		site = c.at("args")
 	case len(c.spec.Command) > 0:
 		site = c.at("command")
@@ -74,39 +112,35 @@ func (r *Release) readProbes(c *container) {
 	if !c.serves() {
 		return
 	}
-	probeText := ""
+	var probed []string
 	read := func(exec *corev1.ExecAction, noun string, keys ...string) []Milestone {
 		if exec == nil || len(exec.Command) == 0 {
 			return nil
 		}
 		site := func(*shell.Call) model.Site { return c.at(append(keys, "exec", "command")...) }
-		cmd := r.interpret(c, c.expandAll(exec.Command), noun+" of "+c.who(), site)
-		probeText += strings.Join(exec.Command, " ") + "\n" + cmd.text()
+		cmd := r.interpret(c, c.expandAll(exec.Command), noun+" of "+c.who(), false, site)
+		probed = append(probed, exec.Command...)
+		for _, call := range cmd.script.Calls {
+			probed = append(probed, slices.Concat(call.Argv, slices.Concat(call.Filters...))...)
+		}
 		return cmd.steps(false)
 	}
 	if hooks := c.spec.Lifecycle; hooks != nil && hooks.PostStart != nil {
-		c.startup, probeText = read(hooks.PostStart.Exec, "postStart hook", "lifecycle", "postStart"), ""
+		c.startup = read(hooks.PostStart.Exec, "postStart hook", "lifecycle", "postStart")
+		probed = nil
 	}
 	probe := func(probe *corev1.Probe, noun, key string) []Milestone {
 		if probe == nil {
 			return nil
 		}
 		if probe.HTTPGet != nil {
-			probeText += probe.HTTPGet.Path + "\n"
+			probed = append(probed, probe.HTTPGet.Path)
 		}
 		return read(probe.Exec, noun, key)
 	}
 	c.startup = append(c.startup, probe(c.spec.StartupProbe, "startup probe", "startupProbe")...)
 	c.readiness = probe(c.spec.ReadinessProbe, "readiness probe", "readinessProbe")
-	if probeText != "" {
-		c.readiness = append(c.readiness, r.serverNeeds(c, probeText)...)
-	}
-}
-
-func (c *container) sharesImageWithMain() bool {
-	return slices.ContainsFunc(c.plan.containers, func(other *container) bool {
-		return other.role == mainContainer && other.image() == c.image()
-	})
+	r.readServer(c, probed)
 }
 
 func (c *container) image() string { return tools.Repository(c.spec.Image) }

@@ -99,7 +99,7 @@ func scriptCases() [][2]string {
 		{"curl --retry 30 --retry-connrefused -f http://db/index", answer + "; resource /index"},
 		{loop("wget -q -O - db:8123"), answer},
 		{loop("pg_isready -U app -h db -p 5432"), answer},
-		{loop(`psql "$URI" -c 'select 1'`), answer},
+		{loop(`psql "$URI" -c 'select 1'`), answer + "; its database"},
 		{loop(`psql -h db -d shop -tc 'select 1 from public.orders'`), answer + "; database shop; table orders"},
 		{loop(`psql -h db -tAc "select 1 from pg_database where datname='shop'" | grep -q 1`), answer + "; database shop"},
 		{loop(`psql -h db -c "select 1 from pg_database where datname='shop'"`), answer},
@@ -110,9 +110,9 @@ func scriptCases() [][2]string {
 		{loop(`cqlsh db 9042 -e 'DESCRIBE KEYSPACES' | grep -qw shop`), answer + "; keyspace shop"},
 		{loop(`[ "$(redis-cli -h db ping)" = PONG ]`), answer},
 		{loop(`mongosh --host db --eval 'db.ping()'`), answer},
-		{loop("kafka-topics.sh --bootstrap-server db:9092 --list | grep orders"), answer + "; topic orders"},
+		{loop("kafka-topics.sh --bootstrap-server db:9092 --list | grep orders"), answer + "?; topic orders"},
 		{"mc alias set s3 http://db:9000 a b && " + loop("mc ls s3/media"), answer + "; bucket media"},
-		{loop("ownclient --peer db:7933"), answer},
+		{loop("ownclient --peer db:7933"), answer + "?"},
 		{"ownclient --url http://db:80", answer + "?"},
 		{"openssl req -subj /CN=db -addext DNS:db", ""},
 		{loop("[ -f /shared/ready ]"), ""},
@@ -132,8 +132,8 @@ func scriptCases() [][2]string {
 		{"sh /scripts/wait.sh db", answer},
 		{"./scripts/wait.sh db", answer},
 		{"kubectl label pods $HOSTNAME role=peer", "may patch pods"},
-		{"python3 /scripts/wait.py", answer},
-		{loop(`python -c "import socket; socket.socket().connect(('db', 5432))"`), answer},
+		{"python3 /scripts/wait.py", answer + "?"},
+		{loop(`python -c "import socket; socket.socket().connect(('db', 5432))"`), answer + "?"},
 		{`python -c "
 while True:
   try: urllib.request.urlopen('http://db:80'); break
@@ -142,7 +142,7 @@ while True:
 try: socket.create_connection(('db', 5432))
 except OSError: print('carrying on')"`, ""},
 		{`python -c "import os, hashlib; print(hashlib.sha256(os.environ.get('URI')))"`, ""},
-		{loop(`node -e "require('net').connect(5432, process.env.TARGET)"`), answer},
+		{loop(`node -e "require('net').connect(5432, process.env.TARGET)"`), answer + "?"},
 
 		{"kubectl wait --for=condition=complete job/migrate", "may get jobs; may list jobs; Job/migrate to complete"},
 		{"kubectl -n demo wait pods -l app=db --for condition=Ready", "may list pods; Pods labelled app=db to be ready"},
@@ -177,7 +177,7 @@ except OSError: print('carrying on')"`, ""},
 }
 
 func script(text string) corev1.Container {
-	return corev1.Container{Image: "tools", Command: []string{"sh", "-ec", text}}
+	return corev1.Container{Image: "tools", Command: []string{"bash", "-ec", text}}
 }
 
 func TestScripts(t *testing.T) {
@@ -195,8 +195,8 @@ func TestEntrypoints(t *testing.T) {
 		"Service/db to answer":                   {Image: "wait4x/wait4x", Args: []string{"tcp", "db:5432"}},
 		"sets up the Kong schema":                {Image: "kong:3", Args: []string{"migrations", "bootstrap"}},
 		"the Airflow schema":                     {Image: "own/image", Args: []string{"bash", "-c", "airflow db check-migrations"}},
-		"may get secrets; creates Secret/tls":    {Image: "kube-webhook-certgen", Args: []string{"create", "--host=db", "--secret-name=tls"}},
-		"Service/db to be ready; may list jobs; Jobs labelled app=init to complete": {Image: "kubernetes-entrypoint", Env: []corev1.EnvVar{
+		"may create secrets; creates Secret/tls": {Image: "kube-webhook-certgen", Args: []string{"create", "--host=db", "--secret-name=tls"}},
+		"may get endpoints; Service/db to be ready; may list jobs; Jobs labelled app=init to complete": {Image: "kubernetes-entrypoint", Env: []corev1.EnvVar{
 			{Name: "DEPENDENCY_SERVICE", Value: "demo:db"}, {Name: "DEPENDENCY_JOBS_JSON", Value: `[{"labels": {"app": "init"}}]`},
 		}},
 	} {

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/waitlint/waitlint/analyzer/internal/guess"
 	"github.com/waitlint/waitlint/analyzer/internal/tools"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
@@ -33,7 +34,8 @@ type Need struct {
 	Port int
 	// InHostsFile says that the name is spelt as the pod's own /etc/hosts has it.
 	InHostsFile bool
-	Access      Access
+	// Access is the request, and OrAccess one that does as well, if there is any.
+	Access, OrAccess Access
 	// Tokenless says that the container has no token with which to ask for Access.
 	Tokenless bool
 	Store     Store
@@ -41,6 +43,8 @@ type Need struct {
 	Webhook *Webhook
 
 	Evidence model.Evidence
+	// Heuristic names the guess that the need rests on, if any.
+	Heuristic string
 	// Explicit tells a wait in a command from a reference in the spec.
 	Explicit bool
 	// Tolerant needs are skipped while their target is absent.
@@ -56,6 +60,8 @@ type Need struct {
 	// served is the kind that a definition has to serve.
 	served    schema.GroupVersionKind
 	finalizer *finalizer
+	// unsureRule says that a role may allow the request under a name that cannot be told.
+	unsureRule bool
 	// echo marks a less certain copy of another need.
 	echo bool
 }
@@ -81,7 +87,8 @@ type Provision struct {
 	Stops *Need
 	Store Store
 
-	Evidence model.Evidence
+	Evidence  model.Evidence
+	Heuristic string
 	// Remote marks a possibility that is only enough to keep a stall from being an error.
 	Remote bool
 	// What says it in words, as in "creates keyspace shop".
@@ -112,6 +119,8 @@ const (
 	Scheduled
 	// Networked pods have their volumes and an address.
 	Networked
+	// Started pods are past their init containers.
+	Started
 	// Serving pods are past the waits that come before their server starts.
 	Serving
 	Ready
@@ -144,6 +153,9 @@ type Plan struct {
 	stages     [stageCount]int
 	pod        labels.Set
 	containers []*container
+	// left holds the files that init containers have left in each volume.
+	left map[string]map[string]file
+	seen *guess.Pod
 }
 
 // Health says who can tell that an object without pods is not ready yet.

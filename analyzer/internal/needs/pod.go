@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 
+	"github.com/waitlint/waitlint/analyzer/internal/guess"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
@@ -20,6 +21,7 @@ const maxOrdinals = 16
 func (p *Plan) describePods(template *corev1.PodTemplateSpec) {
 	p.pod, p.LongLived = labels.Set{}, true
 	maps.Copy(p.pod, template.Labels)
+	p.left, p.seen = map[string]map[string]file{}, &guess.Pod{Object: p.Object}
 	replicas := func(count *int32, most int) int { return max(0, min(int(ptr.Deref(count, 1)), most)) }
 	switch api := p.Object.API.(type) {
 	case *appsv1.Deployment:
@@ -57,13 +59,16 @@ func (r *Release) readContainers(plan *Plan) {
 			spec: &template.Spec.Containers[i], plan: plan, role: mainContainer, path: path.Key("spec", "containers").Index(i),
 		})
 	}
-	plan.Lifetime = model.Finite
+	plan.Lifetime, plan.seen.LongLived = model.Finite, plan.LongLived
+	for _, c := range plan.containers {
+		c.seen = &guess.Container{Pod: plan.seen, Spec: c.spec, At: c.at(), Main: c.role == mainContainer, Serves: c.serves()}
+		plan.seen.Containers = append(plan.seen.Containers, c.seen)
+	}
 	for _, c := range plan.containers {
 		r.readEnv(c)
 		r.readMounts(c, template.Spec.Volumes)
 		r.readCommand(c)
 		r.readProbes(c)
-		r.inferInContainer(c)
 		switch {
 		case c.role != mainContainer || plan.Lifetime == model.Endless:
 		case c.endless:
@@ -72,24 +77,6 @@ func (r *Release) readContainers(plan *Plan) {
 			plan.Lifetime = model.UnknownLifetime
 		}
 	}
-	plan.dropGuessesAgainstItself()
-}
-
-// dropGuessesAgainstItself knows that a pod which sets a store up is not guessed to wait for that.
-func (p *Plan) dropGuessesAgainstItself() {
-	var own []Milestone
-	for _, c := range p.containers {
-		own = append(own, c.steps...)
-	}
-	for _, c := range p.containers {
-		c.steps = slices.DeleteFunc(c.steps, func(step Milestone) bool {
-			return step.Need != nil && !step.Need.Evidence.Certain() && providedBy(own, step.Need)
-		})
-	}
-}
-
-func providedBy(steps []Milestone, need *Need) bool {
-	return slices.ContainsFunc(steps, func(step Milestone) bool { return step.Gives != nil && step.Gives.meets(need) })
 }
 
 // planPod lays the milestones of a pod's life out, from its admission to its end.
@@ -124,6 +111,7 @@ func (r *Release) planPod(p *Plan, declared annotations) {
 		}
 		ready, working = append(ready, p.then(up, c.own(c.readiness)...)), append(working, done)
 	}
+	p.stages[Started] = p.all(last)
 	p.stages[Serving] = p.all(append(serving, last)...)
 	p.stages[Ready] = p.all(append(ready, last)...)
 	p.stages[Answering] = p.all(p.stages[Serving], p.stages[Ready])
@@ -135,7 +123,6 @@ func (r *Release) planPod(p *Plan, declared annotations) {
 		finished = p.stages[Ready]
 	}
 	p.then(finished, slices.Concat(declared.provides, defined)...)
-	p.then(p.stages[Networked], r.possibleCreations(p)...)
 }
 
 // own marks the needs among the steps as the container's.

@@ -34,7 +34,7 @@ func (r *Release) findProviders(need *Need) []Provider {
 		for _, service := range services {
 			providers = append(providers, r.serviceProviders(service, need)...)
 		}
-	case model.ForObject, model.ForCompletion:
+	case model.ForObject, model.ForStart, model.ForCompletion:
 		return r.objectProviders(need)
 	case model.ForDefinition:
 		return r.definitionProviders(need)
@@ -97,7 +97,7 @@ func (n *Need) Accepts(object *model.Object) bool {
 }
 
 func (r *Release) objectProviders(need *Need) []Provider {
-	stage := map[model.WaitKind]Stage{model.ForObject: Exists, model.ForReadiness: Ready, model.ForCompletion: Complete}[need.Kind]
+	stage := map[model.WaitKind]Stage{model.ForObject: Exists, model.ForStart: Started, model.ForReadiness: Ready, model.ForCompletion: Complete}[need.Kind]
 	var providers []Provider
 	if need.Target.Kind == "Pod" && need.Selector != nil {
 		for _, plan := range r.selectPods(need.Target.Namespace, need.Selector) {

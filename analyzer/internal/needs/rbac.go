@@ -59,28 +59,29 @@ func (r *Release) indexBindings() {
 }
 
 // permissionNeed completes a need for a request under the pod's account.
-func (r *Release) permissionNeed(c *container, need *Need, want tools.Want) *Need {
-	if !shell.Known(want.Object.Resource) || c.secret(want.Object.Resource) {
+func (r *Release) permissionNeed(c *container, need *Need, named tools.Need) *Need {
+	if !shell.Known(named.Object.Resource) || c.secret(named.Object.Resource) {
 		return nil
 	}
 	need.Target = c.plan.account()
 	need.What = "uses the API as " + need.Target.String()
-	if need.Tokenless = r.lacksToken(c); need.Tokenless && need.Incidental {
-		return nil
-	}
-	if want.Verb == "" {
+	if need.Tokenless = r.lacksToken(c); named.Verb == "" {
 		return need
 	}
-	need.Access = Access{Verb: want.Verb, Resource: tools.ResourceNamed(want.Object.Resource), Namespace: need.Target.Namespace, Name: want.Object.Name}
-	if want.Object.Namespace != "" && shell.Known(want.Object.Namespace) {
-		need.Access.Namespace = want.Object.Namespace
+	need.Access = Access{Verb: named.Verb, Resource: tools.ResourceNamed(named.Object.Resource), Namespace: need.Target.Namespace, Name: named.Object.Name}
+	if named.Object.Namespace != "" && shell.Known(named.Object.Namespace) {
+		need.Access.Namespace = named.Object.Namespace
 	}
-	need.What = fmt.Sprintf("has to %s %s as %s", want.Verb, need.Access.Resource.Plural, need.Target)
+	if named.Or != nil {
+		need.OrAccess = Access{Verb: named.Or.Verb, Resource: tools.ResourceNamed(named.Or.Object.Resource), Namespace: need.Access.Namespace}
+	}
+	need.What = fmt.Sprintf("has to %s %s as %s", named.Verb, need.Access.Resource.Plural, need.Target)
 	// A short name of a custom resource cannot be told from a missing rule.
 	if need.Access.Resource.Kind == "" && len(r.bindings[need.Target]) > 0 {
 		anyVerb := *need
 		anyVerb.Access.Verb = rbacv1.VerbAll
-		need.Incidental = need.Incidental || len(r.permissionProviders(&anyVerb)) == 0
+		need.unsureRule = len(r.permissionProviders(&anyVerb)) == 0
+		need.Incidental = need.Incidental || need.unsureRule
 	}
 	return need
 }
@@ -117,7 +118,7 @@ func (r *Release) permissionProviders(need *Need) []Provider {
 			providers = append(providers, provider)
 		}
 		for _, role := range b.roles {
-			if provider.Via = role; access.Verb == "" || allows(role, access) {
+			if provider.Via = role; access.Verb == "" || allows(role, access) || need.OrAccess.Verb != "" && allows(role, need.OrAccess) {
 				providers = append(providers, provider)
 			}
 		}
@@ -150,8 +151,8 @@ func allows(role *model.Object, access Access) bool {
 	})
 }
 
-func (r *Release) mayCreate(p *Plan, kind string) bool {
-	return r.may(p, tools.ResourceNamed(kind), p.Object.Namespace, "create")
+func (r *Release) mayUse(p *Plan, verb, kind string) bool {
+	return r.may(p, tools.ResourceNamed(kind), p.Object.Namespace, verb)
 }
 
 // may reports whether the release lets a pod's account use one of the verbs on a resource.
@@ -170,26 +171,4 @@ func (r *Release) Roles(account model.Ref) []*model.Object {
 		roles = append(roles, b.roles...)
 	}
 	return roles
-}
-
-// inferAPIUse assumes that a Job with an account and roles of its own uses them.
-func (r *Release) inferAPIUse() {
-	shared := map[model.Ref]bool{}
-	for _, plan := range r.pods {
-		shared[plan.account()] = shared[plan.account()] || plan.LongLived
-	}
-	for _, plan := range r.pods {
-		account := plan.account()
-		if shared[account] || len(r.bindings[account]) == 0 || r.Find(account) == nil {
-			continue
-		}
-		for _, c := range plan.containers {
-			if c.opaque && c.role == mainContainer {
-				c.steps = slices.Insert(c.steps, 0, Milestone{Need: &Need{
-					Kind: model.ForPermission, Target: account, Evidence: model.Indicated, Incidental: true,
-					Who: c.who(), What: "likely uses the API, as " + account.String(), At: c.at("image"),
-				}})
-			}
-		}
-	}
 }

@@ -64,7 +64,7 @@ type Release struct {
 // Read makes the plans. It fails only on a malformed waitlint annotation, with an *AnnotationError.
 func Read(objects []*model.Object, origin Origin) (*Release, error) {
 	r := &Release{
-		Objects: objects, origin: origin, table: tools.NewTable(),
+		Objects: objects, origin: origin, table: tools.NewTable(origin.Knowledge),
 		plans: map[*model.Object]*Plan{}, byRef: map[model.Ref][]*model.Object{}, byKind: map[string][]*model.Object{},
 		byLabel: map[[2]string][]*Plan{}, mounting: map[model.Ref][]Mount{}, creations: map[model.Ref][]*Provision{},
 		elsewhere: map[model.Ref][]*model.Object{}, bindings: map[model.Ref][]binding{}, providers: map[*Need][]Provider{},
@@ -79,9 +79,7 @@ func Read(objects []*model.Object, origin Origin) (*Release, error) {
 	for _, plan := range r.pods {
 		r.readContainers(plan)
 	}
-	r.inferAcrossPods()
-	r.inferCreations()
-	r.inferAPIUse()
+	r.addGuesses()
 	r.findInstallers()
 	for _, object := range objects {
 		declared, err := readAnnotations(object)

@@ -11,33 +11,61 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-// need ties what a tool wants to the release's names. It returns nil if the target cannot be known.
-func (cmd *command) need(want tools.Want) *Need {
-	c, r := cmd.container, cmd.release
-	need := &Need{Kind: want.Kind, Evidence: certainUnless(want.Likely), Explicit: true, Incidental: want.Incidental, Who: cmd.who}
+// need ties what a tool needs to the release's names. It returns nil if the target cannot be known.
+func (r *Release) need(c *container, named tools.Need, who string) *Need {
+	need := &Need{Kind: named.Kind, Port: named.Port, Explicit: true, Incidental: named.Incidental, Who: who}
 	switch {
-	case want.Kind == model.ForStore:
-		if !shell.Known(want.Store.Name) {
+	case named.Kind == model.ForStore:
+		if !shell.Known(named.Store.Name) {
 			return nil
 		}
-		need.Store, need.Incidental = r.storeOf(c, want.Store, want.Host), true
-		need.What = "waits for " + c.describe(want.Store)
+		need.Store, need.Incidental = r.storeOf(c, named.Store, named.Host), true
+		need.What = "waits for " + c.describe(named.Store)
 		return need
-	case want.Kind == model.ForPermission:
-		return r.permissionNeed(c, need, want)
-	case c.plan.aliases(want.Host):
+	case named.Kind == model.ForPermission:
+		return r.permissionNeed(c, need, named)
+	case c.plan.aliases(named.Host):
 		return nil
-	case want.Host != "":
-		r.resolveHost(need, want.Host, c.plan.Object.Namespace)
-	case !r.resolveObject(need, want.Object, c.plan.Object.Namespace):
+	case named.Host != "":
+		r.resolveHost(need, named.Host, c.plan.Object.Namespace)
+	case !r.resolveObject(need, named.Object, c.plan.Object.Namespace):
 		return nil
+	case named.ByPrefix && need.Selector == nil && r.Find(need.Target) == nil:
+		for _, object := range r.byKind[need.Target.Kind] {
+			if object.Namespace == need.Target.Namespace && strings.HasPrefix(object.Name, named.Object.Name) {
+				need.Target = object.Ref
+			}
+		}
 	}
 	// No finding may repeat a name that only a Secret holds.
-	if r.Find(need.Target) == nil && c.secret(need.Target.Name, want.Object.Resource, want.Object.Selector) {
+	if r.Find(need.Target) == nil && c.secret(need.Target.Name, named.Object.Resource, named.Object.Selector) {
 		return nil
 	}
 	need.What = need.describe(!c.secret(need.Pod))
 	return need
+}
+
+// eachMatch returns the further needs of a wait for all that a selector matches. Only the waiter's
+// own pod is sure to be there when the tool lists them.
+func (r *Release) eachMatch(c *container, need *Need, named tools.Need) []Milestone {
+	if !named.All || need.Selector == nil {
+		return nil
+	}
+	var steps []Milestone
+	providers := r.objectProviders(need)
+	for _, provider := range providers {
+		one, plan := *need, r.plans[provider.Object]
+		one.Target, one.Selector, one.Tolerant, one.echo = provider.Object.Ref, nil, true, true
+		one.What += ", " + provider.Object.String() + " among them"
+		switch own := plan == c.plan; {
+		case len(providers) == 1 || need.Kind != model.ForCompletion && !plan.LongLived && (!own || c.role != initContainer):
+			continue
+		case !own:
+			one.Evidence = min(one.Evidence, model.Indicated)
+		}
+		steps = append(steps, Milestone{Need: &one})
+	}
+	return steps
 }
 
 func (n *Need) describe(withPod bool) string {
@@ -50,7 +78,7 @@ func (n *Need) describe(withPod bool) string {
 	}
 	return "waits for " + target + map[model.WaitKind]string{
 		model.ForObject: " to exist", model.ForName: " to resolve", model.ForAnswer: " to answer",
-		model.ForReadiness: " to be ready", model.ForCompletion: " to complete", model.ForDeletion: " to be gone",
+		model.ForStart: " to be running", model.ForReadiness: " to be ready", model.ForCompletion: " to complete", model.ForDeletion: " to be gone",
 	}[n.Kind]
 }
 
@@ -104,40 +132,40 @@ func (r *Release) resolveObject(need *Need, object tools.Object, namespace strin
 	return err == nil
 }
 
-func (cmd *command) provision(gift tools.Gift, at model.Site) *Provision {
-	c, r := cmd.container, cmd.release
-	provision := &Provision{Evidence: certainUnless(gift.Likely), At: at}
+// provision ties what a tool does to the release's names.
+func (r *Release) provision(c *container, named tools.Provision, evidence model.Evidence, at model.Site) *Provision {
+	provision := &Provision{Evidence: evidence, At: at}
 	var target Need
 	switch {
-	case gift.Deletes.Resource != "":
-		if !r.resolveObject(&target, gift.Deletes, c.plan.Object.Namespace) || c.secret(gift.Deletes.Name, gift.Deletes.Selector) {
+	case named.Deletes.Resource != "":
+		if !r.resolveObject(&target, named.Deletes, c.plan.Object.Namespace) || c.secret(named.Deletes.Name, named.Deletes.Selector) {
 			return nil
 		}
-		target.Who = cmd.who
-		provision.Deletes, provision.Awaited = &target, gift.Awaited
-	case gift.Stops.Resource != "":
-		if !shell.Known(gift.Stops.Name + gift.Stops.Selector) {
-			gift.Stops.Name, gift.Stops.Selector = "", ""
+		target.Who = c.who()
+		provision.Deletes, provision.Awaited = &target, named.Awaited
+	case named.Stops.Resource != "":
+		if !shell.Known(named.Stops.Name + named.Stops.Selector) {
+			named.Stops.Name, named.Stops.Selector = "", ""
 		}
-		if !r.resolveObject(&target, gift.Stops, c.plan.Object.Namespace) {
+		if !r.resolveObject(&target, named.Stops, c.plan.Object.Namespace) {
 			// It may stop any workload.
 			target = Need{Selector: labels.Everything()}
 		}
 		provision.Stops = &target
-	case gift.Creates.Resource != "":
-		if !shell.Known(gift.Creates.Name) {
-			gift.Creates.Name, provision.Evidence = "", model.Possible
+	case named.Creates.Resource != "":
+		if !shell.Known(named.Creates.Name) {
+			named.Creates.Name, provision.Evidence = "", model.Possible
 		}
-		if !r.resolveObject(&target, gift.Creates, c.plan.Object.Namespace) {
+		if !r.resolveObject(&target, named.Creates, c.plan.Object.Namespace) {
 			return nil
 		}
 		provision.Creates, provision.What = target.Target, "creates "+target.Target.String()
-		if c.secret(gift.Creates.Resource, gift.Creates.Name) {
+		if c.secret(named.Creates.Resource, named.Creates.Name) {
 			provision.What = "creates it"
 		}
 	default:
-		provision.Store = r.storeOf(c, gift.Store, gift.Host)
-		provision.What = "sets up " + c.describe(gift.Store)
+		provision.Store = r.storeOf(c, named.Store, named.Host)
+		provision.What = "sets up " + c.describe(named.Store)
 	}
 	return provision
 }

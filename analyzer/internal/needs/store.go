@@ -4,20 +4,19 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
+	"github.com/waitlint/waitlint/analyzer/internal/guess"
 	"github.com/waitlint/waitlint/analyzer/internal/tools"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-// storeOf says which store a container means: the one on the given host, or else on any that its environment names.
+// storeOf says which store a container means: the one on the given host, or else on any that its settings name.
 func (r *Release) storeOf(c *container, store tools.Store, host string) Store {
 	resolved := Store{Store: store, Image: c.image()}
 	if host != "" {
 		resolved.Servers = r.servers(c, host)
 	} else if store.Kind == tools.Schema {
-		for _, connection := range r.connections(c) {
-			if servers := r.servers(c, connection.host); !slices.Contains(servers, c.plan.Object.String()) {
+		for _, connection := range guess.Stores(r.guessView(), c.seen) {
+			if servers := r.servers(c, connection.Host); !slices.Contains(servers, c.plan.Object.String()) {
 				resolved.Servers = append(resolved.Servers, servers...)
 			}
 		}
@@ -36,40 +35,6 @@ func (r *Release) servers(c *container, host string) []string {
 		}
 	}
 	return append(names, need.Target.String())
-}
-
-// connection is a variable that names a database, a cache or a broker.
-type connection struct {
-	variable, host string
-}
-
-func (r *Release) connections(c *container) []connection {
-	var found []connection
-	for _, variable := range c.variables() {
-		name := strings.ToUpper(variable)
-		for _, address := range tools.Addresses(c.env[variable]) {
-			hostVariable := containsAny(name, "HOST", "SERVER", "ADDR", "URL", "URI", "DSN", "ENDPOINT", "BROKER", "CONTACT")
-			storeVariable := containsAny(name, "DB", "DATABASE", "PG", "POSTGRES", "SQL", "MARIA", "MONGO", "REDIS", "CASSANDRA", "CLICKHOUSE")
-			dialled := address.Scheme != "" || address.Port != 0
-			storeScheme := containsAny(address.Scheme, "postgres", "sql", "maria", "mongo", "redis", "amqp", "clickhouse", "cockroach")
-			if storeScheme || hostVariable && storeVariable || (dialled || hostVariable) && r.isStoreService(c, address) {
-				found = append(found, connection{variable, address.Host})
-				break
-			}
-		}
-	}
-	return found
-}
-
-func (r *Release) isStoreService(c *container, address tools.Address) bool {
-	var need Need
-	r.resolveHost(&need, address.Host, c.plan.Object.Namespace)
-	object := r.Find(need.Target)
-	if object == nil {
-		return false
-	}
-	service, ok := object.API.(*corev1.Service)
-	return ok && slices.ContainsFunc(service.Spec.Ports, func(port corev1.ServicePort) bool { return tools.IsStorePort(int(port.Port)) })
 }
 
 // match says how surely two descriptions mean one store.
@@ -109,7 +74,8 @@ func matchStores(needed, given Store) match {
 	}
 	switch {
 	case needed.Kind == tools.Schema && given.Kind == tools.Schema:
-		return matchSchemas(sameName, sameImage, sameServer)
+		// One that is not named, as in a user's entry, is whichever that server has.
+		return matchSchemas(sameName || sameServer && (needed.Name == "" || given.Name == ""), sameImage, sameServer, needed.Name == "" || given.Name == "")
 	case sameName && family(needed.Kind) == family(given.Kind):
 		return same
 	case given.Kind != tools.Schema || !sameServer && !sameImage || needed.Kind == tools.Label:
@@ -122,9 +88,9 @@ func matchStores(needed, given Store) match {
 	return unrelated
 }
 
-func matchSchemas(sameFramework, sameImage, sameServer bool) match {
+func matchSchemas(sameFramework, sameImage, sameServer, unnamed bool) match {
 	switch {
-	case sameFramework && sameImage:
+	case sameFramework && (sameImage || unnamed):
 		return same
 	case sameFramework || sameImage || sameServer:
 		return likely

@@ -1,228 +1,171 @@
 package shell
 
 import (
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
-	"mvdan.cc/sh/v3/expand"
+	"github.com/waitlint/waitlint/analyzer/internal/argv"
 )
 
-// builtin runs what the shell does itself, and the small tools that scripts steer by.
-// It reports false for any other program.
-func (r *run) builtin(f frame, s state, argv []string) (state, bool) {
-	name, args := path.Base(argv[0]), argv[1:]
+// builtin runs what the shell does itself. It reports false for any other name.
+func (r *run) builtin(f frame, s state, name string, args []string) (states, bool) {
 	switch name {
-	case "true", ":", "trap", "cd", "umask", "wait", "ulimit", "shopt", "alias":
-	case "false":
-		return s.with(failed), true
-	case "sleep", "tail":
-		if !idlesForEver(args) {
-			return r.textTool(f, s, name, args)
-		}
-		s.flow = parked
-	case "echo":
-		s = f.print(s, echo(args))
-	case "printf":
-		s = f.print(s, printf(args))
-	case "seq":
-		s = f.print(s, sequence(args))
-	case "expr":
-		s = f.print(s, sum(args))
-	case "cat":
-		s = f.print(s, r.concatenate(f, s, args))
-	case "test", "[":
-		return s.with(classicTest(slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "]" }))), true
+	case ":", "umask", "ulimit", "hash", "disown":
+	case "alias", "mapfile", "readarray", "pushd", "popd":
+		r.guessed, r.sourcedUnknown = true, true
+		return states{s.with(Unsure)}, true
 	case "exit":
-		return finish(s, exited, args), true
+		if f.exiting != nil && len(args) == 0 {
+			s.status = s.status.join(*f.exiting) // shells differ
+		}
+		return states{jump(s, exited, args)}, true
 	case "return":
-		return finish(s, returning, args), true
+		return states{jump(s, returning, args)}, true
 	case "break":
 		s.flow, s.loops = breaking, count(args)
 	case "continue":
 		s.flow, s.loops = continuing, count(args)
 	case "shift":
-		s.args = s.args[min(count(args), len(s.args)):]
+		return states{shift(s, count(args))}, true
 	case "set":
-		var operands []string
-		if s, operands = setOptions(s, args); len(operands) > 0 {
-			s.args = operands
-		}
+		s = set(s, args)
+	case "shopt":
+		s = s.changing(func(s *settings) { s.inheritErrexit = s.inheritErrexit || slices.Contains(args, "inherit_errexit") })
+		r.guessed = r.guessed || slices.Contains(args, "lastpipe") || slices.Contains(args, "nocasematch")
 	case "unset":
-		for _, variable := range args {
-			s = s.set(variable, expand.Variable{})
-		}
+		s = r.unset(s, argv.Parse(args))
+	case "cd":
+		s = s.exporting(workingFolder, value{text: s.absolute(argv.Parse(args).Operand(0))})
 	case "read":
-		return r.read(f, s, args), true
+		return states{r.read(f, s, args)}, true
+	case "getopts":
+		return states{r.getopts(s, args)}, true
+	case "trap":
+		return r.trap(s, args), true
+	case "wait":
+		return r.wait(s, args), true
+	case "eval":
+		return r.interpret(f, s, f.source.file, strings.Join(args, " ")), true
+	case ".", "source":
+		return r.source(f, s, args), true
+	case "exec":
+		return r.exec(f, s, argv.ParseUntil(1, args, "-a").Rest), true
+	case "command", "builtin":
+		if line := argv.ParseUntil(1, args); len(line.Rest) > 0 && !line.Has("-v", "-V") {
+			return r.program(f, s, line.Rest), true
+		}
+		return states{s.print(Unknown).with(Unsure)}, true
 	default:
-		return r.textTool(f, s, name, args)
+		return nil, false
 	}
-	return s.with(succeeded), true
+	return states{s.with(succeeded)}, true
 }
 
-func (r *run) textTool(f frame, s state, name string, args []string) (state, bool) {
-	if name == "sleep" {
-		return s.with(succeeded), true
+// exec replaces the shell, so that no trap runs.
+func (r *run) exec(f frame, s state, command []string) states {
+	if len(command) == 0 {
+		return states{s.with(succeeded)}
 	}
-	input := f.stdin
-	if input == "" && !s.tripped {
-		input = Unknown // it reads a file
-	}
-	output, result, ok := filter(name, args, input)
-	if ok && input == "" && namesFile(args) {
-		output, result = Unknown, unsure
-	}
-	return f.print(s, output).with(result), ok
-}
-
-func namesFile(args []string) bool {
-	return len(args) > 1 && strings.HasPrefix(args[len(args)-1], "/")
-}
-
-// idlesForEver takes an hour for ever, as no deployer waits that long by default.
-func idlesForEver(args []string) bool {
-	const hour = 3600
-	return len(args) == 1 && count(args) >= hour || slices.Equal(args, []string{"infinity"}) || slices.Equal(args, []string{"-f", "/dev/null"})
+	f.replaces = true
+	return r.program(f, s.changing(func(s *settings) { s.exitTrap = "" }), command).then(func(s state) states { return states{s.in(exited)} })
 }
 
 func count(args []string) int {
-	if len(args) > 0 {
-		if n, err := strconv.Atoi(args[0]); err == nil && n > 0 {
-			return n
-		}
+	if n, err := strconv.Atoi(argv.At(args, 0)); err == nil && n >= 0 {
+		return n
 	}
 	return 1
 }
 
-func finish(s state, how flow, args []string) state {
-	s.flow = how
-	switch {
-	case len(args) == 0:
-		return s
-	case notNumber(args[0]):
-		return s.with(unsure)
+func jump(s state, how flow, args []string) state {
+	if len(args) > 0 {
+		s.status = parseStatus(args[0])
 	}
-	return s.with(statusOf(args[0] == "0"))
+	return s.in(how)
 }
 
-// setOptions reads the options of set, or of a shell's command line, and returns what follows them.
-func setOptions(s state, args []string) (state, []string) {
-	for len(args) > 0 && len(args[0]) > 1 && strings.ContainsAny(args[0][:1], "-+") {
+func vague(words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(word, unknownWords) })
+}
+
+func shift(s state, n int) state {
+	switch {
+	case vague(s.args[:min(n, len(s.args))]):
+		s.args = []string{unknownWords}
+		return s.with(Unsure)
+	case n > len(s.args):
+		return s.with(Failed)
+	}
+	s.args = s.args[n:]
+	return s.with(succeeded)
+}
+
+func set(s state, args []string) state {
+	var operands []string
+	s = s.changing(func(s *settings) { operands, _ = s.readOptions(args) })
+	if len(operands) > 0 || slices.Contains(args, "--") {
+		s.args = operands
+	}
+	return s
+}
+
+// readOptions reads the options of set, or of a shell's command line. It returns what follows
+// them, and the letters that were switched on.
+func (s *settings) readOptions(args []string) (operands []string, letters string) {
+	for len(args) > 0 && args[0] != "" && strings.ContainsAny(args[0][:1], "-+") {
 		option, on := args[0], args[0][0] == '-'
-		args = args[1:]
-		if option == "--" {
+		if args = args[1:]; option == "--" || option == "-" {
 			break
-		}
-		if option[1] == '-' {
+		} else if strings.HasPrefix(option, "--") {
 			continue
 		}
 		long := ""
 		if strings.Contains(option, "o") && len(args) > 0 {
 			long, args = args[0], args[1:]
 		}
-		if strings.Contains(option, "e") || long == "errexit" {
-			s.errexit = on
+		for _, known := range []struct {
+			letter, name string
+			setting      *bool
+		}{{"e", "errexit", &s.errexit}, {"E", "errtrace", &s.errtrace}, {"a", "allexport", &s.allExport}, {" ", "pipefail", &s.pipefail}} {
+			if strings.Contains(option, known.letter) || long == known.name {
+				*known.setting = on
+			}
 		}
-		if long == "pipefail" {
-			s.pipefail = on
+		if on {
+			letters += option[1:]
 		}
 	}
-	return s, args
+	return args, letters
 }
 
-func echo(args []string) string {
-	end := "\n"
-	for len(args) > 0 && slices.Contains([]string{"-n", "-e", "-ne", "-en"}, args[0]) {
-		if args[0] != "-e" {
-			end = ""
-		}
-		args = args[1:]
-	}
-	return strings.Join(args, " ") + end
-}
-
-func printf(args []string) string {
-	if len(args) == 2 && (args[0] == "%s" || args[0] == `%s\n`) {
-		return args[1] + strings.ReplaceAll(args[0][2:], `\n`, "\n")
-	}
-	return Unknown
-}
-
-func sequence(args []string) string {
-	if len(args) == 1 {
-		args = []string{"1", args[0]}
-	}
-	if len(args) != 2 {
-		return Unknown
-	}
-	first, errFirst := strconv.ParseInt(args[0], 10, 32)
-	last, errLast := strconv.ParseInt(args[1], 10, 32)
-	if errFirst != nil || errLast != nil {
-		return Unknown
-	}
-	var out strings.Builder
-	for n := first; n <= last; n++ {
-		if n-first > judgingRounds {
-			n = last
-		}
-		out.WriteString(strconv.FormatInt(n, 10) + "\n")
-	}
-	return out.String()
-}
-
-// sum covers expr as a counter.
-func sum(args []string) string {
-	if len(args) != 3 || args[1] != "+" && args[1] != "-" {
-		return Unknown
-	}
-	a, errA := strconv.Atoi(args[0])
-	b, errB := strconv.Atoi(args[1] + args[2])
-	if errA != nil || errB != nil {
-		return Unknown
-	}
-	return strconv.Itoa(a + b)
-}
-
-func (r *run) concatenate(f frame, s state, paths []string) string {
-	switch {
-	case len(paths) == 0 || paths[0] == "-":
-		return f.stdin
-	case len(paths) == 1:
-		return r.contentOf(s, paths[0])
-	}
-	return Unknown
-}
-
-func (r *run) read(f frame, s state, args []string) state {
-	var names []string
-	array := false
-	for _, arg := range args {
-		if strings.HasPrefix(arg, "-") {
-			array = array || strings.Contains(arg, "a")
+func (r *run) unset(s state, line argv.Line) state {
+	for _, name := range line.Operands {
+		if line.Has("-f") {
+			s.vars = s.vars.without(functionKey(name))
+		} else if array, _, element := strings.Cut(name, "["); element {
+			s = r.assign(s, array, value{text: Unknown})
 		} else {
-			names = append(names, arg)
+			s = r.assign(s, name, value{unset: true})
 		}
 	}
-	line, oneLine := strings.CutSuffix(f.stdin, "\n")
-	fields := slices.Repeat([]string{Unknown}, len(names))
-	if len(names) > 0 && oneLine && !strings.Contains(line, "\n") {
-		n := len(names)
-		if array {
-			n = -1
-		}
-		fields = expand.ReadFields(r.expander(f, s).config, line, n, true)
+	return s
+}
+
+// assign sets a variable, and keeps it exported if it is.
+func (r *run) assign(s state, name string, v value) state {
+	if len(v.text)+len(v.list) > maxText {
+		v = value{text: Unknown}
 	}
-	for i, name := range names {
-		switch {
-		case array:
-			s = s.set(name, list(append([]string{}, fields...)))
-		case i < len(fields):
-			s = s.set(name, text(fields[i]))
-		default:
-			s = s.set(name, text(""))
-		}
+	_, exported := s.exports.get(name)
+	if _, inherited := r.script.container.Env(name); exported || inherited || s.allExport {
+		return s.exporting(name, v)
 	}
-	// Input is never used up here, so a "while read" loop has to be free to end.
-	return s.with(unsure)
+	s.vars = s.vars.with(name, v)
+	return s
+}
+
+func (s state) exporting(name string, v value) state {
+	s.vars, s.exports = s.vars.with(name, v), s.exports.with(name, v)
+	return s
 }

@@ -11,23 +11,14 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-func either(a, b status) status {
-	switch {
-	case a == succeeded || b == succeeded:
-		return succeeded
-	case a == failed && b == failed:
-		return failed
-	}
-	return unsure
-}
-
-func both(a, b status) status { return either(a.negated(), b.negated()).negated() }
+// badTest is the status of a test that makes no sense, such as [ "" -gt 0 ].
+const badTest Status = 2
 
 // test evaluates the inside of [[ ]].
-func (e *expander) test(expr syntax.TestExpr) status {
+func (e *expander) test(expr syntax.TestExpr) Status {
 	switch expr := expr.(type) {
 	case *syntax.Word:
-		return unary("-n", e.literal(expr))
+		return nonEmpty(e.literal(expr))
 	case *syntax.ParenTest:
 		return e.test(expr.X)
 	case *syntax.UnaryTest:
@@ -35,25 +26,29 @@ func (e *expander) test(expr syntax.TestExpr) status {
 			return e.test(expr.X).negated()
 		}
 		if word, ok := expr.X.(*syntax.Word); ok {
-			return unary(expr.Op.String(), e.literal(word))
+			return e.run.unary(e.state, expr.Op.String(), e.literal(word))
 		}
 	case *syntax.BinaryTest:
 		return e.binaryTest(expr)
 	}
-	return unsure
+	return Unsure
 }
 
-func (e *expander) binaryTest(expr *syntax.BinaryTest) status {
-	switch expr.Op {
-	case syntax.AndTest:
-		return both(e.test(expr.X), e.test(expr.Y))
-	case syntax.OrTest:
-		return either(e.test(expr.X), e.test(expr.Y))
+func (e *expander) binaryTest(expr *syntax.BinaryTest) Status {
+	if expr.Op == syntax.AndTest || expr.Op == syntax.OrTest {
+		first := e.test(expr.X)
+		switch {
+		case expr.Op == syntax.AndTest && !first.fails():
+			return both(first, e.test(expr.Y))
+		case expr.Op == syntax.OrTest && first != succeeded:
+			return either(first, e.test(expr.Y))
+		}
+		return first
 	}
 	x, leftIsWord := expr.X.(*syntax.Word)
 	y, rightIsWord := expr.Y.(*syntax.Word)
 	if !leftIsWord || !rightIsWord {
-		return unsure
+		return Unsure
 	}
 	left := e.literal(x)
 	switch expr.Op {
@@ -62,96 +57,153 @@ func (e *expander) binaryTest(expr *syntax.BinaryTest) status {
 	case syntax.TsNoMatch:
 		return e.matches(left, y).negated()
 	case syntax.TsReMatch:
-		return matchesRegexp(left, e.literal(y))
+		e.state.vars = e.state.vars.with("BASH_REMATCH", value{text: Unknown})
+		return matchesRegexp(left, e.regexp(y))
 	}
-	// Unlike [ ], [[ ]] reads an empty operand as 0.
-	orZero := func(operand string) string {
-		if operand == "" {
-			return "0"
-		}
-		return operand
+	// Unlike [ ], bash's [[ ]] reads its operands as arithmetic, in which nothing is 0.
+	right := e.literal(y)
+	if status := compare(left, expr.Op.String(), right); status != badTest {
+		return status
 	}
-	return compare(orZero(left), expr.Op.String(), orZero(e.literal(y)))
+	status := compare("0"+left, expr.Op.String(), "0"+right)
+	if status == badTest || e.run.mayLack(e.state, bash) && status == succeeded {
+		return Unsure
+	}
+	return status
 }
 
-func (e *expander) matches(subject string, word *syntax.Word) status {
+// regexp expands the right side of =~, where what is quoted stands for itself.
+func (e *expander) regexp(word *syntax.Word) string {
+	var expr strings.Builder
+	for _, part := range word.Parts {
+		text := e.literal(&syntax.Word{Parts: []syntax.WordPart{part}})
+		switch part := part.(type) {
+		case *syntax.Lit:
+			text = part.Value
+		case *syntax.SglQuoted, *syntax.DblQuoted:
+			text = regexp.QuoteMeta(text)
+		}
+		expr.WriteString(text)
+	}
+	return expr.String()
+}
+
+func (e *expander) matches(subject string, word *syntax.Word) Status {
 	glob := e.expanded(expand.Pattern, word)
-	if glob == "*" {
+	switch {
+	case glob == "*":
 		return succeeded
+	case subject == someError && glob == "0":
+		return 1
 	}
 	expr, err := pattern.Regexp(glob, pattern.EntireString)
 	if err != nil {
-		return unsure
+		return Unsure
+	}
+	// What is known of a text can be enough for *word*.
+	if inner := strings.Trim(glob, "*"); "*"+inner+"*" == glob && Known(inner) && !pattern.HasMeta(inner, 0) && strings.Contains(subject, inner) {
+		return succeeded
 	}
 	return matchesRegexp(subject, expr)
 }
 
-func matchesRegexp(subject, expr string) status {
-	if !Known(subject + expr) {
-		return unsure
-	}
+func matchesRegexp(subject, expr string) Status {
 	matched, err := regexp.MatchString(expr, subject)
-	if err != nil {
-		return unsure
+	if err != nil || !Known(subject+expr) {
+		return Unsure
 	}
 	return statusOf(matched)
 }
 
-// classicTest evaluates the arguments of test and [ ].
-func classicTest(args []string) status {
-	if i := slices.Index(args, "-o"); i > 0 {
-		return either(classicTest(args[:i]), classicTest(args[i+1:]))
-	}
-	if i := slices.Index(args, "-a"); i > 0 {
-		return both(classicTest(args[:i]), classicTest(args[i+1:]))
-	}
+// classicTest evaluates the arguments of test and [ ], which POSIX reads by their number.
+func (r *run) classicTest(s state, args []string) Status {
+	isBinary := len(args) == 3 && slices.Contains(strings.Fields("= == != -eq -ne -lt -le -gt -ge"), args[1])
 	switch {
+	case vague(args):
+		return Unsure
 	case len(args) == 0:
-		return failed
-	case len(args) == 1 && !Known(args[0]):
-		return unsure
+		return 1
 	case len(args) == 1:
-		return unary("-n", args[0])
-	case args[0] == "!":
-		return classicTest(args[1:]).negated()
-	case len(args) == 2:
-		return unary(args[0], args[1])
-	case len(args) == 3:
-		return compare(args[0], args[1], args[2])
+		return nonEmpty(args[0])
+	case isBinary:
+		status := compare(args[0], args[1], args[2])
+		if args[1] == "==" && r.mayLack(s, busyBox) {
+			return status.join(badTest)
+		}
+		return status
 	}
-	return unsure
-}
-
-func unary(op, operand string) status {
+	for _, operator := range []string{"-o", "-a"} {
+		if i := slices.Index(args, operator); i > 0 && i < len(args)-1 && !slices.Contains(args, "(") {
+			left, right := r.classicTest(s, args[:i]), r.classicTest(s, args[i+1:])
+			if left.fails() && left != 1 || right.fails() && right != 1 {
+				return Unsure
+			} else if operator == "-o" {
+				return either(left, right)
+			}
+			return both(left, right)
+		}
+	}
 	switch {
-	case op == "-z":
-		return unary("-n", operand).negated()
-	case op == "-n" && Known(operand):
-		return statusOf(operand != "")
+	case args[0] == "!":
+		status := r.classicTest(s, args[1:])
+		if status == Failed {
+			return Unsure
+		} else if status != badTest {
+			return status.negated()
+		}
+		return badTest
+	case len(args) == 2 && len(args[0]) == 2 && args[0][0] == '-':
+		return r.unary(s, args[0], args[1])
+	case len(args) == 2 && Known(args[0]): // an operand that was not quoted has come to nothing
+		return badTest
 	}
-	// Files are unknown. So is a test whose unquoted operand came to nothing, as in
-	// [ $(curl ...) != 200 ]: a real failure may have printed something.
-	return unsure
+	return Unsure
 }
 
-func compare(left, op, right string) status {
-	if !Known(left + op + right) {
-		return unsure
+func (r *run) unary(s state, operator, operand string) Status {
+	switch operator {
+	case "-n":
+		return nonEmpty(operand)
+	case "-z":
+		return nonEmpty(operand).negated()
+	case "-e", "-f":
+		return r.exists(s, operand)
+	case "-s":
+		return nonEmpty(r.content(s, operand))
 	}
-	switch op {
-	case "=", "==":
+	return Unsure
+}
+
+func nonEmpty(text string) Status {
+	if text != "" && strings.Trim(text, Unknown+unknownWords) == "" {
+		return Unsure
+	}
+	return statusOf(text != "")
+}
+
+func compare(left, operator, right string) Status {
+	// Any error code compares with 0 as 1 does.
+	if left == someError && right == "0" {
+		left = "1"
+	} else if left == "0" && right == someError {
+		right = "1"
+	}
+	switch {
+	case !Known(left + right):
+		return Unsure
+	case operator == "=" || operator == "==":
 		return statusOf(left == right)
-	case "!=":
+	case operator == "!=":
 		return statusOf(left != right)
-	}
-	if left == "" || right == "" {
-		return failed
 	}
 	a, errA := strconv.Atoi(strings.TrimSpace(left))
 	b, errB := strconv.Atoi(strings.TrimSpace(right))
-	holds, known := map[string]bool{"-eq": a == b, "-ne": a != b, "-lt": a < b, "-le": a <= b, "-gt": a > b, "-ge": a >= b}[op]
-	if errA != nil || errB != nil || !known {
-		return unsure
+	holds, known := map[string]bool{"-eq": a == b, "-ne": a != b, "-lt": a < b, "-le": a <= b, "-gt": a > b, "-ge": a >= b}[operator]
+	switch {
+	case !known:
+		return Unsure
+	case errA != nil || errB != nil:
+		return badTest
 	}
 	return statusOf(holds)
 }

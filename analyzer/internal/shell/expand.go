@@ -2,92 +2,121 @@ package shell
 
 import (
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/pattern"
 	"mvdan.cc/sh/v3/syntax"
 )
 
 // expander expands the words of one command. It is the expand package's view of a state.
 type expander struct {
-	run    *run
-	frame  frame
-	state  state
-	config *expand.Config
+	run      *run
+	frame    frame
+	state    state
+	settings *expand.Config
 	// vague says that the current word has read something unknown.
 	vague bool
+	// inert leaves substitutions unknown, for a look at a command that is not being run.
+	inert bool
 	// substituted is the status of the last command substitution.
-	substituted status
-	// hung says that a substitution never returns.
-	hung bool
+	substituted Status
+	// ends holds how each substitution ends in this expansion, and forks the other ways.
+	ends  states
+	next  int
+	forks []states
 }
 
-func (r *run) expander(f frame, s state) *expander {
-	e := &expander{run: r, frame: f, state: s}
-	e.config = &expand.Config{
-		Env:       e,
-		CmdSubst:  e.substitute,
-		ProcSubst: func(*syntax.ProcSubst) (string, error) { return Unknown, nil },
+func newExpander(r *run, f frame, s state) *expander { return &expander{run: r, frame: f, state: s} }
+
+// expanding expands words once for each way in which their substitutions can end, and goes on from each.
+func expanding[T any](r *run, f frame, s state, words func(*expander) T, then func(state, T) states) states {
+	var all states
+	for pending := []states{nil}; len(pending) > 0 && !r.exhausted(); {
+		e := newExpander(r, f, s)
+		e.ends = pending[0]
+		result := words(e)
+		pending = append(pending[1:], e.forks...)
+		all = append(all, states{e.state}.then(func(s state) states { return then(s, result) })...)
 	}
-	return e
+	return all
 }
 
-// finish returns the state after the command, or none if the command is never reached.
-func (e *expander) finish(result status) states {
-	if e.hung {
-		return nil
+func (r *run) evaluate(f frame, s state, test func(*expander) Status) states {
+	return expanding(r, f, s, test, func(s state, status Status) states { return states{s.with(status)} })
+}
+
+func (e *expander) config() *expand.Config {
+	if e.settings == nil {
+		e.settings = &expand.Config{Env: e, CmdSubst: e.substitute, ProcSubst: e.substituteProcess}
 	}
-	return states{e.state.with(result)}
+	return e.settings
 }
 
 // Get implements expand.Environ.
 func (e *expander) Get(name string) expand.Variable {
-	value := e.lookup(name)
+	v := e.lookup(name)
 	// The expand package asks for PWD on every word.
-	if !Known(value.Str) && name != "PWD" {
-		e.vague = true
+	e.vague = e.vague || name != workingFolder && !Known(v.text+strings.Join(v.list, ""))
+	switch {
+	case v.unset:
+		return expand.Variable{}
+	case v.list != nil:
+		return expand.Variable{Set: true, Kind: expand.Indexed, List: v.list}
 	}
-	return value
+	return expand.Variable{Set: true, Kind: expand.String, Str: v.text}
 }
 
-func (e *expander) lookup(name string) expand.Variable {
-	if value, ok := e.state.vars[name]; ok {
-		return value
-	}
-	container := e.run.script.container
-	if value, ok := container.Env[name]; ok {
-		return text(value)
-	}
+func (e *expander) lookup(name string) value {
+	s, container := e.state, e.run.script.container
 	switch name {
-	case "IFS":
-		return expand.Variable{}
+	case "SECONDS", "RANDOM":
+		return value{text: Unknown}
 	case "@", "*":
-		return list(append([]string{}, e.state.args...))
+		return value{list: append([]string{}, s.args...)}
 	case "#":
-		return text(strconv.Itoa(len(e.state.args)))
+		if vague(s.args) {
+			return value{text: Unknown}
+		}
+		return value{text: strconv.Itoa(len(s.args))}
 	case "?":
-		return text([]string{succeeded: "0", failed: "1", unsure: Unknown}[e.state.status])
+		return value{text: s.status.text()}
+	case "0":
+		return value{text: s.name}
+	case "BASH_SOURCE":
+		return value{list: []string{e.frame.source.file}}
+	}
+	if v, ok := s.vars.get(name); ok {
+		return v
 	}
 	if n, err := strconv.Atoi(name); err == nil && n > 0 {
-		if n > len(e.state.args) {
-			return expand.Variable{}
+		if vague(s.args[:min(n, len(s.args))]) {
+			return value{text: Unknown}
+		} else if n > len(s.args) {
+			return value{unset: true}
 		}
-		return text(e.state.args[n-1])
+		return value{text: s.args[n-1]}
 	}
-	if e.frame.source.defaulted[name] && !container.OpenEnv {
-		return expand.Variable{}
+	if text, ok := container.Env(name); ok {
+		return value{text: text}
 	}
-	// The image, or a library sourced from it, may set anything.
-	return text(Unknown)
+	// The image, or a library of it, may set anything. It is taken not to set what the script
+	// has a default for, or a name in lower case.
+	own := syntax.ValidName(name) && name == strings.ToLower(name) && !e.run.sourcedUnknown
+	if name == "IFS" || !container.OpenEnv && (own || e.frame.source.defaulted[name]) {
+		return value{unset: true}
+	}
+	return value{text: Unknown}
 }
 
 // Set implements expand.WriteEnviron, for arithmetic and ${X:=default}.
-func (e *expander) Set(name string, value expand.Variable) error {
-	if e.vague || value.Kind != expand.String {
-		value = text(Unknown)
+func (e *expander) Set(name string, v expand.Variable) error {
+	if e.vague || v.Kind != expand.String {
+		v.Str = Unknown
 	}
-	e.state = e.state.set(name, value)
+	e.state = e.run.assign(e.state, name, value{text: v.Str})
 	return nil
 }
 
@@ -95,117 +124,149 @@ func (e *expander) Set(name string, value expand.Variable) error {
 func (e *expander) Each(func(string, expand.Variable) bool) { e.vague = true }
 
 func (e *expander) substitute(w io.Writer, subst *syntax.CmdSubst) error {
-	f, inner := e.frame, e.state
-	f.read, f.captured, f.replaces = true, true, false
-	inner.out, inner.errexit = "", false
-	ends := e.run.stmts(f, states{inner}, subst.Stmts)
-	if len(ends) == 0 {
-		e.hung = true
-		return nil
+	output, end := e.capture(subst.Stmts)
+	if end.unending() {
+		e.state.flow, e.state.loops = end.flow, end.loops
 	}
-	end := ends[0]
-	for _, other := range ends[1:] {
-		end = end.join(other)
-	}
-	e.state.tripped, e.substituted = end.tripped, end.status
-	e.vague = e.vague || !Known(end.out)
-	_, err := io.WriteString(w, end.out)
+	e.substituted, e.vague = end.status, e.vague || !Known(output)
+	_, err := io.WriteString(w, output)
 	return err
 }
 
-// expanded runs one expansion. Operators such as ${#X} swallow the mark of an unknown
-// value, so it is put back.
+func (e *expander) substituteProcess(subst *syntax.ProcSubst) (string, error) {
+	if subst.Op != syntax.CmdIn {
+		return Unknown, nil
+	}
+	const name = "/dev/fd/63"
+	output, end := e.capture(subst.Stmts)
+	if end.unending() {
+		output = Unknown
+	}
+	e.state.files = e.state.files.with(name, value{text: output})
+	return name, nil
+}
+
+// capture runs statements in a subshell, and returns their output in the way of ending whose turn it is.
+func (e *expander) capture(stmts []*syntax.Stmt) (string, state) {
+	if e.inert || e.state.flow != running {
+		return Unknown, state{}
+	}
+	f := e.frame
+	f.depth, f.inspected, f.replaces = f.depth+1, true, false
+	name := f.buffer("$")
+	if e.next == len(e.ends) {
+		const mostForks = 3
+		ends := e.run.substitution(f, e.state, name, stmts)
+		if len(ends) == 0 {
+			ends = states{e.state.in(stuck)}
+		} else if e.next >= mostForks && !slices.ContainsFunc(ends, state.unending) {
+			ends = states{ends.joined()}
+		}
+		for _, other := range ends[1:] {
+			e.forks = append(e.forks, append(slices.Clone(e.ends), other))
+		}
+		e.ends = append(e.ends, ends[0])
+	}
+	end := e.ends[e.next]
+	e.next++
+	e.state.files, e.state.touched, e.state.doubtful, e.state.last = end.files.without(name), end.touched, end.doubtful, end.last
+	return end.files.text(name), end
+}
+
+func (r *run) substitution(f frame, s state, buffer string, stmts []*syntax.Stmt) states {
+	if len(stmts) == 1 && stmts[0].Cmd == nil && len(stmts[0].Redirs) == 1 { // $(< file)
+		reading := *stmts[0]
+		reading.Cmd = &syntax.CallExpr{Args: []*syntax.Word{{Parts: []syntax.WordPart{&syntax.Lit{Value: "cat"}}}}}
+		stmts = []*syntax.Stmt{&reading}
+	}
+	s.files = s.files.with(buffer, value{})
+	with := func(f frame, errexit bool) states {
+		return r.subshell(f, s, func(s state) states {
+			return r.stmts(f, states{s.changing(func(s *settings) { s.streams[1], s.errexit = buffer, errexit })}, stmts)
+		})
+	}
+	ends := with(f, s.errexit && s.inheritErrexit)
+	if s.errexit && s.dialect < bash { // dash keeps errexit on, even in a test
+		f.tested = false
+		ends = append(ends, with(f, true)...).merged()
+	}
+	return ends
+}
+
+// expanded runs one expansion. Operators such as ${#X} swallow the mark of an unknown value, so it is put back.
 func (e *expander) expanded(with func(*expand.Config, *syntax.Word) (string, error), word *syntax.Word) string {
 	if word == nil {
 		return ""
 	}
 	e.vague = false
-	value, err := with(e.config, word)
-	switch {
-	case err != nil || len(value) > maxText:
+	text, err := with(e.config(), word)
+	if err != nil || len(text) > maxText || e.vague && Known(text) {
 		return Unknown
-	case e.vague && Known(value):
-		return value + Unknown
 	}
-	return value
+	return strings.ReplaceAll(text, unknownWords, Unknown)
 }
 
 func (e *expander) literal(word *syntax.Word) string { return e.expanded(expand.Literal, word) }
 
 func (e *expander) fields(words []*syntax.Word) []string {
-	var all []string
+	all := make([]string, 0, len(words))
 	for _, word := range words {
-		if plain := word.Lit(); plain != "" && !strings.ContainsAny(plain, `{\~`) {
-			all = append(all, plain)
-			continue
+		fields := []string{word.Lit()}
+		if fields[0] == "" || strings.ContainsAny(fields[0], `{\~`) {
+			fields = e.split(word)
 		}
-		e.vague = false
-		fields, err := expand.Fields(e.config, word)
-		joined := strings.Join(fields, "")
-		if err != nil || len(joined)+len(all) > maxText || e.vague && Known(joined) {
-			fields = []string{Unknown}
+		for _, field := range fields {
+			if isGlob(word, field) {
+				all = append(all, e.run.glob(e.state, field)...)
+			} else if len(all) < maxText {
+				all = append(all, field)
+			}
 		}
-		all = append(all, fields...)
 	}
 	return all
 }
 
-func (e *expander) arithmetic(expr syntax.ArithmExpr) status {
-	if expr == nil {
-		return succeeded
-	}
+func (e *expander) split(word *syntax.Word) []string {
 	e.vague = false
-	value, err := expand.Arithm(e.config, expr)
-	if err != nil || e.vague {
-		return unsure
+	fields, err := expand.Fields(e.config(), word)
+	joined := strings.Join(fields, "")
+	if err != nil || len(joined) > maxText || e.vague && Known(joined) {
+		fields, e.vague = []string{Unknown}, true
 	}
-	return statusOf(value != 0)
+	unquoted := slices.ContainsFunc(word.Parts, func(part syntax.WordPart) bool {
+		switch part := part.(type) {
+		case *syntax.ParamExp:
+			return part.Param == nil || part.Param.Value != "?" && !part.Length
+		case *syntax.CmdSubst:
+			return true
+		}
+		return false
+	})
+	if e.vague && unquoted {
+		return mapWords(fields, func(field string) string { return strings.ReplaceAll(field, Unknown, unknownWords) })
+	}
+	return fields
 }
 
-func (e *expander) assign(assign *syntax.Assign) {
-	if assign.Name == nil {
-		return
-	}
-	name := assign.Name.Value
-	var value expand.Variable
-	switch {
-	case assign.Index != nil:
-		value = text(Unknown)
-	case assign.Array != nil:
-		items := []string{}
-		if old := e.lookup(name); assign.Append {
-			items = append(items, old.List...)
-		}
-		for _, element := range assign.Array.Elems {
-			if element.Value != nil {
-				items = append(items, e.fields([]*syntax.Word{element.Value})...)
-			}
-		}
-		value = list(items)
-	case assign.Append:
-		value = text(e.lookup(name).String() + e.literal(assign.Value))
-	default:
-		value = text(e.literal(assign.Value))
-	}
-	if len(value.Str)+len(value.List) > maxText {
-		value = text(Unknown)
-	}
-	e.state = e.state.set(name, value)
+// isGlob is true of a pattern for files. One that matches nothing, such as a URL, stays as it is.
+func isGlob(word *syntax.Word, field string) bool {
+	return strings.ContainsAny(field[:min(1, len(field))], "/.*") && slices.ContainsFunc(word.Parts, func(part syntax.WordPart) bool {
+		literal, ok := part.(*syntax.Lit)
+		return ok && strings.Contains(literal.Value, "*") && pattern.HasMeta(literal.Value, 0)
+	})
 }
 
-func (r *run) declare(f frame, s state, clause *syntax.DeclClause) state {
-	e := r.expander(f, s)
-	local := f.locals != nil && (clause.Variant.Value == "local" || clause.Variant.Value == "declare")
-	for _, assign := range clause.Args {
-		if assign.Name == nil {
+func (e *expander) arithmetic(exprs ...syntax.ArithmExpr) Status {
+	status := succeeded
+	for _, expr := range exprs {
+		if expr == nil {
 			continue
 		}
-		if local {
-			*f.locals = append(*f.locals, assign.Name.Value)
-		}
-		if local || !assign.Naked {
-			e.assign(assign)
+		e.vague = false
+		result, err := expand.Arithm(e.config(), expr)
+		if status = statusOf(result != 0); err != nil || e.vague {
+			status = Unsure
 		}
 	}
-	return e.state.with(succeeded)
+	return status
 }

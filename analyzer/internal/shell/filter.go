@@ -5,76 +5,211 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/internal/argv"
 )
 
-// filter models the text tools, as far as needed to follow a failed call's empty output
-// or a list of hosts through them. It reports false for any other program.
-func filter(name string, args []string, input string) (output string, result status, ok bool) {
-	has := func(option string) bool {
-		return slices.ContainsFunc(args, func(arg string) bool {
-			return strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.Contains(arg, option)
-		})
-	}
+// textTool turns an input into an output. It reports false for a use that is not modelled.
+type textTool struct {
+	valued []string
+	// operands counts those that stand before the files.
+	operands int
+	run      func(line argv.Line, input string) (output string, status Status, ok bool)
+}
+
+func textToolNamed(name string) (textTool, bool) {
 	switch name {
-	case "tee", "envsubst":
-		return input, succeeded, true
+	case "grep", "egrep", "fgrep":
+		run := func(line argv.Line, input string) (string, Status, bool) { return grep(name, line, input) }
+		return textTool{[]string{"-e", "-m", "-A", "-B", "-C", "-f"}, 1, run}, true
+	case "jq":
+		return textTool{nil, 1, jq}, true
+	case "cat", "tee":
+		return textTool{run: func(line argv.Line, input string) (string, Status, bool) { return input, succeeded, line.Only("-a") }}, true
+	case "wc":
+		return textTool{run: wordCount}, true
+	case "head", "tail":
+		run := func(line argv.Line, input string) (string, Status, bool) { return someLines(name, line, input) }
+		return textTool{[]string{"-n", "-c"}, 0, run}, true
 	case "tr":
-		if len(args) == 2 && len(args[0]) == 1 {
-			return strings.ReplaceAll(input, args[0], strings.ReplaceAll(args[1], `\n`, "\n")), succeeded, true
+		return textTool{nil, 2, translate}, true
+	case "cut":
+		return textTool{[]string{"-d", "-f", "-c"}, 0, cut}, true
+	case "sed":
+		return textTool{[]string{"-e", "-f"}, 1, sed}, true
+	case "awk":
+		return textTool{[]string{"-F", "-v", "-f"}, 1, awk}, true
+	case "sort", "uniq":
+		return textTool{run: func(line argv.Line, input string) (string, Status, bool) {
+			return input, succeeded, strings.Count(input, "\n") <= 1 && !line.Has("-c", "-d")
+		}}, true
+	case "base64", "envsubst":
+		return textTool{run: func(_ argv.Line, input string) (string, Status, bool) {
+			return input, succeeded, input == "" || name == "envsubst" && !strings.Contains(input, "$")
+		}}, true
+	}
+	return textTool{}, false
+}
+
+// filter runs a text tool, as far as needed to follow a call's output or a list of hosts through it.
+func (r *run) filter(s state, name string, args []string) (states, bool) {
+	tool, ok := textToolNamed(name)
+	if !ok {
+		return nil, false
+	}
+	line := argv.Parse(args, tool.valued...)
+	if line.Operands = append(line.Operands, line.Rest...); line.Has("-e") && slices.Contains(tool.valued, "-e") {
+		tool.operands = 0
+	}
+	files := line.Operands[min(tool.operands, len(line.Operands)):]
+	input := s.input().text
+	switch {
+	case name == "tail" && line.Has("-f", "-F"):
+		return states{s.print(Unknown).in(parked)}, true
+	case name == "tee":
+		for _, file := range files {
+			s = r.open(s, 9, file, line.Has("-a")).write(9, input).attached(9, s.streams[9])
 		}
-	case "cut", "sed":
-		if output, ok := editLine(name, args, input); ok {
-			return output, succeeded, true
+		s = s.drained()
+	case name == "sed" && line.Has("-i"):
+		return states{s.forgetting(append([]string{name}, files...)).with(Unsure)}, true
+	case len(files) == 1 && files[0] != "-":
+		input = r.content(s, files[0])
+	case len(files) > 1:
+		input = Unknown
+	case name != "head" && !line.Has("-q", "-m"): // those stop reading early
+		s = s.drained()
+	}
+	output, status, ok := tool.run(line, input)
+	switch {
+	case !ok || !Known(strings.Join(args, "")) && input != "":
+		output, status = Unknown, Unsure
+	case len(files) > 0 && name != "tee" && input == Unknown:
+		status = Unsure // the file may be absent
+	case name == "jq" && input == "" && status != succeeded && !r.usual:
+		r.metRare, r.ambiguous, status = true, true, Unsure // jq 1.6 succeeds on no input, even with -e
+	}
+	return states{s.print(output).with(status)}, true
+}
+
+// eachLine changes the lines of a known input.
+func eachLine(input string, change func(line string) string) (string, Status, bool) {
+	var out strings.Builder
+	for line := range strings.Lines(input) {
+		if out.WriteString(change(strings.TrimSuffix(line, "\n")) + "\n"); out.Len() > maxText {
+			return "", Unsure, false
 		}
-	case "grep", "egrep", "wc", "awk", "head", "tail", "sort", "uniq", "jq", "yq", "base64":
+	}
+	return out.String(), succeeded, Known(input)
+}
+
+func wordCount(line argv.Line, input string) (string, Status, bool) {
+	for option, n := range map[string]int{"-l": strings.Count(input, "\n"), "-w": len(strings.Fields(input)), "-c": len(input)} {
+		if line.Has(option) && line.Only(option) && len(line.Operands) == 0 {
+			return strconv.Itoa(n) + "\n", succeeded, Known(input)
+		}
+	}
+	return "", Unsure, false
+}
+
+func someLines(name string, line argv.Line, input string) (string, Status, bool) {
+	count := line.Value("-n")
+	if line.Has("-1") && line.Only("-1") {
+		count = "1"
+	}
+	n, err := strconv.Atoi(count)
+	lines := slices.Collect(strings.Lines(input))
+	switch {
+	case input == "":
+	case err != nil || n < 0 || !Known(input) || !line.Only("-n", "-1"):
+		return "", Unsure, false
+	case name == "head":
+		lines = lines[:min(n, len(lines))]
+	case strings.HasPrefix(count, "+"):
+		lines = lines[min(max(n-1, 0), len(lines)):]
 	default:
-		return "", unsure, false
+		lines = lines[max(0, len(lines)-n):]
 	}
-	greps := strings.HasSuffix(name, "grep")
-	switch {
-	case greps && input == "\n" && !has("v") && matchesWord(args):
-	case input != "" || name == "awk" && slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, "END") }):
-		return Unknown, unsure, true
-	}
-	switch {
-	case greps && has("c"):
-		return "0\n", failed, true
-	case greps || name == "jq" && has("e"):
-		return "", failed, true
-	case name == "wc":
-		return "0\n", succeeded, true
-	}
-	return "", succeeded, true
+	return strings.Join(lines, ""), succeeded, true
 }
 
-// matchesWord reports whether grep's pattern cannot match an empty line.
-func matchesWord(args []string) bool {
-	if len(args) == 0 {
-		return false
+func translate(line argv.Line, input string) (string, Status, bool) {
+	const lower = "abcdefghijklmnopqrstuvwxyz"
+	sets := strings.NewReplacer(`\n`, "\n", `\r`, "\r", `\t`, "\t", "[:space:]", " \t\n\r",
+		"[:lower:]", lower, "[:upper:]", strings.ToUpper(lower), "a-z", lower, "A-Z", strings.ToUpper(lower))
+	from, to := sets.Replace(line.Operand(0)), sets.Replace(line.Operand(1))
+	plain := !strings.ContainsAny(from+to, `\[`) && (len(from) == 1 || !strings.Contains(from+to, "-"))
+	if !plain || !line.Only("-d") || (to == "") != line.Has("-d") {
+		return "", succeeded, input == ""
 	}
-	empty, err := regexp.MatchString(args[len(args)-1], "")
-	return err == nil && !empty
-}
-
-// editLine covers "cut -dX -fN" and a sed that replaces plain text, with which scripts take an address apart.
-func editLine(name string, args []string, input string) (string, bool) {
-	line, oneLine := strings.CutSuffix(input, "\n")
-	joined := strings.Join(args, "")
-	if !oneLine || strings.Contains(line, "\n") || !Known(line+joined) || len(joined) < 4 {
-		return "", false
-	}
-	if name == "cut" {
-		field, err := strconv.Atoi(strings.TrimPrefix(joined[3:], "-f"))
-		fields := strings.Split(line, joined[2:3])
-		if !strings.HasPrefix(joined, "-d") || err != nil || field < 1 || field > len(fields) {
-			return "", false
+	return strings.Map(func(r rune) rune {
+		switch i := strings.IndexRune(from, r); {
+		case i < 0:
+			return r
+		case to == "":
+			return -1
+		default:
+			return rune(to[min(i, len(to)-1)])
 		}
-		return fields[field-1] + "\n", true
+	}, input), succeeded, true
+}
+
+func cut(line argv.Line, input string) (string, Status, bool) {
+	delimiter := line.Value("-d")
+	field, err := strconv.Atoi(line.Value("-f"))
+	if err != nil || len(delimiter) != 1 || !line.Only("-d", "-f") {
+		return "", succeeded, input == ""
 	}
-	parts := strings.Split(joined, joined[1:2])
-	if len(parts) != 4 || parts[0] != "s" || parts[1] == "" || strings.ContainsAny(parts[1]+parts[2], `\.*[]^$&`) {
-		return "", false
+	return eachLine(input, func(text string) string {
+		if !strings.Contains(text, delimiter) {
+			return text
+		}
+		return argv.At(strings.Split(text, delimiter), field-1)
+	})
+}
+
+// sed covers one substitution, with which scripts take an address apart.
+func sed(line argv.Line, input string) (string, Status, bool) {
+	script := strings.Join(line.All("-e"), ";")
+	if script == "" {
+		script = line.Operand(0)
 	}
-	count, known := map[string]int{"": 1, "g": -1}[parts[3]]
-	return strings.Replace(line, parts[1], parts[2], count) + "\n", known
+	if input == "" || len(script) < 4 || script[0] != 's' || !line.Only("-e", "-E", "-r") {
+		return "", succeeded, input == ""
+	}
+	parts := strings.Split(script, script[1:2])
+	if len(parts) != 4 || parts[3] != "" && parts[3] != "g" {
+		return "", Unsure, false
+	}
+	expr, ok := compileRegexp(parts[1], line.Has("-E", "-r"), "")
+	template := strings.NewReplacer("$", "$$", "&", "${0}", `\1`, "${1}", `\2`, "${2}", `\3`, "${3}", `\n`, "\n").Replace(parts[2])
+	if !ok || strings.Contains(template, `\`) || len(template)*len(input) > maxText*maxAlike {
+		return "", Unsure, false
+	}
+	output, status, ok := eachLine(input, func(text string) string {
+		if match := expr.FindStringSubmatchIndex(text); match != nil && parts[3] == "" {
+			return string(expr.ExpandString([]byte(text[:match[0]]), template, text, match)) + text[match[1]:]
+		}
+		return expr.ReplaceAllString(text, template)
+	})
+	if !strings.HasSuffix(input, "\n") {
+		output = strings.TrimSuffix(output, "\n")
+	}
+	return output, status, ok
+}
+
+// awk covers the printing of one field.
+func awk(line argv.Line, input string) (string, Status, bool) {
+	program, separator := line.Operand(0), line.Value("-F")
+	match := regexp.MustCompile(`^\s*\{\s*print\s+\$([1-9])\s*;?\s*\}\s*$`).FindStringSubmatch(program)
+	if match == nil || len(separator) > 1 || !line.Only("-F") {
+		return "", succeeded, input == "" && line.Only("-F", "-v") && !strings.Contains(program, "BEGIN") && !strings.Contains(program, "END")
+	}
+	return eachLine(input, func(text string) string {
+		fields := strings.Fields(text)
+		if strings.TrimSpace(separator) != "" {
+			fields = strings.Split(text, separator)
+		}
+		return argv.At(fields, int(match[1][0]-'1'))
+	})
 }

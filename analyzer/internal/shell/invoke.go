@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -9,256 +8,151 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// spell returns the first line of a node, cut short enough to survive YAML's line folding.
-func (s *source) spell(node syntax.Node) string {
-	const longest = 48
-	from, to := int(node.Pos().Offset()), min(int(node.End().Offset()), len(s.text))
-	if from >= to {
-		return ""
-	}
-	line, _, _ := strings.Cut(s.text[from:min(to, from+longest)], "\n")
-	return strings.TrimRight(strings.ToValidUTF8(line, ""), " \\")
-}
-
 // simple runs assignments and a command.
 func (r *run) simple(f frame, s state, call *syntax.CallExpr) states {
-	e := r.expander(f, s)
-	argv := e.fields(call.Args)
-	for _, assign := range call.Assigns {
-		e.assign(assign)
-	}
-	if len(argv) == 0 || e.hung {
-		return e.finish(e.substituted)
-	}
-	f.spelling = f.source.spell(call)
-	ends := r.invoke(f, e.state, argv)
-	for _, assign := range call.Assigns {
-		if assign.Name != nil {
-			ends.restore(s, assign.Name.Value)
+	expand := func(e *expander) []string {
+		command := e.fields(call.Args)
+		for _, assign := range call.Assigns {
+			e.assign(assign, len(command) > 0)
 		}
+		if len(command) == 0 {
+			e.state.status = e.substituted
+		}
+		return command
 	}
-	return ends
+	return expanding(r, f, s, expand, func(assigned state, command []string) states {
+		if len(command) == 0 {
+			return states{assigned}
+		}
+		f.spelling = f.source.spell(call)
+		ends := r.invoke(f, assigned, command)
+		for _, assign := range call.Assigns {
+			if assign.Name != nil {
+				ends = ends.each(func(end state) state { return end.restoring(assign.Name.Value, s) })
+			}
+		}
+		return ends
+	})
 }
 
-// restore gives a variable the value that it had before.
-func (all states) restore(before state, name string) {
-	for i, s := range all {
-		if old, ok := before.vars[name]; ok {
-			all[i] = s.set(name, old)
-		} else if _, ok := s.vars[name]; ok {
-			all[i].vars = maps.Clone(s.vars)
-			delete(all[i].vars, name)
-		}
-	}
+func isAssignment(word string) bool {
+	name, _, found := strings.Cut(word, "=")
+	return found && syntax.ValidName(name)
 }
 
-func (r *run) invoke(f frame, s state, argv []string) states {
-	if len(argv) == 0 {
+func (r *run) invoke(f frame, s state, command []string) states {
+	if len(command) == 0 {
 		return states{s.with(succeeded)}
 	}
 	if f.depth++; f.depth > maxDepth {
-		return states{s.with(unsure)}
+		r.steps = maxSteps + 1
+		return nil
 	}
-	if function, ok := r.functions[argv[0]]; ok {
-		return r.callFunction(f, s, function, argv[1:])
-	}
-	if end, ok := r.builtin(f, s, argv); ok {
-		return states{end}
-	}
-	if ends, ok := r.launch(f, s, argv); ok {
+	if ends, ok := r.callFunction(f, s, command); ok {
 		return ends
 	}
-	// A program such as wait-for-it does its own work, and then runs what follows "--".
-	if i := slices.Index(argv, "--"); i > 0 && i < len(argv)-1 && !strings.HasPrefix(argv[i+1], "-") {
-		first := f
-		first.replaces = false
-		onward, stopped, _ := r.external(first, s, argv[:i+1]).branch()
-		for _, s := range onward {
-			stopped = append(stopped, r.invoke(f, s, argv[i+1:])...)
+	return r.program(f, s, command)
+}
+
+// program runs a command that is no function.
+func (r *run) program(f frame, s state, command []string) states {
+	if ends, ok := r.builtin(f, s, command[0], command[1:]); ok {
+		return ends
+	}
+	if content, ok := r.script.file(s, command[0]); ok && content != Unknown {
+		return r.scriptFile(f, s, command, content)
+	}
+	name, args := path.Base(command[0]), command[1:]
+	if IsShell(name) {
+		return r.shell(f, s, name, args)
+	}
+	if ends, ok := r.utility(f, s, name, args); ok {
+		return ends
+	}
+	return r.external(f, s, command)
+}
+
+// external runs a program of which only the command line is known, and then what that runs.
+func (r *run) external(f frame, s state, command []string) states {
+	call := r.record(f, s, command)
+	program := call.program
+	r.guessed = r.guessed || program.Guessed
+	onward, ends := states{s}, states(nil)
+	if !program.Wraps {
+		s.last = call
+		ends = r.outcomes(s.forgetting(command), call)
+		if len(program.Runs) == 0 && program.Script == "" {
+			return ends
 		}
-		return stopped
-	}
-	return r.external(f, s, argv)
-}
-
-func (r *run) callFunction(f frame, s state, function function, args []string) states {
-	var locals []string
-	f.source, f.locals = function.source, &locals
-	inner := s
-	inner.args = args
-	ends := r.stmt(f, states{inner}, function.body).returned()
-	for i := range ends {
-		ends[i].args = s.args
-	}
-	for _, name := range locals {
-		ends.restore(s, name)
-	}
-	return ends
-}
-
-func (all states) returned() states {
-	for i := range all {
-		if all[i].flow == returning {
-			all[i].flow = running
+		yes, no, rest := ends.split()
+		if onward, ends = yes, append(no, rest...); program.Anyway {
+			onward, ends = append(yes, no...).with(succeeded).merged(), rest
 		}
 	}
-	return all
+	f.retried, f.tested = f.retried || program.Retries, f.tested || program.Retries
+	return append(ends, onward.then(func(s state) states {
+		if program.Script == "" {
+			return r.spawn(f, s, program.Runs)
+		}
+		return r.subshell(f, s, func(s state) states {
+			return r.interpret(f, s.changing(func(s *settings) { s.errexit, s.pipefail = false, false }), f.source.file, program.Script)
+		})
+	})...)
 }
 
-// launch runs the programs whose work is to run something else.
-func (r *run) launch(f frame, s state, argv []string) (states, bool) {
-	name, args := path.Base(argv[0]), argv[1:]
-	switch name {
-	case "exec":
-		f.replaces = true
-		return r.invoke(f, s, args).each(func(s state) state {
-			if len(args) > 0 {
-				s.flow = exited
+func (r *run) outcomes(s state, call *Call) states {
+	outcomes := []Outcome{anyOutcome()}
+	if !r.surveys() {
+		r.reached[call] = true
+		if answer := r.oracle(call); len(answer) > 0 {
+			if outcomes, s.touched = answer, true; call.clock > r.at.clock {
+				r.at = call
 			}
-			return s
-		}), true
-	case "eval":
-		return r.interpret(f, s, f.source.file, strings.Join(args, " "))
-	case ".", "source":
-		if len(args) > 0 {
-			if content, ok := r.readFile(s, args[0]); ok {
-				ends, ok := r.interpret(f, s, args[0], content)
-				return ends.returned(), ok
-			}
-		}
-		return states{s.with(succeeded)}, true
-	}
-	if isShell(name) {
-		return r.shell(f, s, args)
-	}
-	if content, ok := r.readFile(s, argv[0]); ok {
-		return r.scriptFile(f, s, argv, content)
-	}
-	if inner, ok := unwrap(name, args); ok {
-		for len(inner) > 0 && isAssignment(inner[0]) {
-			variable, value, _ := strings.Cut(inner[0], "=")
-			s, inner = s.set(variable, text(value)), inner[1:]
-		}
-		if name == "timeout" {
-			return r.limited(f, s, inner), true
-		}
-		return r.invoke(f, s, inner), true
-	}
-	return r.libraryHelper(f, s, name, args)
-}
-
-// limited runs a command under a time limit, so that what would hang fails instead.
-func (r *run) limited(f frame, s state, argv []string) states {
-	before := r.tripped
-	r.tripped = false
-	ends := r.invoke(f, s, argv)
-	if len(ends) == 0 {
-		s.tripped = s.tripped || r.tripped
-		ends = states{s.with(failed)}
-	}
-	r.tripped = r.tripped || before
-	for i, end := range ends {
-		if end.flow == parked {
-			ends[i].flow, ends[i].status = running, failed
 		}
 	}
-	return ends
-}
-
-func (r *run) interpret(f frame, s state, file, script string) (states, bool) {
-	parsed := r.parse(file, script)
-	if parsed == nil {
-		return nil, false
-	}
-	f.source, f.replaces = parsed, false
-	return r.stmts(f, states{s.with(succeeded)}, parsed.stmts), true
-}
-
-// shell runs "sh -c script", "sh file" or a script on standard input, as a child process.
-func (r *run) shell(f frame, parent state, args []string) (states, bool) {
-	s := parent
-	s.errexit, s.pipefail = false, false
-	s, operands := setOptions(s, args)
-	inline := slices.ContainsFunc(args[:len(args)-len(operands)], func(option string) bool {
-		return strings.HasPrefix(option, "-") && !strings.HasPrefix(option, "--") && strings.Contains(option, "c")
-	})
-	file, script := f.source.file, f.stdin
-	switch {
-	case len(operands) == 0:
-	case inline:
-		script, s.args = operands[0], operands[min(2, len(operands)):]
-	default:
-		content, ok := r.readFile(s, operands[0])
-		if !ok {
-			return r.invoke(f, parent, operands), true
+	var ends states
+	for _, outcome := range outcomes {
+		if r.metRare = r.metRare || outcome.Rare; outcome.Rare && r.usual {
+			continue
 		}
-		file, script, s.args = operands[0], content, operands[1:]
-	}
-	f.tested, f.locals = false, nil
-	ends, ok := r.interpret(f, s, file, script)
-	return ends.backTo(parent), ok
-}
-
-// scriptFile runs a mounted file by its #! line.
-func (r *run) scriptFile(f frame, s state, argv []string, content string) (states, bool) {
-	interpreter := []string{"sh"}
-	if line, ok := strings.CutPrefix(content, "#!"); ok {
-		line, _, _ = strings.Cut(line, "\n")
-		interpreter = strings.Fields(line)
-	}
-	return r.invoke(f, s, append(interpreter, argv...)), len(interpreter) > 0
-}
-
-// libraryHelper covers helpers that an image's library defines, such as retry_while "check db":
-// they are handed a command, and their status is that command's.
-func (r *run) libraryHelper(f frame, s state, name string, args []string) (states, bool) {
-	if len(args) == 0 {
-		return nil, false
-	}
-	retries := strings.HasPrefix(name, "retry")
-	inner := strings.Fields(args[0])
-	if len(inner) == 1 {
-		inner = args
-	}
-	if retries {
-		if i := slices.IndexFunc(inner, notNumber); i > 0 {
-			inner = inner[i:]
+		end := s.write(2, outcome.Stderr).print(outcome.Stdout).with(outcome.Exit)
+		switch {
+		case outcome.Hangs:
+			end.flow, end.loops = stuck, 1
+		case call.program.Endless && outcome.Exit == Unsure:
+			end.flow = parked
 		}
-	} else if len(inner) == 0 || r.functions[inner[0]].body == nil || !strings.Contains(name, "_") {
-		return nil, false
+		ends = append(ends, end)
 	}
-	f.retried, f.tested = f.retried || retries, true
-	return r.invoke(f, s, inner), true
+	return ends.merged()
 }
 
-// external runs a program of which only the command line is known.
-func (r *run) external(f frame, s state, argv []string) states {
-	key := callKey(argv, f.stdin)
-	if r.failing[key] {
-		r.tripped, s.tripped = true, true
-		return states{f.print(s, r.failureOutput(argv)).with(statusOf(r.failure == FindsNothing))}
+// record returns the one Call for a command line with its input and its environment.
+func (r *run) record(f frame, s state, command []string) *Call {
+	const mostVariants = 8
+	input, script := s.input(), r.script
+	if input.maybe { // the rest of a loop's input is not meant for the call
+		input.text = ""
 	}
-	if r.failing == nil {
-		call := r.seen[key]
-		if call == nil {
-			call = &Call{Argv: argv, Stdin: f.stdin, File: f.source.file, Text: f.spelling, Detached: r.detached, vars: s.vars}
-			r.seen[key], r.calls = call, append(r.calls, call)
+	key := strings.Join(command, "\x00") + "\x01" + input.text
+	variants := script.calls[key]
+	var call *Call
+	if i := slices.IndexFunc(variants, func(c *Call) bool { return c.seen.exports.same(s.exports) }); i >= 0 {
+		call = variants[i]
+	} else {
+		call = &Call{Argv: command, Stdin: input.text, File: f.source.file, Text: f.spelling, script: script, seen: s}
+		call.program = script.container.Program(call)
+		script.calls[key] = append(variants[:min(len(variants), mostVariants):min(len(variants), mostVariants)], call)
+		if r.surveys() && !call.program.Wraps {
+			call.clock, script.Calls = max(r.clock, 1), append(script.Calls, call)
 		}
-		call.Retried = call.Retried || f.retried
-		call.Captured = call.Captured || f.captured
-		call.Final = call.Final || f.replaces
-		r.last = call
+		if len(variants) > 0 {
+			call.Filters = variants[0].Filters
+		}
 	}
-	return states{f.print(s, Unknown).with(unsure)}
-}
-
-// failureOutput is what a program prints when it comes to nothing.
-func (r *run) failureOutput(argv []string) string {
-	switch {
-	case !slices.ContainsFunc(argv, func(arg string) bool { return strings.Contains(arg, "%{http_code}") }):
-		return ""
-	case r.failure == FindsNothing:
-		return "404"
+	if r.surveys() || call.clock == 0 {
+		call.Retried, call.Inspected = call.Retried || f.retried, call.Inspected || f.inspected
+		call.Background, call.Final = call.Background || f.background, call.Final || f.replaces
 	}
-	return "000"
+	return call
 }

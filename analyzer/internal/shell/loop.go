@@ -3,147 +3,218 @@ package shell
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Loops are unrolled, so that a counter reaches its limit; after this many rounds, whatever
-// still changes becomes unknown. Finding the calls takes fewer rounds than judging them.
+// A loop is unrolled, so that a counter reaches its limit. After this many rounds, whatever still
+// changes becomes unknown. A run has to go further once the oracle has made a call fail.
 const (
-	findingRounds = 6
-	judgingRounds = 400
+	maxRounds        = 256
+	maxTouchedRounds = 4000
 )
 
-func (r *run) rounds() int {
-	if r.failing == nil {
-		return findingRounds
-	}
-	return judgingRounds
-}
+// round runs a loop once more. What leaves it without a jump is marked as breaking.
+type round func(states) states
 
-// leave sorts the states at the end of a loop's body into those that go round again and the rest.
-func leave(all states) (again, left states) {
-	for _, s := range all {
-		jumps := s.flow == breaking || s.flow == continuing
-		switch {
-		case jumps && s.loops > 1:
-			s.loops--
-			left = append(left, s)
-		case s.flow == breaking:
-			s.flow, s.loops = running, 0
-			left = append(left, s)
-		case s.flow == running || s.flow == continuing:
-			s.flow, s.loops = running, 0
-			again = append(again, s)
-		default:
-			left = append(left, s)
-		}
-	}
-	return again, left
-}
-
-// repeat runs rounds until no state goes on, or a round changes nothing.
-func (r *run) repeat(s state, rounds int, round func(states) (again, left states)) states {
-	var ends states
-	live := states{s.with(succeeded)}
-	for n := 1; len(live) > 0; n++ {
-		again, left := round(live)
-		ends = append(ends, left...).merged()
-		// A loop that may both end and go on has an unknown count, so unrolling it tells nothing.
-		if n >= rounds || slices.ContainsFunc(left, func(s state) bool { return s.flow == running }) {
-			again = append(slices.Clone(live), again...)
-		}
-		again, _ = again.live()
-		if slices.EqualFunc(again, live, func(a, b state) bool { return a.same(b) && a.status == b.status }) {
-			break
-		}
-		live = again
-	}
-	return ends
-}
-
-func (r *run) whileLoop(f frame, s state, loop *syntax.WhileClause) states {
-	f.retried = true
-	if isPeriodic(loop) {
-		again, left := leave(r.stmts(f, states{s}, loop.Do))
-		for i := range again {
-			again[i].flow = parked
-		}
-		return append(again, left...)
-	}
-	rounds := r.rounds()
-	if r.failing == nil {
-		rounds = 1 // a retry runs the same calls again
-	}
-	return r.repeat(s, rounds, func(live states) (again, left states) {
-		for _, s := range live {
-			onward, done, rest := r.stmts(f.testing(), states{s}, loop.Cond).branch()
-			if loop.Until {
-				onward, done = done, onward
+// leave ends a loop for the states that break out of it.
+func leave(all states) states {
+	return all.each(func(s state) state {
+		if s.flow == breaking || s.flow == continuing {
+			if s.loops--; s.loops <= 0 {
+				s.flow, s.loops = running, 0
 			}
-			next, out := leave(append(rest, r.stmts(f, onward, loop.Do)...))
-			again, left = append(again, next...), slices.Concat(left, out, done.with(s.status))
 		}
-		return again, left
+		return s
 	})
 }
 
-// isPeriodic tells a worker's "while true" from a wait's: nothing in it leads on.
-func isPeriodic(loop *syntax.WhileClause) bool {
-	if loop.Until || len(loop.Cond) != 1 || loop.Cond[0].Negated ||
-		!slices.Contains([]string{"true", ":", "sleep"}, commandName(loop.Cond[0].Cmd)) {
-		return false
-	}
-	for node := range syntax.Preorder(loop) {
-		switch commandName(node) {
-		case "break", "return", "exec", "kill":
-			return false
-		case "exit":
-			if call, ok := node.(*syntax.CallExpr); ok && (len(call.Args) < 2 || call.Args[1].Lit() != "1") {
-				return false
-			}
+func (r *run) body(f frame, all states, body []*syntax.Stmt) states {
+	return r.stmts(f, all, body).each(func(s state) state {
+		if s.flow == continuing && s.loops == 1 {
+			s.flow, s.loops = running, 0
 		}
-	}
-	return true
+		return s
+	})
 }
 
-func commandName(node syntax.Node) string {
-	if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 {
-		return call.Args[0].Lit()
+func (all states) breaking() states {
+	return all.then(func(s state) states {
+		s.flow, s.loops = breaking, 1
+		return states{s}
+	})
+}
+
+// goesOn reports whether a state has left a loop in any other way than by a failure.
+func goesOn(s state) bool {
+	return s.flow != stuck && (s.flow != exited || !s.status.fails() || s.exitTrap != "")
+}
+
+// repeat runs rounds until no state goes on. Those that can go round for ever are stuck, unless
+// nothing at all leads out of the loop: then it is a worker's, and no wait.
+func (r *run) repeat(loop node, entry states, once round) states {
+	var ends states
+	tried := false
+	for n, live := 0, entry; len(live) > 0; n++ {
+		touched := slices.ContainsFunc(live, func(s state) bool { return s.touched })
+		// A loop that may both end and go on has an unknown count, so unrolling it tells nothing.
+		hopeless := n >= maxTouchedRounds || !touched && n >= maxRounds || n >= 2 && slices.ContainsFunc(ends, goesOn)
+		if hopeless || touched && n >= 2 && !tried {
+			tried = true
+			if rest := widen(live, once); hopeless || !slices.ContainsFunc(rest, goesOn) {
+				ends = append(ends, rest...)
+				break
+			}
+		}
+		var again states
+		for _, s := range once(live).merged() {
+			switch {
+			case s.flow != running:
+				ends = append(ends, s)
+			case slices.ContainsFunc(live, s.same):
+				ends = append(ends, s.in(stuck))
+			default:
+				again = append(again, s)
+			}
+		}
+		ends, live = ends.merged(), again
 	}
-	return ""
+	if r.surveys() && slices.ContainsFunc(ends, leadsOut) {
+		r.leavable[loop] = true
+	}
+	if !r.script.survey.leavable[loop] {
+		ends = ends.each(func(s state) state {
+			if s.flow == stuck && s.loops == 0 {
+				s.flow = parked
+			}
+			return s
+		})
+	}
+	return leave(ends.each(func(s state) state {
+		if s.flow == stuck {
+			s.loops = 1 // an outer loop cannot make work of it
+		}
+		return s
+	}))
+}
+
+func leadsOut(s state) bool { return !s.unending() && (s.flow != exited || !s.status.fails()) }
+
+// widen runs rounds on states that stand for all the earlier ones, until they no longer change.
+func widen(live states, once round) states {
+	var ends, seen states
+	for len(live) > 0 {
+		var fresh states
+		for _, s := range live {
+			i := slices.IndexFunc(seen, s.alike)
+			switch {
+			case s.flow != running:
+				ends = append(ends, s)
+			case i < 0:
+				seen, fresh = append(seen, s), append(fresh, s)
+			case seen[i].join(s).same(seen[i]):
+				ends = append(ends, seen[i].in(stuck))
+			default:
+				seen[i] = seen[i].join(s)
+				fresh = append(fresh, seen[i])
+			}
+		}
+		live = once(fresh).merged()
+	}
+	return ends.merged()
+}
+
+func (r *run) whileLoop(f frame, s state, loop *syntax.WhileClause) states {
+	reads := len(loop.Cond) > 0 && slices.Contains([]string{"read", "getopts"}, commandName(loop.Cond[0].Cmd))
+	f.retried = f.retried || !reads
+	first := true
+	return r.repeat(loop, states{s}, func(live states) states {
+		defer func() { first = false }()
+		return live.then(func(s state) states {
+			onward, done, rest := f.branch(r.stmts(f.testing(), states{s}, loop.Cond))
+			if loop.Until {
+				onward, done = done, onward
+			}
+			if first { // a loop's status is that of its body
+				s.status = succeeded
+			}
+			return slices.Concat(r.body(f, append(onward, rest...), loop.Do), done.with(s.status).breaking())
+		})
+	})
 }
 
 func (r *run) forLoop(f frame, s state, loop *syntax.ForClause) states {
 	switch head := loop.Loop.(type) {
 	case *syntax.WordIter:
-		return r.wordLoop(f, s, head, loop.Do)
+		if !head.InPos.IsValid() {
+			return r.wordLoop(f, s, loop, head.Name.Value, s.args)
+		}
+		ends := expanding(r, f, s, func(e *expander) []string { return e.fields(head.Items) }, func(s state, items []string) states {
+			return r.wordLoop(f, s, loop, head.Name.Value, items)
+		})
+		if slices.ContainsFunc(head.Items, hasBraces) && r.mayLack(s, bash) { // one round, with the braces as they stand
+			ends = append(ends, r.wordLoop(f, s, loop, head.Name.Value, []string{f.source.spell(head.Items[0])})...)
+		}
+		return ends
 	case *syntax.CStyleLoop:
-		return r.countedLoop(f, s, head, loop.Do)
+		return r.countedLoop(f, s, loop, head)
 	}
-	return states{s.with(unsure)}
+	return states{s.with(Unsure)}
 }
 
-func (r *run) wordLoop(f frame, s state, head *syntax.WordIter, body []*syntax.Stmt) states {
-	e := r.expander(f, s)
-	items := s.args
-	if head.InPos.IsValid() {
-		items = e.fields(head.Items)
+func hasBraces(word *syntax.Word) bool {
+	copied := *word
+	return syntax.SplitBraces(&copied)
+}
+
+func (r *run) wordLoop(f frame, s state, loop *syntax.ForClause, name string, items []string) states {
+	if len(items) == 0 {
+		return states{s.with(succeeded)}
+	}
+	once := func(f frame, live states, item string) states {
+		return r.body(f, live.then(func(s state) states { return states{r.assign(s, name, value{text: item})} }), loop.Do)
 	}
 	if len(items) > 1 && !slices.ContainsFunc(items, notNumber) {
 		f.retried = true
-		if len(items) > r.rounds() {
-			items = append(items[:r.rounds():r.rounds()], items[len(items)-1])
+		return r.counting(f, s, loop, items, once)
+	}
+	return leave(r.sequence(loop, len(items), states{s.with(succeeded)}, func(i int, all states) states {
+		if !strings.Contains(items[i], unknownWords) {
+			return once(f, all, items[i])
 		}
-	}
-	live := e.finish(succeeded)
-	var ends states
-	for _, item := range items {
-		live = live.each(func(s state) state { return s.set(head.Name.Value, text(item)) })
-		again, left := leave(r.stmts(f, live, body))
-		live, ends = again, append(ends, left...).merged()
-	}
-	return append(ends, live...)
+		// Any number of rounds, as of a retry with a count that is not known.
+		retrying := f
+		retrying.retried = true
+		var ends states
+		rest := widen(all, func(live states) states {
+			ends = append(ends, live...)
+			return once(retrying, live, strings.ReplaceAll(items[i], unknownWords, Unknown))
+		})
+		return append(ends, rest...).merged()
+	}))
+}
+
+// counting runs a loop over numbers as one with a counter, so that it need not be unrolled.
+func (r *run) counting(f frame, s state, loop node, items []string, once func(frame, states, string) states) states {
+	counter := "#" + strconv.Itoa(int(loop.Pos().Offset()))
+	s.vars = s.vars.with(counter, value{text: "0"})
+	return r.repeat(loop, states{s.with(succeeded)}, func(live states) states {
+		return live.then(func(s state) states {
+			i, err := strconv.Atoi(s.vars.text(counter))
+			switch {
+			case err != nil:
+				return append(once(f, states{s}, Unknown), states{s}.breaking()...)
+			case i == len(items):
+				return states{s}.breaking()
+			}
+			s.vars = s.vars.with(counter, value{text: strconv.Itoa(i + 1)})
+			return once(f, states{s}, items[i])
+		})
+	}).each(func(s state) state {
+		s.vars = s.vars.without(counter)
+		return s
+	})
 }
 
 func notNumber(item string) bool {
@@ -151,20 +222,19 @@ func notNumber(item string) bool {
 	return err != nil
 }
 
-func (r *run) countedLoop(f frame, s state, head *syntax.CStyleLoop, body []*syntax.Stmt) states {
+func (r *run) countedLoop(f frame, s state, loop *syntax.ForClause, head *syntax.CStyleLoop) states {
 	f.retried = true
-	evaluate := func(expr syntax.ArithmExpr, s state) state {
-		e := r.expander(f, s)
-		result := e.arithmetic(expr)
-		return e.state.with(result)
+	evaluate := func(expr syntax.ArithmExpr, s state) states {
+		return r.evaluate(f, s, func(e *expander) Status { return e.arithmetic(expr) })
 	}
-	return r.repeat(evaluate(head.Init, s), r.rounds(), func(live states) (again, left states) {
-		for _, s := range live {
-			onward, done, _ := states{evaluate(head.Cond, s)}.branch()
-			next, out := leave(r.stmts(f, onward, body))
-			next = next.each(func(s state) state { return evaluate(head.Post, s).with(s.status) })
-			again, left = append(again, next...), slices.Concat(left, out, done.with(s.status))
-		}
-		return again, left
+	return r.repeat(loop, evaluate(head.Init, s).with(succeeded), func(live states) states {
+		return live.then(func(s state) states {
+			if !r.spend() {
+				return nil
+			}
+			onward, done, rest := f.branch(evaluate(head.Cond, s))
+			again := r.body(f, onward, loop.Do).then(func(s state) states { return evaluate(head.Post, s).with(s.status) })
+			return slices.Concat(rest, again, done.with(s.status).breaking())
+		})
 	})
 }

@@ -2,49 +2,35 @@ package shell
 
 import (
 	"slices"
-	"strings"
+	"sort"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Bounds that keep a hostile or merely huge script cheap. The calls of one over them stay Undecided.
+// Bounds that keep a hostile or merely huge script cheap. Over them, it is left undecided.
 const (
 	// maxSteps is for one run, and maxScriptSteps for all the runs of a script.
-	maxSteps       = 10_000
-	maxScriptSteps = 30_000
-	maxDepth       = 24
-	maxText        = 1 << 17
+	maxSteps       = 100_000
+	maxScriptSteps = 1_000_000
+	maxDepth       = 1000
+	maxText        = 1 << 18
 )
-
-// source is a parsed script.
-type source struct {
-	file, text string
-	stmts      []*syntax.Stmt
-	// defaulted holds the variables that the script gives a default, as in ${X:-default}.
-	defaulted map[string]bool
-}
-
-type function struct {
-	body   *syntax.Stmt
-	source *source
-}
 
 // frame is what a statement inherits from the statements around it.
 type frame struct {
 	source *source
-	depth  int
-	stdin  string
+	// depth counts the commands, pipes and redirections around it, and so names their buffers.
+	depth int
 	// spelling is the text of the statement, for Call.Text.
 	spelling string
 	// tested is set where a failure does not trigger errexit.
-	tested bool
-	// read is set where the output goes to a pipe, a file or a substitution.
-	read     bool
-	captured bool
-	retried  bool
-	replaces bool
+	tested                                   bool
+	inspected, retried, background, replaces bool
+	caller                                   *activation
 	// locals, inside a function, collects the variables to restore when it returns.
 	locals *[]string
+	// exiting, inside an EXIT trap, is the status that the shell had.
+	exiting *Status
 }
 
 func (f frame) testing() frame {
@@ -52,114 +38,122 @@ func (f frame) testing() frame {
 	return f
 }
 
-// run is one pass over a script.
+// history is what a run has come across so far, on any of its paths.
+type history struct {
+	clock int
+	// guessed says that it has relied on a guess, and ambiguous that shells differ on some of it.
+	guessed, ambiguous bool
+	// sourcedUnknown says that code which cannot be seen has run in the shell itself.
+	sourcedUnknown bool
+	// killed says that a signal has been sent, and trapsSignal that one may be handled.
+	killed, trapsSignal bool
+}
+
+// run is one pass over a script: the survey, or one with an oracle.
 type run struct {
+	history
 	script *Script
-	// failing holds the keys of the calls that are made to fail. It is nil while calls are being found.
-	failing   map[string]bool
-	failure   Failure
-	tripped   bool
-	functions map[string]function
-	steps     int
+	steps  int
 
-	calls    []*Call
-	seen     map[string]*Call
-	last     *Call
-	detached bool
+	// checkpoints and leavable are the survey's. The second holds the loops that can end well.
+	checkpoints map[passage][]checkpoint
+	leavable    map[node]bool
+
+	oracle Oracle
+	// usual leaves rare outcomes out, and reads bash's extensions as the author meant them.
+	usual, metRare bool
+	// resumes says that the survey's checkpoints hold up to the first call that the oracle answers.
+	resumes   bool
+	first, at *Call
+	reached   map[*Call]bool
 }
 
-func newRun(script *Script, failing map[string]bool) *run {
-	return &run{script: script, failing: failing, functions: map[string]function{}, seen: map[string]*Call{}}
-}
+func (r *run) surveys() bool { return r.oracle == nil }
 
 func (r *run) start() states {
-	if len(r.script.argv) == 0 {
-		return states{{}}
-	}
-	return r.invoke(frame{source: &source{}}, state{}, r.script.argv)
+	s := state{settings: &settings{}}
+	return r.invoke(frame{source: &source{}}, s, r.script.argv)
 }
 
 func (r *run) exhausted() bool { return r.steps > maxSteps || r.script.steps > maxScriptSteps }
 
-// parse returns nil for text that is no shell script.
-func (r *run) parse(file, text string) *source {
-	key := file + "\x00" + text
-	if parsed, ok := r.script.parsed[key]; ok {
-		return parsed
-	}
-	var parsed *source
-	if len(text) <= maxText {
-		if tree, err := syntax.NewParser().Parse(strings.NewReader(text), file); err == nil {
-			parsed = &source{file: file, text: text, stmts: tree.Stmts, defaulted: defaultedIn(tree)}
-		}
-	}
-	r.script.parsed[key] = parsed
-	return parsed
+// spend counts a step, and reports whether the run may go on.
+func (r *run) spend() bool {
+	r.clock++
+	r.steps++
+	r.script.steps++
+	return !r.exhausted()
 }
 
-func defaultedIn(tree *syntax.File) map[string]bool {
-	names := map[string]bool{}
-	for node := range syntax.Preorder(tree) {
-		if param, ok := node.(*syntax.ParamExp); ok && param.Exp != nil && param.Param != nil {
-			switch param.Exp.Op {
-			case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull:
-				// An empty default only guards against nounset, and says nothing of the value.
-				names[param.Param.Value] = names[param.Param.Value] || param.Exp.Word != nil
-			}
-		}
-	}
-	return names
+// mayLack reports whether the run has to allow for a shell without an extension, which the
+// given dialect and those above it have.
+func (r *run) mayLack(s state, has dialect) bool {
+	r.ambiguous = r.ambiguous || s.dialect < has
+	return s.dialect < has && !r.usual
 }
 
-func (r *run) stmts(f frame, all states, stmts []*syntax.Stmt) states {
-	for _, stmt := range stmts {
-		all = r.stmt(f, all, stmt)
+// passage is one time that a run goes through a sequence of statements or of a loop's items.
+type passage struct {
+	clock int
+	of    node
+}
+
+type checkpoint struct {
+	history
+	states states
+}
+
+// sequence takes count steps. It skips those that the survey took before the oracle's first
+// call, so that judging each of a script's waits does not cost the whole script.
+func (r *run) sequence(of node, count int, all states, step func(int, states) states) states {
+	const shortest = 8
+	here, from := passage{r.clock, of}, 0
+	if r.resumes && r.clock < r.first.clock {
+		marks := r.script.survey.checkpoints[here]
+		if i := sort.Search(len(marks), func(i int) bool { return marks[i].clock >= r.first.clock }); i > 0 {
+			from, all, r.history = i-1, marks[i-1].states, marks[i-1].history
+		}
+	}
+	var marks []checkpoint
+	for i := from; i < count && slices.ContainsFunc(all, func(s state) bool { return s.flow == running }); i++ {
+		if r.surveys() && count >= shortest {
+			marks = append(marks, checkpoint{r.history, all})
+		}
+		all = step(i, all)
+	}
+	if marks != nil {
+		r.checkpoints[here] = marks
 	}
 	return all
 }
 
+func (r *run) stmts(f frame, all states, stmts []*syntax.Stmt) states {
+	if len(stmts) == 0 {
+		return all
+	}
+	return r.sequence(stmts[0], len(stmts), all, func(i int, all states) states { return r.stmt(f, all, stmts[i]) })
+}
+
 func (r *run) stmt(f frame, all states, stmt *syntax.Stmt) states {
-	live, done := all.live()
-	for _, s := range live {
-		r.steps++
-		r.script.steps++
-		if r.exhausted() {
+	return all.then(func(s state) states {
+		switch {
+		case !r.spend():
 			return nil
+		case stmt.Background:
+			return r.background(f, s, stmt)
+		case stmt.Negated:
+			return r.redirected(f.testing(), s, stmt).then(func(s state) states { return states{s.with(s.status.negated())} })
+		case f.tested || !triggersErrexit(stmt.Cmd):
+			return r.redirected(f, s, stmt)
 		}
-		done = append(done, r.statement(f, s, stmt)...)
-	}
-	return done.merged()
-}
-
-func (r *run) statement(f frame, s state, stmt *syntax.Stmt) states {
-	if stmt.Background {
-		r.detached = true
-		if r.failing == nil {
-			r.redirected(f, s, stmt)
-		}
-		return states{s.with(succeeded)}
-	}
-	if stmt.Negated {
-		return r.redirected(f.testing(), s, stmt).each(func(s state) state { return s.with(s.status.negated()) })
-	}
-	ends := r.redirected(f, s, stmt)
-	if f.tested || !triggersErrexit(stmt.Cmd) {
-		return ends
-	}
-	return ends.each(exitOnError)
-}
-
-func exitOnError(s state) state {
-	if s.errexit && s.status == failed {
-		s.flow = exited
-	}
-	return s
+		return r.redirected(f, s, stmt).then(func(s state) states { return r.onError(f, s) })
+	}).merged()
 }
 
 // triggersErrexit is false for compound commands, whose parts have had their turn.
 func triggersErrexit(cmd syntax.Command) bool {
 	switch cmd := cmd.(type) {
-	case *syntax.CallExpr, *syntax.Subshell, *syntax.TestClause, *syntax.ArithmCmd:
+	case nil, *syntax.CallExpr, *syntax.Subshell, *syntax.TestClause, *syntax.ArithmCmd, *syntax.LetClause:
 		return true
 	case *syntax.BinaryCmd:
 		return isPipe(cmd)
@@ -176,7 +170,7 @@ func (r *run) command(f frame, s state, cmd syntax.Command) states {
 	case *syntax.Block:
 		return r.stmts(f, states{s}, cmd.Stmts)
 	case *syntax.Subshell:
-		return r.stmts(f, states{s}, cmd.Stmts).backTo(s)
+		return r.subshell(f, s, func(s state) states { return r.stmts(f, states{s}, cmd.Stmts) })
 	case *syntax.BinaryCmd:
 		return r.binary(f, s, cmd)
 	case *syntax.IfClause:
@@ -188,37 +182,47 @@ func (r *run) command(f frame, s state, cmd syntax.Command) states {
 	case *syntax.ForClause:
 		return r.forLoop(f, s, cmd)
 	case *syntax.FuncDecl:
-		if cmd.Name != nil {
-			r.functions[cmd.Name.Value] = function{body: cmd.Body, source: f.source}
-		}
-		return states{s.with(succeeded)}
+		return states{r.define(f, s, cmd)}
 	case *syntax.DeclClause:
-		return states{r.declare(f, s, cmd)}
+		return r.evaluate(f, s, func(e *expander) Status { return e.declare(cmd) })
 	case *syntax.TestClause:
-		e := r.expander(f, s)
-		return e.finish(e.test(cmd.X))
+		return r.extension(s, busyBox, r.evaluate(f, s, func(e *expander) Status { return e.test(cmd.X) }))
 	case *syntax.ArithmCmd:
-		e := r.expander(f, s)
-		return e.finish(e.arithmetic(cmd.X))
+		return r.extension(s, bash, r.evaluate(f, s, func(e *expander) Status { return e.arithmetic(cmd.X) }))
 	case *syntax.LetClause:
-		e := r.expander(f, s)
-		for _, expr := range cmd.Exprs {
-			e.arithmetic(expr)
-		}
-		return e.finish(unsure)
+		return r.extension(s, busyBox, r.evaluate(f, s, func(e *expander) Status { return e.arithmetic(cmd.Exprs...) }))
 	case *syntax.TimeClause:
 		if cmd.Stmt != nil {
 			return r.stmt(f, states{s}, cmd.Stmt)
 		}
 	}
-	return states{s.with(unsure)}
+	r.guessed = true
+	return states{s.with(Unsure)}
+}
+
+// extension adds what becomes of a command that only some shells have: the others do not find it.
+func (r *run) extension(s state, has dialect, ends states) states {
+	if r.mayLack(s, has) {
+		return append(ends, s.with(notFound))
+	}
+	return ends
+}
+
+const notFound Status = 127
+
+// branch parts the states after a test.
+func (f frame) branch(all states) (yes, no, rest states) {
+	return all.each(func(s state) state {
+		s.doubtful = s.doubtful || s.flow == running && s.status == Unsure && s.touched && f.retried
+		return s
+	}).split()
 }
 
 func (r *run) binary(f frame, s state, cmd *syntax.BinaryCmd) states {
 	if isPipe(cmd) {
 		return r.pipeline(f, s, cmd)
 	}
-	onward, settled, rest := r.stmt(f.testing(), states{s}, cmd.X).branch()
+	onward, settled, rest := f.branch(r.stmt(f.testing(), states{s}, cmd.X))
 	if cmd.Op == syntax.OrStmt {
 		onward, settled = settled, onward
 	}
@@ -232,25 +236,39 @@ func (r *run) ifClause(f frame, all states, clause *syntax.IfClause) states {
 	if len(clause.Cond) == 0 {
 		return r.stmts(f, all, clause.Then)
 	}
-	yes, no, rest := r.stmts(f.testing(), all, clause.Cond).branch()
+	yes, no, rest := f.branch(r.stmts(f.testing(), all, clause.Cond))
 	return slices.Concat(rest, r.stmts(f, yes, clause.Then), r.ifClause(f, no, clause.Else))
 }
 
 func (r *run) caseClause(f frame, s state, clause *syntax.CaseClause) states {
-	e := r.expander(f, s)
-	subject := e.literal(clause.Word)
-	var ends states
-	for _, item := range clause.Items {
-		matched := failed
-		for _, pattern := range item.Patterns {
-			matched = either(matched, e.matches(subject, pattern))
+	matchAll := func(e *expander) []Status {
+		subject, matches := e.literal(clause.Word), make([]Status, len(clause.Items))
+		for i, item := range clause.Items {
+			matches[i] = Failed
+			for _, pattern := range item.Patterns {
+				matches[i] = either(matches[i], e.matches(subject, pattern))
+			}
 		}
-		if matched != failed {
-			ends = append(ends, r.stmts(f, e.finish(succeeded), item.Stmts)...)
-		}
-		if matched == succeeded {
-			return ends
-		}
+		return matches
 	}
-	return append(ends, e.finish(succeeded)...)
+	return expanding(r, f, s, matchAll, func(s state, matches []Status) states {
+		var ends, fallen states
+		unmatched := states{s}
+		for i, item := range clause.Items {
+			yes, no, _ := f.branch(unmatched.with(matches[i]))
+			done := append(yes.with(s.status), fallen...)
+			if done, unmatched, fallen = r.stmts(f, done, item.Stmts), no, nil; len(item.Stmts) == 0 {
+				done = done.with(succeeded)
+			}
+			switch item.Op {
+			case syntax.Fallthrough:
+				fallen = done
+			case syntax.Resume:
+				unmatched = append(unmatched, done...)
+			default:
+				ends = append(ends, done...)
+			}
+		}
+		return slices.Concat(ends, fallen, unmatched.with(succeeded))
+	})
 }

@@ -1,77 +1,102 @@
 // Package shell reads what a container's command would run, without running it.
 //
-// It interprets scripts abstractly: a value or an exit status may be unknown, and both sides
-// of an unknown condition are followed. One run finds the calls. To learn whether a call is a
-// wait that blocks, it is made to fail for ever, and the script is run again.
+// It interprets scripts abstractly: a value or an exit status may be unknown, and both sides of
+// an unknown condition are followed, so that every real run is among the abstract ones. A first
+// run, the survey, finds the calls. To learn whether the script needs something, it is run again
+// in a world without that, where an oracle says what each call does.
 package shell
 
 import (
+	"iter"
 	"slices"
 	"strings"
 )
 
-// Unknown stands for text that only a running container would have.
-const Unknown = "\uE000"
+// Marks that stand for text which only a running container would have.
+const (
+	// Unknown is any text.
+	Unknown = "\uE000"
+	// unknownWords is unknown text that was not quoted, and so may be any number of words.
+	unknownWords = "\uE001"
+	// someError is an exit code other than 0.
+	someError = "\uE002"
+	// Marks holds them all.
+	Marks = Unknown + unknownWords + someError
+)
 
 // Known reports whether all of a text is known.
-func Known(text string) bool { return !strings.Contains(text, Unknown) }
+func Known(text string) bool {
+	return !strings.Contains(text, "\xee\x80") || !strings.ContainsAny(text, Marks)
+}
 
 // Container is what a command can see.
 type Container struct {
-	Env map[string]string
+	Env func(name string) (string, bool)
 	// OpenEnv says that Env is incomplete, so that a default in ${X:-default} may not apply.
 	OpenEnv bool
-	// File returns the content of a mounted file.
-	File func(path string) (string, bool)
+	// File returns the content of a mounted file, and Paths lists them all.
+	File  func(path string) (string, bool)
+	Paths []string
+	// Shared reports whether other containers can write to a path.
+	Shared func(path string) bool
+	// BusyBox says that sh is BusyBox's. Otherwise it may be that, dash or bash.
+	BusyBox bool
+	// Serves says that the command is meant to keep running.
+	Serves bool
+	// Program says what is known of a program in any world.
+	Program func(*Call) Program
 }
 
-// Call is a program that the command runs, with wrappers such as env and timeout taken off.
+// Program holds what the interpreter has to know of a call in order to go on.
+type Program struct {
+	// Runs is a command, and Script shell code, that the program runs after its own work.
+	Runs   []string
+	Script string
+	// Wraps says that it has no work of its own, and Anyway that it runs them even if that fails.
+	Wraps, Anyway bool
+	// Retries says that it runs them until they succeed.
+	Retries bool
+	Endless bool
+	// Guessed says that all this may be wrong, so that nothing can be proved.
+	Guessed bool
+}
+
+// Call is a program that the command runs.
 type Call struct {
 	Argv  []string
 	Stdin string
 	// Filters are the programs that read the call's output in a pipeline.
 	Filters [][]string
-	// Captured says that the output goes to a command substitution.
-	Captured bool
-	Retried  bool
-	// Detached says that the call runs in the background, or after something that does.
-	Detached bool
-	// Final says that the script ends with this call, as it does with a server.
+	// Inspected says that the script looks at the output, and not only at the status.
+	Inspected  bool
+	Retried    bool
+	Background bool
+	// Final says that the script can end with this call, as it does with a server.
 	Final bool
 	// File is the mounted script that holds the call; it is empty for the command itself.
 	File string
 	// Text is the start of the call as the script spells it.
 	Text string
 
-	vars variables
+	script *Script
+	// seen is the state in which the call is first made.
+	seen    state
+	program Program
+	// clock is the survey's step at that time, or 0 for a call that only another run makes.
+	clock int
 }
 
-// Var returns a variable that the script had set by the time of the call.
-func (c *Call) Var(name string) (string, bool) {
-	value, ok := c.vars[name]
-	return value.String(), ok
+// Env returns a variable of the call's environment, or "".
+func (c *Call) Env(name string) string {
+	if exported, ok := c.seen.exports.get(name); ok {
+		return exported.text
+	}
+	text, _ := c.script.container.Env(name)
+	return text
 }
 
-// Written returns a file that the script had written by the time of the call.
-func (c *Call) Written(path string) (string, bool) { return c.Var(fileVariable(path)) }
-
-func (c *Call) key() string { return callKey(c.Argv, c.Stdin) }
-
-func callKey(argv []string, stdin string) string { return strings.Join(argv, "\x00") + "\x01" + stdin }
-
-// Gate says what a failing call does to its script.
-type Gate int
-
-const (
-	// Optional calls may fail, and the script carries on.
-	Optional Gate = iota
-	// Conditional calls stop the script if it reaches them, and it may not.
-	Conditional
-	// Required calls always stop it: it loops for ever, or exits with an error.
-	Required
-	// Undecided calls are in a script that is too much work to follow.
-	Undecided
-)
+// Read returns a file that is mounted, or that the script had written by the time of the call.
+func (c *Call) Read(path string) (string, bool) { return c.script.file(c.seen, path) }
 
 // Script is a container's command line, with all the scripts that it leads to.
 type Script struct {
@@ -79,60 +104,52 @@ type Script struct {
 	Calls []*Call
 	// Endless says that the command never exits by itself.
 	Endless bool
+	// Guessed says that some of what it runs is a guess, and Kills that it sends a signal.
+	Guessed, Kills bool
+	// Unread is set if some of the script could not be followed, and then says why.
+	Unread string
 
 	argv      []string
 	container Container
 	parsed    map[string]*source
-	// succeeds says that some run ends well, and complete that all the calls were found.
-	succeeds, complete bool
-	steps              int
+	functions []function
+	calls     map[string][]*Call
+	survey    *run
+	// successes are the survey's good ends.
+	successes states
+	steps     int
 }
 
 // Read finds what a command line runs.
 func Read(argv []string, container Container) *Script {
-	script := &Script{argv: argv, container: container, parsed: map[string]*source{}}
-	run := newRun(script, nil)
-	ends := run.start().successes()
-	script.Calls = run.calls
-	script.succeeds, script.complete = len(ends) > 0, !run.exhausted()
-	script.Endless = script.succeeds && script.complete && !slices.ContainsFunc(ends, func(end state) bool { return end.flow != parked })
-	if run.last != nil {
-		run.last.Final = true
+	script := &Script{argv: argv, container: container, parsed: map[string]*source{}, calls: map[string][]*Call{}}
+	script.survey = &run{script: script, checkpoints: map[passage][]checkpoint{}, leavable: map[node]bool{}}
+	script.successes = slices.DeleteFunc(script.survey.start(), func(end state) bool { return !end.succeeds() && end.flow != parked })
+	if script.survey.exhausted() {
+		script.Unread, script.successes = "it is too long to follow", nil
+	}
+	// A function of a library that cannot be seen may exit.
+	script.Endless = len(script.successes) > 0 && !script.survey.sourcedUnknown && !script.survey.killed &&
+		!slices.ContainsFunc(script.successes, func(end state) bool { return end.flow != parked })
+	script.Guessed, script.Kills = script.survey.guessed, script.survey.killed
+	for _, end := range script.successes {
+		if end.last != nil {
+			end.last.Final = true
+		}
 	}
 	return script
 }
 
-// Failure is a way for a call to come to nothing.
-type Failure int
-
-const (
-	// Fails is an exit with an error, and no output.
-	Fails Failure = iota
-	// FindsNothing is a success with no output, as of a query that matches no row.
-	FindsNothing
-)
-
-// Gate tells what happens if the given calls all come to nothing, every time.
-func (s *Script) Gate(how Failure, calls ...*Call) Gate {
-	if !s.complete {
-		return Undecided
-	} else if !s.succeeds {
-		return Optional
+// Written yields the files that the command leaves behind, with their content.
+func (s *Script) Written() iter.Seq2[string, string] {
+	return func(yield func(path, content string) bool) {
+		if len(s.successes) == 0 {
+			return
+		}
+		for path, file := range s.successes.joined().files.all() {
+			if strings.HasPrefix(path, "/") && !file.maybe && file.text != Unknown && !yield(path, file.text) {
+				return
+			}
+		}
 	}
-	failing := map[string]bool{}
-	for _, call := range calls {
-		failing[call.key()] = true
-	}
-	run := newRun(s, failing)
-	run.failure = how
-	ends := run.start().successes()
-	switch {
-	case run.exhausted():
-		return Undecided
-	case !run.tripped || slices.ContainsFunc(ends, func(end state) bool { return end.tripped }):
-		return Optional
-	case len(ends) > 0:
-		return Conditional
-	}
-	return Required
 }

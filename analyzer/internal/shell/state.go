@@ -1,33 +1,6 @@
 package shell
 
-import (
-	"maps"
-	"slices"
-
-	"mvdan.cc/sh/v3/expand"
-)
-
-type status uint8
-
-const (
-	succeeded status = iota
-	failed
-	unsure
-)
-
-func statusOf(ok bool) status {
-	if ok {
-		return succeeded
-	}
-	return failed
-}
-
-func (s status) negated() status {
-	if s == unsure {
-		return unsure
-	}
-	return statusOf(s == failed)
-}
+import "slices"
 
 // flow says why a state skips statements.
 type flow uint8
@@ -38,175 +11,195 @@ const (
 	continuing
 	returning
 	exited
-	// parked is a script that has settled into work without end, such as a periodic loop.
+	// stuck is a wait that does not end.
+	stuck
+	// parked is work without end, such as a server or a periodic loop.
 	parked
 )
 
-// variables are shared between states, so they are copied on write.
-type variables map[string]expand.Variable
+// dialect is the shell that reads a script.
+type dialect uint8
 
-func text(value string) expand.Variable {
-	return expand.Variable{Set: true, Kind: expand.String, Str: value}
-}
+const (
+	// anySh is an sh that may be dash, BusyBox's or bash.
+	anySh dialect = iota
+	busyBox
+	bash
+)
 
-func list(values []string) expand.Variable {
-	return expand.Variable{Set: true, Kind: expand.Indexed, List: values}
-}
-
-// fileVariable names the variable that holds a file written by the script.
-func fileVariable(path string) string { return ">" + path }
-
-func sameValue(a, b expand.Variable) bool {
-	return a.Set == b.Set && a.Kind == b.Kind && a.Str == b.Str && slices.Equal(a.List, b.List)
+// settings are the parts of a shell process that states never give up knowing.
+type settings struct {
+	dialect dialect
+	// name is $0.
+	name                                                   string
+	errexit, errtrace, inheritErrexit, pipefail, allExport bool
+	exitTrap, errTrap                                      string
+	// streams names the file behind each descriptor, or is empty where nothing reads or writes there.
+	streams [10]string
 }
 
 // state is one way in which the script may have got to where it is.
 type state struct {
-	vars variables
-	args []string
-	// out is the standard output so far, where something will read it.
-	out    string
-	status status
+	*settings
+	// vars holds variables, functions and jobs, and exports those that a program inherits.
+	vars, exports table
+	args          []string
+	// files holds what the script has written to files and pipes. It outlives a subshell.
+	files table
+
+	status Status
 	flow   flow
 	// loops counts the loops that a break or continue has yet to leave.
 	loops int
-	// tripped says that a call which was made to fail has run.
-	tripped           bool
-	errexit, pipefail bool
+	// touched says that the oracle has answered a call, and doubtful that a retry has since
+	// taken a turn that could not be decided.
+	touched, doubtful bool
+	last              *Call
 }
 
-func (s state) with(result status) state {
-	s.status = result
+func (s state) with(status Status) state {
+	s.status = status
 	return s
 }
 
-func (s state) set(name string, value expand.Variable) state {
-	if old, ok := s.vars[name]; ok && sameValue(old, value) {
-		return s
+func (s state) in(how flow) state {
+	s.flow = how
+	return s
+}
+
+func (s state) changing(change func(*settings)) state {
+	changed := *s.settings
+	if change(&changed); changed != *s.settings {
+		s.settings = &changed
 	}
-	vars := make(variables, len(s.vars)+1)
-	maps.Copy(vars, s.vars)
-	vars[name] = value
-	s.vars = vars
 	return s
+}
+
+func (s state) unending() bool { return s.flow == stuck || s.flow == parked }
+
+func (s state) succeeds() bool { return !s.unending() && !s.status.fails() }
+
+// alike reports whether two states may be joined.
+func (s state) alike(other state) bool {
+	return s.flow == other.flow && s.loops == other.loops && s.touched == other.touched && s.doubtful == other.doubtful &&
+		s.status.class() == other.status.class() && (s.settings == other.settings || *s.settings == *other.settings)
 }
 
 func (s state) same(other state) bool {
-	return s.tripped == other.tripped && s.out == other.out && slices.Equal(s.args, other.args) &&
-		maps.EqualFunc(s.vars, other.vars, sameValue)
+	return s.alike(other) && s.status == other.status && slices.Equal(s.args, other.args) &&
+		s.vars.same(other.vars) && s.exports.same(other.exports) && s.files.same(other.files)
 }
 
 // join returns a state that stands for both: what differs becomes unknown.
 func (s state) join(other state) state {
-	if s.status != other.status {
-		s.status = unsure
+	s.status = s.status.join(other.status)
+	s.vars, s.exports, s.files = s.vars.join(other.vars), s.exports.join(other.exports), s.files.join(other.files)
+	s.touched, s.doubtful = s.touched || other.touched, s.doubtful || other.doubtful
+	if s.last == nil || other.last != nil && other.last.clock > s.last.clock {
+		s.last = other.last
 	}
-	if s.out != other.out {
-		s.out = Unknown
-	}
-	if !slices.Equal(s.args, other.args) {
-		s.args = []string{Unknown}
-	}
-	s.tripped = s.tripped || other.tripped
-	s.errexit = s.errexit && other.errexit
-	s.pipefail = s.pipefail && other.pipefail
-	if maps.EqualFunc(s.vars, other.vars, sameValue) {
-		return s
-	}
-	vars := make(variables, len(s.vars))
-	for _, side := range []variables{s.vars, other.vars} {
-		for name, value := range side {
-			if !sameValue(s.vars[name], other.vars[name]) {
-				value = text(Unknown)
+	if len(s.args) != len(other.args) {
+		s.args = []string{unknownWords}
+	} else if !slices.Equal(s.args, other.args) {
+		s.args = slices.Clone(s.args)
+		for i, arg := range other.args {
+			if s.args[i] != arg && s.args[i] != unknownWords {
+				s.args[i] = Unknown
 			}
-			vars[name] = value
 		}
 	}
-	s.vars = vars
 	return s
 }
 
 type states []state
 
-// merged joins the states that will behave alike, which keeps their number small.
+// maxAlike bounds the states that are told apart only by their values.
+const maxAlike = 6
+
+// merged drops the states that repeat another, and joins those that are too many.
 func (all states) merged() states {
 	if len(all) < 2 {
 		return all
 	}
-	var kept states
+	kept := make(states, 0, len(all))
 	for _, s := range all {
-		i := slices.IndexFunc(kept, func(k state) bool {
-			return k.flow == s.flow && k.loops == s.loops && k.tripped == s.tripped && k.status == s.status
-		})
-		if i < 0 {
-			kept = append(kept, s)
-		} else {
-			kept[i] = kept[i].join(s)
+		if s.unending() || s.flow == exited && s.exitTrap == "" { // nothing will read them
+			s.vars, s.exports, s.args = table{}, table{}, nil
 		}
+		alike := 0
+		for _, k := range kept {
+			if k.alike(s) {
+				alike++
+			}
+		}
+		if i := slices.IndexFunc(kept, s.same); i >= 0 {
+			kept[i] = kept[i].join(s)
+			continue
+		}
+		if alike >= maxAlike {
+			kept = slices.DeleteFunc(kept, func(k state) bool {
+				joins := k.alike(s)
+				if joins {
+					s = s.join(k)
+				}
+				return joins
+			})
+		}
+		kept = append(kept, s)
 	}
 	return kept
 }
 
-// live parts the states that run the next statement, at most one tripped and one not, from the rest.
-func (all states) live() (live, rest states) {
-	for _, s := range all {
-		if s.flow != running {
-			rest = append(rest, s)
-		} else if i := slices.IndexFunc(live, func(l state) bool { return l.tripped == s.tripped }); i >= 0 {
-			live[i] = live[i].join(s)
-		} else {
-			live = append(live, s)
-		}
+func (all states) joined() state {
+	s := all[0]
+	for _, other := range all[1:] {
+		s = s.join(other)
 	}
-	return live, rest
+	return s
 }
 
-// branch parts states by their exit status. An unsure one goes both ways.
-func (all states) branch() (yes, no, rest states) {
-	for _, s := range all {
-		if s.flow != running {
-			rest = append(rest, s)
-			continue
-		}
-		if s.status != failed {
-			yes = append(yes, s.with(succeeded))
-		}
-		if s.status != succeeded {
-			no = append(no, s.with(failed))
-		}
+// then lets each running state go on, and keeps the others as they are.
+func (all states) then(next func(state) states) states {
+	if len(all) == 1 && all[0].flow == running {
+		return next(all[0])
 	}
-	return yes, no, rest
-}
-
-// each applies a change to the running states.
-func (all states) each(change func(state) state) states {
-	changed := slices.Clone(all)
-	for i, s := range changed {
+	var ends states
+	for _, s := range all {
 		if s.flow == running {
-			changed[i] = change(s)
+			ends = append(ends, next(s)...)
+		} else {
+			ends = append(ends, s)
 		}
+	}
+	return ends
+}
+
+// each changes every state, running or not.
+func (all states) each(change func(state) state) states {
+	changed := make(states, len(all))
+	for i, s := range all {
+		changed[i] = change(s)
 	}
 	return changed
 }
 
-func (all states) with(result status) states {
-	return all.each(func(s state) state { return s.with(result) })
+func (all states) with(status Status) states {
+	return all.then(func(s state) states { return states{s.with(status)} })
 }
 
-func (all states) successes() states {
-	return slices.DeleteFunc(all, func(s state) bool { return s.status == failed && s.flow != parked })
-}
-
-// backTo ends a child process: only its status and output reach the parent.
-func (all states) backTo(parent state) states {
-	var ends states
-	for _, child := range all {
-		end := parent
-		end.status, end.out, end.tripped = child.status, child.out, child.tripped
-		if child.flow == parked {
-			end.flow = parked
+// split parts the running states by their status. An unsure one goes both ways.
+func (all states) split() (yes, no, rest states) {
+	for _, s := range all {
+		switch {
+		case s.flow != running:
+			rest = append(rest, s)
+		case s.status == Unsure:
+			yes, no = append(yes, s.with(succeeded)), append(no, s.with(Failed))
+		case s.status == succeeded:
+			yes = append(yes, s)
+		default:
+			no = append(no, s)
 		}
-		ends = append(ends, end)
 	}
-	return ends.merged()
+	return yes, no, rest
 }

@@ -1,36 +1,50 @@
 package shell
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// print adds to the output, where something reads it.
-func (f frame) print(s state, output string) state {
-	switch {
-	case !f.read:
-	case len(s.out)+len(output) > maxText:
-		s.out = Unknown
-	default:
-		s.out += output
+// buffer names a pipe or an input of the statement, among the files.
+func (f frame) buffer(role string) string { return role + strconv.Itoa(f.depth) }
+
+func (s state) write(descriptor int, text string) state {
+	name := s.streams[descriptor]
+	if name == "" || text == "" {
+		return s
+	}
+	old, _ := s.files.get(name)
+	if text == Unknown && strings.HasSuffix(old.text, Unknown) {
+		return s
+	}
+	if old.text += text; len(old.text) > maxText {
+		old.text = Unknown
+	}
+	s.files = s.files.with(name, old)
+	return s
+}
+
+func (s state) print(text string) state { return s.write(1, text) }
+
+// input returns what is left of the standard input. A container's own is empty.
+func (s state) input() value {
+	rest, _ := s.files.get(s.streams[0])
+	return rest
+}
+
+func (s state) drained() state {
+	if s.streams[0] != "" {
+		s.files = s.files.with(s.streams[0], value{maybe: true})
 	}
 	return s
 }
 
-func (r *run) readFile(s state, path string) (string, bool) {
-	if written, ok := s.vars[fileVariable(path)]; ok {
-		return written.Str, true
-	}
-	return r.script.container.File(path)
-}
-
-func (r *run) contentOf(s state, path string) string {
-	if content, ok := r.readFile(s, path); ok {
-		return content
-	}
-	return Unknown
+func (s state) attached(descriptor int, name string) state {
+	return s.changing(func(s *settings) { s.streams[descriptor] = name })
 }
 
 // redirected runs a statement's command with its input and output.
@@ -38,77 +52,156 @@ func (r *run) redirected(f frame, s state, stmt *syntax.Stmt) states {
 	if len(stmt.Redirs) == 0 {
 		return r.command(f, s, stmt.Cmd)
 	}
-	e := r.expander(f, s)
-	var output, socket string
-	var appends bool
+	f.depth++
+	var opened, refused states = states{s}, nil
 	for _, redirect := range stmt.Redirs {
-		target := e.literal(redirect.Word)
-		switch op := redirect.Op; {
-		case strings.HasPrefix(target, "/dev/tcp/"):
-			socket, f.spelling = target, f.source.spell(redirect.Word)
-		case op == syntax.Hdoc || op == syntax.DashHdoc:
-			f.stdin = e.expanded(expand.Document, redirect.Hdoc)
-		case op == syntax.WordHdoc:
-			f.stdin = target + "\n"
-		case op == syntax.RdrIn:
-			f.stdin = r.contentOf(e.state, target)
-		case redirect.N == nil || redirect.N.Value == "1":
-			output, appends = target, op == syntax.AppOut
+		target := func(e *expander) string {
+			if redirect.Op == syntax.Hdoc || redirect.Op == syntax.DashHdoc {
+				return e.document(redirect)
+			}
+			return e.literal(redirect.Word)
+		}
+		opened = opened.then(func(s state) states {
+			return expanding(r, f, s, target, func(s state, target string) states {
+				address, socket := strings.CutPrefix(target, "/dev/tcp/")
+				if !socket {
+					return states{r.redirect(f, s, redirect, target)}
+				}
+				dialling := f
+				dialling.spelling = f.source.spell(redirect.Word)
+				yes, no, rest := r.external(dialling, s, append([]string{"dev-tcp"}, strings.Split(address, "/")...)).split()
+				refused = append(refused, no...)
+				return append(rest, yes.each(func(s state) state { return r.redirect(f, s, redirect, Unknown) })...)
+			})
+		})
+		// To dash, "command &>file" starts a background job, and succeeds.
+		if (redirect.Op == syntax.RdrAll || redirect.Op == syntax.AppAll) && r.mayLack(s, busyBox) {
+			refused = append(refused, s.with(succeeded))
 		}
 	}
-	switch {
-	case e.hung:
-		return nil
-	case socket != "":
-		return r.external(f, e.state, append([]string{"dev-tcp"}, strings.Split(socket, "/")[3:]...))
-	case output != "":
-		return r.writing(f, e.state, stmt.Cmd, output, appends)
-	case stmt.Cmd == nil:
-		return states{f.print(e.state, f.stdin).with(succeeded)} // $(< file)
+	ends := opened.then(func(s state) states { return r.command(f, s, stmt.Cmd) })
+	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) == 1 && commandName(call) == "exec" {
+		return append(ends, refused...) // the redirections stay
 	}
-	return r.command(f, e.state, stmt.Cmd)
+	return append(ends, refused...).each(func(end state) state {
+		end.files = end.files.without(f.buffer("<"))
+		return end.changing(func(after *settings) { after.streams = s.streams })
+	})
 }
 
-// writing runs a command whose output goes to a file, and remembers the file.
-func (r *run) writing(f frame, s state, cmd syntax.Command, path string, appends bool) states {
-	before := s.out
-	s.out, f.captured = "", false
-	f.read = notNumber(path) && !strings.HasPrefix(path, "/dev/")
-	if appends {
-		s.out = r.contentOf(s, path)
+func (e *expander) document(redirect *syntax.Redirect) string {
+	if redirect.Hdoc == nil {
+		return ""
 	}
-	ends := r.command(f, s, cmd)
-	for i, end := range ends {
-		if f.read {
-			end = end.set(fileVariable(path), text(end.out))
+	text := redirect.Hdoc.Lit()
+	if quoted := redirect.Word.Lit() == "" || strings.Contains(redirect.Word.Lit(), `\`); !quoted {
+		text = e.expanded(expand.Document, redirect.Hdoc)
+	}
+	if redirect.Op == syntax.DashHdoc {
+		return strings.Join(mapWords(strings.Split(text, "\n"), func(line string) string { return strings.TrimLeft(line, "\t") }), "\n")
+	}
+	return text
+}
+
+func (r *run) redirect(f frame, s state, redirect *syntax.Redirect, target string) state {
+	descriptor := 1
+	if slices.Contains([]syntax.RedirOperator{syntax.RdrIn, syntax.RdrInOut, syntax.DplIn, syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc}, redirect.Op) {
+		descriptor = 0
+	}
+	if redirect.N != nil {
+		descriptor = streamNumber(redirect.N.Value)
+	}
+	switch redirect.Op {
+	case syntax.WordHdoc:
+		target += "\n"
+	case syntax.Hdoc, syntax.DashHdoc:
+	case syntax.RdrIn, syntax.RdrInOut:
+		target = r.content(s, target)
+	case syntax.DplIn, syntax.DplOut:
+		if !notNumber(target) {
+			return s.attached(descriptor, s.streams[streamNumber(target)])
 		}
-		end.out = before
-		ends[i] = end
+		return s.attached(descriptor, "")
+	case syntax.RdrAll, syntax.AppAll:
+		s = r.open(s, 1, target, redirect.Op == syntax.AppAll)
+		return s.attached(2, s.streams[1])
+	default:
+		return r.open(s, descriptor, target, redirect.Op == syntax.AppOut)
 	}
-	return ends
+	s.files = s.files.with(f.buffer("<"), value{text: target})
+	return s.attached(descriptor, f.buffer("<"))
+}
+
+// streamNumber folds the descriptors that sh does not have into its last.
+func streamNumber(text string) int {
+	const last = 9
+	if n, err := strconv.Atoi(text); err == nil && n >= 0 {
+		return min(n, last)
+	}
+	return last
+}
+
+func (r *run) open(s state, descriptor int, name string, appends bool) state {
+	switch {
+	case name == "/dev/stdout":
+		return s.attached(descriptor, s.streams[1])
+	case name == "/dev/stderr":
+		return s.attached(descriptor, s.streams[2])
+	case strings.HasPrefix(name, "/dev/") || strings.HasPrefix(name, "/proc/") || !Known(name):
+		return s.attached(descriptor, "")
+	}
+	content := ""
+	if appends {
+		content = r.content(s, name)
+	}
+	s.files = s.files.with(s.absolute(name), value{text: content})
+	return s.attached(descriptor, s.absolute(name))
 }
 
 func isPipe(cmd *syntax.BinaryCmd) bool { return cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll }
 
+// pipeline runs the writer to its end, and then the reader.
 func (r *run) pipeline(f frame, s state, pipe *syntax.BinaryCmd) states {
-	head, first := f.testing(), s
-	head.read, first.out = true, ""
-	known := len(r.calls)
-	written := r.stmt(head, states{first}, pipe.X).backTo(s)
-	r.noteFilter(f, s, r.calls[known:], pipe.Y)
+	f.depth++
+	name, known, writing := f.buffer("|"), len(r.script.Calls), f
+	writing.inspected = true
+	s.files = s.files.with(name, value{})
+	written := r.subshell(writing, s, func(s state) states {
+		if s = s.attached(1, name); pipe.Op == syntax.PipeAll {
+			s = s.attached(2, name)
+		}
+		return r.stmt(writing, states{s}, pipe.X)
+	})
+	r.noteFilter(f, s, r.script.Calls[known:], pipe.Y)
 
 	var ends states
 	for _, writer := range written {
-		tail, reader := f.testing(), s
-		tail.stdin, reader.tripped = writer.out, writer.tripped
-		for _, end := range r.stmt(tail, states{reader}, pipe.Y).backTo(s) {
-			if s.pipefail {
-				end.status = both(end.status, writer.status)
+		start := writer.in(running).with(s.status)
+		if start.loops = 0; writer.unending() {
+			// Only a write to a reader that has gone would end it.
+			if ends = append(ends, writer); writer.files.text(name) == "" {
+				continue
 			}
+			start.files, writer.status = start.files.with(name, value{text: Unknown}), Failed
+		}
+		for _, end := range r.subshell(f, start, func(s state) states { return r.stmt(f, states{s.attached(0, name)}, pipe.Y) }) {
+			if writer.unending() && end.files.text(name) == "" {
+				continue
+			}
+			if s.pipefail && !end.status.fails() && writer.status != succeeded {
+				if end.status == Unsure && writer.status.fails() {
+					writer.status = Failed
+				}
+				end.status = writer.status
+			}
+			end.last = writer.last
 			ends = append(ends, end)
 		}
 	}
-	return ends
+	return ends.each(func(end state) state {
+		end.files = end.files.without(name)
+		return end
+	})
 }
 
 func (r *run) noteFilter(f frame, s state, writers []*Call, reader *syntax.Stmt) {
@@ -116,8 +209,10 @@ func (r *run) noteFilter(f frame, s state, writers []*Call, reader *syntax.Stmt)
 	if !ok || len(writers) == 0 {
 		return
 	}
-	argv := r.expander(f, s).fields(filter.Args)
+	e := newExpander(r, f, s)
+	e.inert = true
+	command := e.fields(filter.Args)
 	for _, call := range writers {
-		call.Filters = append(call.Filters, argv)
+		call.Filters = append(slices.Clip(call.Filters), command)
 	}
 }

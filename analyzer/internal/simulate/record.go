@@ -39,7 +39,7 @@ func (w *world) finishRecord(t turn) {
 func (w *world) view(p *pod, need *needs.Need) model.Wait {
 	wait := model.Wait{
 		Kind: need.Kind, Waiter: p.owner.Placement, Who: need.Who, What: need.What, Target: need.Target, Group: need.Group, At: need.At,
-		Explicit: need.Explicit, Evidence: need.Evidence, Certain: need.Evidence.Certain(),
+		Explicit: need.Explicit, Evidence: need.Evidence, Heuristic: need.Heuristic, Certain: need.Evidence.Certain(),
 		Tolerant: need.Tolerant, LongLived: p.plan.LongLived, Container: need.Container,
 	}
 	if need.Webhook != nil {

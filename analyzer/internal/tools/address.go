@@ -1,18 +1,20 @@
 package tools
 
 import (
+	"net/netip"
+	"slices"
 	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
-
-	"github.com/waitlint/waitlint/analyzer/model"
 )
 
 // Address is a host as a command line or a connection string spells it.
 type Address struct {
-	Scheme, Host, Path string
+	Scheme, User, Host string
 	Port               int
+	// Path has no leading slash. In a connection string it is the database.
+	Path string
 }
 
 // Addresses reads a host, host:port, URL, JDBC string or DSN, or a comma-separated list of them.
@@ -21,12 +23,17 @@ func Addresses(text string) []Address {
 	if len(text) > 4096 || strings.Contains(text, "\n") {
 		return nil
 	}
-	if host, ok := keywordHost(text); ok {
-		text = host
+	parts := []string{text}
+	if _, keywords := keywordAddress(text); !keywords {
+		before, _, _ := strings.Cut(text, "?")
+		parts = strings.Split(before, ",")
+	}
+	if _, err := strconv.Atoi(parts[len(parts)-1]); err == nil && len(parts) == 2 { // SQL Server's host,port
+		parts = []string{parts[0] + ":" + parts[1]}
 	}
 	var found []Address
 	scheme := ""
-	for part := range strings.SplitSeq(text, ",") {
+	for _, part := range parts {
 		address, ok := parseAddress(strings.TrimSpace(part))
 		if address.Scheme == "" {
 			address.Scheme = scheme // as in mongodb://a,b/db
@@ -38,26 +45,54 @@ func Addresses(text string) []Address {
 	return found
 }
 
-// keywordHost reads "host=db port=5432" and "Server=db;Database=app".
-func keywordHost(text string) (string, bool) {
+// keywordAddress reads "host=db port=5432" and "Server=db;Database=app".
+func keywordAddress(text string) (Address, bool) {
+	var address Address
+	if strings.Contains(text, "://") {
+		return address, false
+	}
 	for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ' ' || r == ';' }) {
-		if key, value, ok := strings.Cut(field, "="); ok && oneOf(strings.ToLower(key), "host server") {
-			return value, true
+		key, value, _ := strings.Cut(field, "=")
+		switch value = strings.Trim(value, `'"`); strings.ToLower(key[strings.LastIndex(key, ":")+1:]) {
+		case "host", "server":
+			address.Host, _, _ = strings.Cut(strings.TrimPrefix(value, "tcp:"), ",")
+			address.Host, _, _ = strings.Cut(address.Host, ":")
+		case "port":
+			address.Port, _ = strconv.Atoi(value)
+		case "dbname", "database":
+			address.Path = value
+		case "user", "username", "uid":
+			address.User = value
 		}
 	}
-	return "", false
+	return address, address.Host != ""
+}
+
+// cutProtocol takes off the prefix of socat's and wait-on's tcp:host:port.
+func cutProtocol(text string) (string, bool) {
+	protocol, rest, _ := strings.Cut(text, ":")
+	known := slices.Contains([]string{"tcp", "tcp4", "tcp6", "tcp-connect", "tcp4-connect", "openssl", "ssl"}, strings.ToLower(protocol))
+	return rest, known && rest != "" && !strings.HasPrefix(rest, "//")
 }
 
 func parseAddress(text string) (Address, bool) {
+	if address, ok := keywordAddress(text); ok {
+		address.Host = strings.ToLower(address.Host)
+		return address, isHost(address.Host)
+	}
 	var address Address
-	if scheme, rest, ok := strings.Cut(text, "://"); ok {
+	if rest, ok := cutProtocol(text); ok {
+		address.Scheme, text = "tcp", rest
+	} else if scheme, rest, ok := strings.Cut(text, "://"); ok {
 		address.Scheme, text = scheme[strings.LastIndexAny(scheme, ":=")+1:], rest
+	} else if strings.HasPrefix(text, "@") || text == strings.ToUpper(text) && !strings.ContainsAny(text, ".:") {
+		return address, false // dig's server, or a record type
 	}
 	text, _, _ = strings.Cut(text, "?")
-	if address.Scheme != "" || strings.Contains(text, "@") {
-		if authority, _, _ := strings.Cut(text, "/"); strings.Contains(authority, "@") {
-			text = text[strings.LastIndex(authority, "@")+1:]
-		}
+	authority, _, _ := strings.Cut(text, "/")
+	if at := strings.LastIndex(text, "@"); strings.Contains(authority, "@") {
+		address.User, _, _ = strings.Cut(text[:at], ":")
+		text = text[at+1:]
 	}
 	if inner, ok := strings.CutPrefix(text, "tcp("); ok {
 		text = strings.Replace(inner, ")", "", 1)
@@ -67,46 +102,27 @@ func parseAddress(text string) (Address, bool) {
 	host, port, _ := strings.Cut(text, ":")
 	address.Host = strings.ToLower(strings.TrimSuffix(host, "."))
 	address.Port, _ = strconv.Atoi(port)
-	return address, isHost(address.Host)
+	return address, isHost(address.Host) && !slices.Contains([]string{"file", "unix", "socket"}, address.Scheme)
 }
 
 func isHost(name string) bool {
 	return name != "" && name[0] >= 'a' && name[0] <= 'z' && name != "localhost" && len(validation.IsDNS1123Subdomain(name)) == 0
 }
 
-// reach returns a want for each host in the texts. A list within one text is a choice, of
-// which the client needs only one.
-func reach(kind model.WaitKind, texts ...string) []Want {
-	var wants []Want
-	for _, text := range texts {
-		if found := Addresses(text); len(found) > 0 {
-			wants = append(wants, Want{Kind: kind, Host: found[0].Host, Likely: len(found) > 1})
-		}
-	}
-	return wants
+// IsLocal reports whether an address is the pod's own, or a number, which names nothing in a release.
+func IsLocal(text string) bool {
+	address, _ := parseAddress(strings.TrimSpace(text))
+	_, err := netip.ParseAddr(address.Host)
+	return err == nil || address.Host == "localhost" || strings.Contains(text, "::1") || address.Scheme == "file" || strings.HasPrefix(text, "/")
 }
 
-func firstHost(texts ...string) string {
-	if wants := reach(model.ForAnswer, texts...); len(wants) > 0 {
-		return wants[0].Host
-	}
-	return ""
-}
-
-// connectionStrings picks the arguments that can only be an address.
-func connectionStrings(args []string) []string {
-	var found []string
-	for _, arg := range args {
-		_, keyword := keywordHost(arg)
-		if keyword || strings.Contains(arg, "://") && !strings.ContainsAny(arg, " {") && !strings.Contains(arg, "file://") ||
-			strings.Contains(arg, "@tcp(") {
-			found = append(found, arg)
-		}
-	}
-	return found
-}
-
-// IsStorePort reports whether a port is the usual one of a database, cache or broker.
-func IsStorePort(port int) bool {
-	return oneOf(strconv.Itoa(port), "1433 1521 2181 2379 3306 4222 5432 5433 5672 5984 6379 6432 7687 8086 8123 8529 9000 9042 9092 9200 26257 27017")
+// ConnectionStrings picks the arguments that can only be an address.
+func ConnectionStrings(args []string) []string {
+	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool {
+		_, keywords := keywordAddress(arg)
+		_, prefixed := cutProtocol(arg)
+		url := strings.Contains(arg, "://") && !strings.ContainsAny(arg, " {") && !strings.Contains(arg, "file://")
+		isStatement := len(strings.Fields(arg)) != strings.Count(arg, "=") && !strings.Contains(arg, ";")
+		return !url && !prefixed && !strings.Contains(arg, "@tcp(") && (!keywords || isStatement)
+	})
 }

@@ -1,60 +1,24 @@
 package tools
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/internal/shell"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-const kubectlValued = "-n --namespace -l --selector -o --output -f --filename --for --timeout --field-selector -c --container " +
-	"-p --patch --type --from-literal --from-file --from-env-file --from --cert --key --template --context --kubeconfig " +
-	"--server -s --token --request-timeout --replicas --image --sort-by --grace-period"
-
-// kubernetesTools are programs that work through the API.
-func kubernetesTools() []entry {
-	return []entry{
-		{"kubectl oc", readKubectl},
-		{"webhook-certgen kube-webhook-certgen", readCertgen},
-	}
-}
-
-func permission(verb string, on Object) Want {
-	on.Selector = ""
-	return Want{Kind: model.ForPermission, Verb: verb, Object: on, Incidental: verb != "get" && verb != "list"}
-}
-
-func readVerb(target Object) string {
-	if target.Name == "" {
-		return "list"
-	}
-	return "get"
-}
-
-func readCertgen(_ Call, args []string) Reading {
-	o := parse(args, "--secret-name --namespace --host --webhook-name")
-	secret := Object{Resource: "secret", Namespace: o.value("--namespace"), Name: o.value("--secret-name")}
-	read := permission("get", secret)
-	read.Incidental = true
-	if o.operand(0) == "create" {
-		return Reading{Wants: []Want{read}, Gifts: []Gift{{Creates: secret}}}
-	}
-	return Reading{Wants: []Want{read, {Kind: model.ForObject, Object: secret}}}
-}
-
 // kubectl is one run of it.
-type kubectl struct {
-	options
-	call    Call
-	reading Reading
-}
+type kubectl struct{ *use }
 
-func readKubectl(call Call, args []string) Reading {
-	k := kubectl{options: parse(args, kubectlValued), call: call}
-	if k.has("--kubeconfig --context --server -s --token") || call.Env("KUBECONFIG") != "" {
-		return Reading{} // another cluster, or another account
+func readKubectl(u *use) {
+	k := kubectl{u}
+	if k.Has("--kubeconfig", "--context", "--server", "-s", "--token", "--as") || k.env("KUBECONFIG") != "" {
+		return // another cluster, or another account
 	}
-	switch verb := k.operand(0); verb {
+	switch k.Operand(0) {
 	case "wait":
 		k.wait()
 	case "rollout":
@@ -65,28 +29,39 @@ func readKubectl(call Call, args []string) Reading {
 		k.create()
 	case "delete":
 		for _, target := range k.targets(1) {
-			k.reading.want(permission("delete", target))
-			k.reading.give(Gift{Deletes: target, Awaited: k.value("--wait") != "false" && !k.has("--timeout --force")})
+			k.need(k.access("delete", target))
+			k.provide(Provision{Deletes: target, Awaited: k.Value("--wait") != "false" && !k.Has("--timeout", "--force")})
 		}
 	case "scale":
-		if replicas := k.value("--replicas"); replicas == "0" || !shell.Known(replicas) {
+		if replicas := k.Value("--replicas"); replicas == "0" || !shell.Known(replicas) {
 			for _, target := range k.targets(1) {
-				k.reading.give(Gift{Stops: target})
+				k.provide(Provision{Stops: target})
 			}
 		}
 	case "patch", "label", "annotate":
 		if targets := k.targets(1); len(targets) > 0 {
-			k.reading.want(permission("patch", targets[0]))
+			k.need(k.access("patch", targets[0]))
 		}
 	}
-	return k.reading
+	k.Unreadable = len(k.Reading.Needs) == 0 && len(k.Provisions) == 0
+}
+
+// access returns the need for a request, with kubectl's words for its refusal.
+func (k kubectl) access(verb string, on Object) Need {
+	need, resource := k.permission(verb, on), ResourceNamed(on.Resource)
+	need.Unmet = ending(1, "", fmt.Sprintf("Error from server (Forbidden): %s* is forbidden: User * cannot %s resource %q in API group *\n", resource.Plural, verb, resource.Plural))
+	return need
+}
+
+func objectNeed(target Object, absent []shell.Outcome) Need {
+	return Need{Kind: model.ForObject, Object: target, Unmet: absent}
 }
 
 // targets reads "job/a job/b", "job a b" or "job -l selector", from an operand on.
-func (k *kubectl) targets(from int) []Object {
-	base := Object{Namespace: k.value("-n --namespace"), Selector: k.value("-l --selector")}
+func (k kubectl) targets(from int) []Object {
+	base := Object{Namespace: k.Value("-n", "--namespace"), Selector: k.Value("-l", "--selector")}
 	var found []Object
-	for _, operand := range k.operands[min(from, len(k.operands)):] {
+	for _, operand := range k.Operands[min(from, len(k.Operands)):] {
 		target := base
 		resource, name, slashed := strings.Cut(operand, "/")
 		switch {
@@ -94,6 +69,8 @@ func (k *kubectl) targets(from int) []Object {
 			target.Resource, target.Name = resource, name
 		case base.Resource == "":
 			base.Resource = operand
+			continue
+		case strings.Contains(operand, "="): // a label to set
 			continue
 		default:
 			target.Name = operand
@@ -103,7 +80,7 @@ func (k *kubectl) targets(from int) []Object {
 	if len(found) == 0 && base.Resource != "" {
 		found = []Object{base}
 	}
-	if k.has("-A --all-namespaces") || strings.Contains(base.Resource, ",") {
+	if k.Has("-A", "--all-namespaces") || strings.Contains(base.Resource, ",") {
 		return nil
 	}
 	return found
@@ -111,114 +88,105 @@ func (k *kubectl) targets(from int) []Object {
 
 // watch adds what wait and rollout status need. They get a named object and then list it;
 // without the right to watch they complain, and still succeed.
-func (k *kubectl) watch(kind model.WaitKind, target Object) {
-	k.reading.Waits = true
+func (k kubectl) watch(target Object, kinds []model.WaitKind, absent []shell.Outcome) {
 	if target.Name != "" {
-		k.reading.want(permission("get", target))
+		k.need(k.access("get", target))
 	}
-	k.reading.want(permission("list", target), Want{Kind: kind, Object: target})
+	k.need(k.access("list", target), objectNeed(target, append(absent, refusal()...)))
+	for _, kind := range kinds {
+		timedOut := ending(1, "", "error: timed out waiting for the condition*\n")
+		if k.Operand(0) == "rollout" {
+			timedOut = append(ending(1, "Waiting for *\n", "error: *\n"), shell.Outcome{Hangs: true})
+		}
+		k.need(Need{Kind: kind, Object: target, Unmet: append(timedOut, refusal()...), All: true, Likely: k.Has("--field-selector")})
+	}
 }
 
-func (k *kubectl) wait() {
-	until := strings.Join(k.all("--for"), " ")
+func (k kubectl) wait() {
+	k.Reading.Waits = true
+	until := k.All("--for")
 	for _, target := range k.targets(1) {
-		if !strings.HasPrefix(until, "delete") {
-			k.watch(stateSought(target, until), target)
-		} else if kind := ResourceNamed(target.Resource).Kind; kind == "" || oneOf(kind, "PersistentVolumeClaim CustomResourceDefinition Namespace") {
-			k.reading.want(Want{Kind: model.ForDeletion, Object: target, Incidental: true}) // the other kinds go at once
+		switch kind := ResourceNamed(target.Resource).Kind; {
+		case slices.Contains(until, "delete"):
+			if kind == "" || oneOf(kind, "PersistentVolumeClaim CustomResourceDefinition Namespace") { // the other kinds go at once
+				k.need(Need{Kind: model.ForDeletion, Object: target, Incidental: true, Unmet: Failure()})
+			} else {
+				k.Reading.Local = true
+			}
+		case slices.Equal(until, []string{"create"}): // it only polls
+			k.need(k.access(readVerb(target), target), objectNeed(target, Failure()))
+		default:
+			k.watch(target, statesSought(target, k.Value("--for")), notFound(target))
 		}
 	}
 }
 
-func (k *kubectl) rollout() {
-	if k.operand(1) == "status" && k.value("--watch") != "false" {
-		for _, target := range k.targets(2) {
-			k.watch(model.ForReadiness, target)
+// statesSought returns the first state in which a sample meets the condition of kubectl wait.
+func statesSought(target Object, until string) []model.WaitKind {
+	how, condition, _ := strings.Cut(until, "=")
+	path, value := condition, ""
+	switch {
+	case how == "condition":
+		name, status, _ := strings.Cut(strings.ToLower(condition), "=")
+		if ResourceNamed(target.Resource).Kind == "" && oneOf(name, "available synced") {
+			name = "ready" // a custom resource's word for it
 		}
+		path, value = `{range .status.conditions[*]}{.type}={.status} {end}`, name+"="+cmp.Or(status, "true")
+	case how != "jsonpath":
+		return nil
+	case strings.Contains(condition, "}="):
+		path, value = condition[:strings.LastIndex(condition, "}=")+1], condition[strings.LastIndex(condition, "}=")+2:]
+	}
+	meets := func(s sample) bool {
+		found, _ := evaluate(strings.Trim(path, `'"`), documentOf([]sample{s}, Object{Name: "_"}))
+		return slices.ContainsFunc(strings.Fields(found), func(word string) bool { return value == "" || strings.EqualFold(word, strings.Trim(value, `'"`)) })
+	}
+	for _, state := range statesOf(target) {
+		if !slices.ContainsFunc(state.before, meets) && slices.ContainsFunc(state.after, meets) {
+			return []model.WaitKind{state.kind}
+		}
+	}
+	return nil
+}
+
+func (k kubectl) rollout() {
+	if k.Operand(1) != "status" || k.Value("--watch", "-w") == "false" {
+		return
+	}
+	k.Reading.Waits = true
+	for _, target := range k.targets(2) {
+		absent := notFound(target)
+		if target.Name == "" {
+			absent = ending(0, "", "No resources found in * namespace.\n")
+		}
+		k.watch(target, []model.WaitKind{model.ForReadiness}, absent)
 	}
 }
 
-func (k *kubectl) get() {
-	inspection := k.value("-o --output --template") + " " + k.call.filterText()
-	for _, target := range k.targets(1) {
-		read := permission(readVerb(target), target)
-		read.Incidental = !k.call.Retried
-		k.reading.want(read)
-		if k.call.inspected() {
-			k.reading.want(Want{Kind: stateSought(target, inspection), Object: target, Failure: shell.FindsNothing, Likely: k.has("--field-selector")})
-		}
-		if target.Name != "" && !k.has("--ignore-not-found") {
-			k.reading.want(Want{Kind: model.ForObject, Object: target})
-		}
-	}
-}
-
-// stateSought tells from a condition, a JSONPath or a grep what state is waited for.
-func stateSought(target Object, condition string) model.WaitKind {
-	switch kind := ResourceNamed(target.Resource).Kind; {
-	case kind == "Job" && mentions(condition, "complet succeeded 1/1"):
-		return model.ForCompletion
-	case kind == "Endpoints" && mentions(condition, ".addresses") && !mentions(condition, "notready"):
-		return model.ForReadiness
-	case kind == "" && mentions(condition, "condition=ready condition=available condition=synced"):
-		return model.ForReadiness
-	case oneOf(kind, "Pod Deployment StatefulSet DaemonSet ReplicaSet") && mentions(condition, "ready available succeeded 1/1 2/2"):
-		return model.ForReadiness
-	}
-	return model.ForObject
-}
-
-func (k *kubectl) create() {
-	namespace := k.value("-n --namespace")
+func (k kubectl) create() {
+	namespace := k.Value("-n", "--namespace")
 	var made []Object
-	if resource := k.operand(1); resource != "" {
-		name := k.operand(2)
+	if resource := k.Operand(1); resource != "" {
+		name := k.Operand(2)
 		if resource == "secret" || resource == "service" {
-			name = k.operand(3)
+			name = k.Operand(3)
 		}
 		made = append(made, Object{Resource: resource, Namespace: namespace, Name: name})
 	}
-	for _, path := range k.all("-f --filename") {
-		manifests, _ := k.call.file(path)
+	for _, path := range k.All("-f", "--filename") {
+		manifests, _ := k.call.Read(path)
 		if path == "-" {
 			manifests = k.call.Stdin
 		}
 		made = append(made, objectsIn(manifests, namespace)...)
 	}
 	for _, object := range made {
-		k.reading.give(Gift{Creates: object})
-		if !k.has("--dry-run") {
-			k.reading.want(permission("create", Object{Resource: object.Resource, Namespace: object.Namespace}))
+		k.provide(Provision{Creates: object})
+		if !k.Has("--dry-run") {
+			k.need(k.access("create", Object{Resource: object.Resource, Namespace: object.Namespace}))
 		}
 	}
-	if len(made) == 0 && !k.has("--dry-run") {
-		k.reading.want(Want{Kind: model.ForPermission, Incidental: true})
+	if len(made) == 0 && !k.Has("--dry-run") {
+		k.need(Need{Kind: model.ForPermission, Incidental: true, Unmet: Failure()})
 	}
-}
-
-// objectsIn reads kinds and names line by line, since a here-document with unknown parts is often not YAML.
-func objectsIn(manifests, namespace string) []Object {
-	var found []Object
-	for document := range strings.SplitSeq(manifests, "\n---") {
-		fields := map[string]string{"namespace": namespace}
-		indent, inMetadata := 0, false
-		for line := range strings.Lines(document) {
-			key, value, _ := strings.Cut(strings.TrimSpace(line), ":")
-			depth := len(line) - len(strings.TrimLeft(line, " "))
-			switch {
-			case key == "metadata" && fields["name"] == "":
-				indent, inMetadata = depth, true
-				continue
-			case key != "" && depth <= indent:
-				inMetadata = false
-			}
-			if key == "kind" && fields[key] == "" || inMetadata && (key == "name" && fields[key] == "" || key == "namespace") {
-				fields[key] = strings.Trim(value, ` "'`)
-			}
-		}
-		if fields["kind"] != "" && fields["name"] != "" {
-			found = append(found, Object{Resource: fields["kind"], Namespace: fields["namespace"], Name: fields["name"]})
-		}
-	}
-	return found
 }

@@ -6,14 +6,16 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/waitlint/waitlint/analyzer/internal/argv"
 	"github.com/waitlint/waitlint/analyzer/internal/shell"
+	"github.com/waitlint/waitlint/analyzer/knowledge"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
 // tokens splits SQL, CQL or JavaScript into names. Dots and dashes stay inside them.
 func tokens(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-."+shell.Unknown, r)
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-."+shell.Marks, r)
 	})
 }
 
@@ -22,12 +24,22 @@ func isIdentifier(word string) bool {
 	return len(found) == 1 && found[0] == word && shell.Known(word)
 }
 
+// oneOf reports whether a word is among the space-separated choices, in any case.
+func oneOf(word, choices string) bool {
+	for choice := range strings.FieldsSeq(choices) {
+		if strings.EqualFold(word, choice) {
+			return true
+		}
+	}
+	return false
+}
+
 // readStatements reads what a database client is told to do, by its arguments, files and input.
-func readStatements(reading *Reading, call Call, host string, args []string) {
-	texts := []string{call.Stdin}
+func (u *use) readStatements(args []string) {
+	texts := []string{u.call.Stdin}
 	for _, arg := range args {
 		for path := range strings.FieldsSeq(arg) {
-			if content, ok := call.file(strings.TrimSuffix(path, ";")); ok {
+			if content, ok := u.call.Read(strings.TrimSuffix(path, ";")); ok {
 				texts = append(texts, content)
 			}
 		}
@@ -36,31 +48,44 @@ func readStatements(reading *Reading, call Call, host string, args []string) {
 	text := strings.Join(texts, "\n")
 	created := Created(text)
 	for _, store := range created {
-		reading.give(Gift{Host: host, Store: store})
+		u.provide(Provision{Host: u.server.Host, Store: store})
 	}
 	if len(created) > 0 {
 		return
 	}
-	q := query(tokens(text))
-	if store, ok := q.read(); ok {
-		reading.want(Want{Kind: model.ForStore, Host: host, Store: store})
-	} else if store, ok := q.lookedUp(call); ok {
-		reading.want(Want{Kind: model.ForStore, Host: host, Store: store, Failure: shell.FindsNothing})
+	q := query(tokens(withoutComments(text)))
+	if store, ok := q.lookedUp(grepped(u.filters)); ok {
+		unmet := outcomes(q.nothing(u.Fails.Empty), u.server, store.Name)
+		if store.Name == grepped(u.filters) { // whatever else the listing holds, it lacks that name
+			unmet = slices.DeleteFunc(unmet, func(outcome shell.Outcome) bool { return outcome.Rare })
+		}
+		u.need(Need{Kind: model.ForStore, Host: u.server.Host, Store: store, Unmet: unmet})
+	} else if store, ok := q.read(); ok {
+		u.need(Need{Kind: model.ForStore, Host: u.server.Host, Store: store, Unmet: outcomes(u.Fails.Missing, u.server, store.Name)})
 	}
+}
+
+func withoutComments(text string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(text) {
+		code, _, _ := strings.Cut(line, "-- ")
+		kept.WriteString(code + "\n")
+	}
+	return kept.String()
 }
 
 // Created lists what the statements in a text create.
 func Created(text string) []Store {
 	var stores []Store
-	words := slices.DeleteFunc(tokens(text), func(word string) bool { return oneOf(strings.ToLower(word), "if not exists") })
-	mongoUsers := strings.Contains(text, "createUser")
+	words := slices.DeleteFunc(tokens(withoutComments(text)), func(word string) bool { return oneOf(word, "if not exists") })
+	mongoUsers := slices.ContainsFunc(words, func(word string) bool { return unqualified(word) == "createUser" })
 	for i, word := range words {
-		noun, name := strings.ToLower(at(words, i+1)), unqualified(at(words, i+2))
+		noun, name := argv.At(words, i+1), unqualified(argv.At(words, i+2))
 		switch {
 		case strings.EqualFold(word, "create") && oneOf(noun, "database keyspace table user role") && isIdentifier(name):
-			stores = append(stores, Store{Kind: strings.Replace(noun, "role", "user", 1), Name: name})
+			stores = append(stores, Store{Kind: strings.Replace(strings.ToLower(noun), "role", "user", 1), Name: name})
 		case mongoUsers && word == "user" && isIdentifier(noun):
-			stores = append(stores, Store{Kind: "user", Name: words[i+1]})
+			stores = append(stores, Store{Kind: "user", Name: noun})
 		case word == "rs.initiate":
 			stores = append(stores, Store{Kind: Cluster, Name: "MongoDB"})
 		}
@@ -74,21 +99,21 @@ func unqualified(name string) string { return name[strings.LastIndex(name, ".")+
 type query []string
 
 func (q query) from(keywords string) query {
-	i := slices.IndexFunc(q, func(word string) bool { return oneOf(strings.ToLower(word), keywords) })
-	if i < 0 {
-		return nil
+	if i := slices.IndexFunc(q, func(word string) bool { return oneOf(word, keywords) }); i >= 0 {
+		return q[i:]
 	}
-	return q[i:]
+	return nil
 }
 
-// after returns the name that follows the first of the keywords.
-func (q query) after(keywords string) string { return unqualified(at(q.from(keywords), 1)) }
-
-func (q query) mentions(words string) bool { return mentions(strings.Join(q, " "), words) }
+// after returns the word that follows the first of the keywords.
+func (q query) after(keywords string) string { return argv.At(q.from(keywords), 1) }
 
 // read returns the thing without which the query fails.
 func (q query) read() (Store, bool) {
-	if table := q.after("from"); isIdentifier(table) && !q.mentions("system_schema system. information_schema pg_ regclass show desc") {
+	relation := strings.ToLower(q.from("select").after("from"))
+	schema, _, _ := strings.Cut(relation, ".")
+	builtIn := oneOf(schema, "system system_schema information_schema performance_schema pg_catalog mysql sys dual now generate_series unnest")
+	if table := unqualified(q.from("select").after("from")); isIdentifier(table) && !builtIn && !strings.HasPrefix(relation, "pg_") {
 		return Store{Kind: "table", Name: table}, true
 	}
 	name := q.after("use keyspace")
@@ -96,31 +121,33 @@ func (q query) read() (Store, bool) {
 }
 
 // lookedUp returns the thing that the query seeks in a catalogue, which answers even if it is absent.
-func (q query) lookedUp(call Call) (Store, bool) {
-	name := cmp.Or(
-		q.from("where").after("keyspace_name table_name tablename datname schema_name rolname usename name"),
-		q.after("to_regclass like"),
-		grepped(call),
-	)
-	for _, kind := range []struct{ signs, name string }{
-		{"table regclass dt", "table"}, {"keyspace", "keyspace"}, {"database schemata", "database"}, {"pg_roles pg_user", "user"},
+func (q query) lookedUp(grepped string) (Store, bool) {
+	catalogue := unqualified(cmp.Or(q.after("show describe desc"), q.from("select").after("from")))
+	for _, kind := range []struct{ name, catalogues, columns string }{
+		{"table", "tables pg_tables pg_class columns", "table_name tablename relname name"},
+		{"keyspace", "keyspaces schema_keyspaces", "keyspace_name"},
+		{"database", "databases schemata pg_database", "datname schema_name name"},
+		{"user", "pg_roles pg_user pg_authid", "rolname usename"},
 	} {
-		if q.mentions(kind.signs) {
-			return Store{Kind: kind.name, Name: name}, call.inspected() && isIdentifier(name)
+		if oneOf(catalogue, kind.catalogues) || kind.name == "table" && len(q.from("to_regclass dt")) > 0 {
+			name := unqualified(cmp.Or(q.from("where").after(kind.columns), q.after("to_regclass like"), grepped))
+			return Store{Kind: kind.name, Name: name}, isIdentifier(name)
 		}
 	}
 	return Store{}, false
 }
 
-// grepped returns the one name that a pipeline searches the call's output for.
-func grepped(call Call) string {
-	for _, filter := range call.Filters {
-		if len(filter) > 1 && strings.HasSuffix(filter[0], "grep") {
-			o := parse(filter[1:], "")
-			if name := strings.Trim(strings.ReplaceAll(o.operand(0), `\b`, ""), "^$ "); !o.has("-v") && isIdentifier(name) {
-				return name
-			}
+// nothing returns what a lookup prints when it finds nothing.
+func (q query) nothing(empty []knowledge.Outcome) []knowledge.Outcome {
+	answers := map[string][]string{"count": {"0"}, "exists": {"f", "0"}}[strings.ToLower(q.after("select"))]
+	if len(empty) == 0 || len(answers) > 0 {
+		empty = nil
+		for _, answer := range answers {
+			empty = append(empty, knowledge.Outcome{Exit: []int{0}, Stdout: answer + "\n"})
 		}
 	}
-	return ""
+	if len(empty) == 0 {
+		return []knowledge.Outcome{{Exit: []int{0}}}
+	}
+	return empty
 }

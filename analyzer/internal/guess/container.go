@@ -1,0 +1,106 @@
+package guess
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/internal/tools"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// setup is a store that a run-once container sets up.
+type setup struct {
+	*Container
+	tools.Provision
+}
+
+// readSettings guesses what a container does with its store inside its image.
+func (g *guesser) readSettings(c *Container) {
+	migrates := slices.ContainsFunc(c.Provisions, func(p tools.Provision) bool { return p.Store.Kind == tools.Schema })
+	for _, provision := range c.Provisions {
+		if provision.Store.Kind != "" && !c.Pod.LongLived {
+			g.setups = append(g.setups, setup{c, provision})
+		}
+	}
+	if !c.Pod.LongLived && c.Main && (c.Opaque || migrates) {
+		g.add(Connections(g, c)...)
+	}
+	if c.Serves && hasWord(c.probeWords(), "leader") && c.electsLeader() {
+		g.add(Guess{By: LeaderProbe, Container: c, When: AtProbe, Need: &tools.Need{Kind: model.ForLeadership, Incidental: true}, At: c.probeSite()})
+	}
+	guess := Guess{By: UnknownProgram, Container: c, Provision: &tools.Provision{Store: tools.Store{Kind: tools.Schema}}, At: c.At.Key("image")}
+	setting, on := c.migrationSwitch(true)
+	_, off := c.migrationSwitch(false)
+	switch {
+	case migrates:
+		return
+	case on:
+		guess.By, guess.At = MigrationSetting, setting.At
+	case !c.Opaque || off || len(c.Needs) > 0 && !c.Main && !c.Serves:
+		return
+	case !c.Serves && speaksOfMigration(words(path.Base(c.image()))):
+		guess.By = MigrationSetting
+	case c.Serves && len(c.Spec.Command) > 0 && !slices.ContainsFunc(slices.Concat(c.Commands...), func(arg string) bool { return path.Ext(arg) == ".sh" }):
+		return // the image's own start-up script does not run
+	default:
+		guess.Remote = c.Serves
+	}
+	if g.add(guess); guess.By == MigrationSetting && !c.Pod.LongLived {
+		g.setups = append(g.setups, setup{c, *guess.Provision})
+	}
+}
+
+// Connections takes a container to need each of the release's stores that its settings name.
+func Connections(release Release, c *Container) []Guess {
+	var guesses []Guess
+	seen := map[model.Ref]bool{}
+	for _, need := range c.Needs {
+		if need.Kind == model.ForAnswer {
+			seen[release.Behind(c, need.Host).Ref] = true
+		}
+	}
+	for _, store := range Stores(release, c) {
+		if server := release.Behind(c, store.Host); server.Rendered && !seen[server.Ref] && !slices.Contains(server.Pods, c.Pod) {
+			seen[server.Ref] = true
+			guesses = append(guesses, Guess{
+				By: DatabaseSetting, Container: c, When: AtStart, Why: "which " + store.Name + " names", At: store.At,
+				Need: &tools.Need{Kind: model.ForAnswer, Host: store.Host, Incidental: true},
+			})
+		}
+	}
+	return guesses
+}
+
+// Gate guesses what holds up an init container that retries an unknown program.
+func Gate(c *Container) []Guess {
+	if c.Main || c.Serves || !slices.ContainsFunc(c.Pod.Containers, func(other *Container) bool { return other.Main && other.image() == c.image() }) {
+		return nil
+	}
+	return []Guess{{By: OwnProgramGate, Container: c, Need: &tools.Need{Kind: model.ForStore, Store: tools.Store{Kind: tools.Schema}}}}
+}
+
+// migrationSwitch finds a variable or a flag that tells the image to set up its database, or not to.
+func (c *Container) migrationSwitch(to bool) (Setting, bool) {
+	settings := slices.Clone(c.Variables)
+	for _, command := range c.Commands {
+		settings = append(settings, flagsOf(command, c.At)...)
+	}
+	for _, setting := range settings {
+		name, value := words(setting.Name), strings.ToLower(setting.Value)
+		on, off := hasWord([]string{value}, "true yes 1 on"), hasWord([]string{value}, "false no 0 off")
+		if hasWord(name, "skip disable* no") {
+			on, off = off, on
+		}
+		if to && hasWord(name[max(0, len(name)-1):], "mode") && hasWord([]string{value}, "init migrate") ||
+			(to && on || !to && off) && speaksOfMigration(name) && !hasWord(name, "wait check* post lock") {
+			return setting, true
+		}
+	}
+	return Setting{}, false
+}
+
+func (c *Container) electsLeader() bool {
+	return slices.ContainsFunc(slices.Concat(c.Commands...), func(arg string) bool { return hasWord(words(arg), "elect election") }) ||
+		slices.ContainsFunc(c.Settings(), func(s Setting) bool { return hasWord(words(s.Name), "elect election") && s.Value != "false" })
+}

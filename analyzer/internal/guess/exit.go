@@ -1,0 +1,59 @@
+package guess
+
+import (
+	"slices"
+
+	"github.com/waitlint/waitlint/analyzer/internal/tools"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// injector is an admission controller that adds a container to pods with a label or an annotation.
+type injector struct {
+	key, on string
+	// unless is the annotation with which that container lets the pod end.
+	unless string
+}
+
+func injectors() []injector {
+	return []injector{
+		{"sidecar.istio.io/inject", "true", "sidecar.istio.io/nativeSidecar"},
+		{"linkerd.io/inject", "enabled", "config.alpha.linkerd.io/proxy-enable-native-sidecar"},
+		{"dapr.io/enabled", "true", "dapr.io/enable-native-sidecar"},
+		{"vault.hashicorp.com/agent-inject", "true", "vault.hashicorp.com/agent-pre-populate-only"},
+	}
+}
+
+// readExit finds what likely keeps a run-once pod from ending.
+func (g *guesser) readExit(pod *Pod) {
+	template, path := pod.Object.Pod()
+	if pod.LongLived || len(pod.Containers) == 0 {
+		return
+	}
+	never := &tools.Need{Kind: model.ForExit}
+	for _, c := range pod.Containers {
+		if c.Main && len(template.Spec.Containers) > 1 && c.Opaque && c.Spec.ReadinessProbe != nil && c.Spec.LivenessProbe == nil && len(c.Spec.Ports) > 0 {
+			g.add(Guess{By: Sidecar, Container: c, When: AtExit, Need: never, Why: "looks like a server, and nothing stops it", At: c.At.Key("name")})
+		}
+	}
+	for _, injector := range injectors() {
+		asked := template.Annotations[injector.key] == injector.on || template.Labels[injector.key] == injector.on
+		if asked && template.Annotations[injector.unless] != "true" {
+			g.add(Guess{
+				By: Sidecar, Container: pod.Containers[len(pod.Containers)-1], When: AtExit, Need: never,
+				Why: "runs beside an injected sidecar, which never exits unless it is a native one",
+				At:  model.Site{Object: pod.Object, Path: path.Key("metadata"), Text: injector.key},
+			})
+		}
+	}
+}
+
+// MayStopSidecars reports whether a word of the pod's commands or variables speaks of stopping something.
+func MayStopSidecars(pod *Pod) bool {
+	return slices.ContainsFunc(pod.Containers, func(c *Container) bool {
+		said := slices.Concat(c.Commands...)
+		for _, variable := range c.Variables {
+			said = append(said, variable.Name)
+		}
+		return slices.ContainsFunc(said, func(text string) bool { return hasWord(words(text), "quit quitquitquit shutdown kill scuttle") })
+	})
+}

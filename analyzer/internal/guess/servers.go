@@ -1,0 +1,178 @@
+package guess
+
+import (
+	"path"
+	"slices"
+
+	"github.com/waitlint/waitlint/analyzer/internal/tools"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// linkServers links probed servers to the Jobs that set their stores up, where no command shows a wait.
+func (g *guesser) linkServers() {
+	var servers []*Container
+	byImage := map[string][]*Container{}
+	for _, pod := range g.pods {
+		for _, c := range pod.Containers {
+			if c.Main && pod.LongLived && len(c.probes()) > 0 {
+				servers, byImage[c.image()] = append(servers, c), append(byImage[c.image()], c)
+			}
+		}
+	}
+	l := linker{guesser: g, linked: map[link]bool{}}
+	for _, s := range g.setups {
+		switch s.Store.Kind {
+		case tools.Schema:
+			for _, c := range byImage[s.image()] {
+				l.linkSchema(s, c, servers)
+			}
+		case tools.Cluster, tools.URL, "table":
+		default:
+			l.linkNamed(s, servers)
+		}
+	}
+	for _, pod := range g.pods {
+		if c := pod.Containers; !pod.LongLived && len(c) > 0 && len(c[len(c)-1].Spec.Command)+len(c[len(c)-1].Spec.Args) == 0 {
+			l.linkSiblings(c[len(c)-1], servers)
+		}
+	}
+}
+
+type link struct {
+	server *Container
+	store  tools.Store
+	by     Heuristic
+}
+
+type linker struct {
+	*guesser
+	linked map[link]bool
+}
+
+// link adds a server's need, unless the Job waits for that server: its author then expects it to be ready first.
+func (l linker) link(job, server *Container, guess Guess) {
+	for _, c := range job.Pod.Containers {
+		if slices.ContainsFunc(c.Needs, func(need tools.Need) bool { return l.leadsTo(c, need, server.Pod) }) {
+			return
+		}
+	}
+	if key := (link{server, guess.Need.Store, guess.By}); !l.linked[key] {
+		guess.Container, guess.When, guess.At, guess.Need.Kind = server, AtProbe, server.probeSite(), model.ForStore
+		l.linked[key] = true
+		l.add(guess)
+	}
+}
+
+func (g *guesser) leadsTo(c *Container, need tools.Need, pod *Pod) bool {
+	if need.Kind == model.ForAnswer {
+		return slices.Contains(g.Behind(c, need.Host).Pods, pod)
+	}
+	return need.Kind == model.ForReadiness && (need.Object.Name == pod.Object.Name || need.Object.Selector != "")
+}
+
+// storesOf returns the servers on which a container sets a store up.
+func (g *guesser) storesOf(c *Container, host string) []Server {
+	if host != "" {
+		return []Server{g.Behind(c, host)}
+	}
+	var servers []Server
+	for _, store := range Stores(g, c) {
+		servers = append(servers, g.Behind(c, store.Host))
+	}
+	return servers
+}
+
+func overlap(a, b []Server) bool {
+	return slices.ContainsFunc(a, func(server Server) bool { return slices.ContainsFunc(b, server.same) })
+}
+
+func (p *Pod) sharesConfiguration(other *Pod) bool {
+	return slices.ContainsFunc(p.References, func(ref model.Ref) bool { return slices.Contains(other.References, ref) })
+}
+
+// linkSchema finds one image on one store in opposite modes: a Job that migrates, and a server.
+func (l linker) linkSchema(s setup, c *Container, servers []*Container) {
+	if !overlap(l.storesOf(c, ""), l.storesOf(s.Container, s.Host)) && !c.Pod.sharesConfiguration(s.Pod) {
+		return
+	}
+	guess := Guess{By: StrictServer, OfImage: true, Need: &tools.Need{Store: tools.Store{Kind: tools.Schema}}}
+	switch setting, off := c.migrationSwitch(false); {
+	case off:
+		guess.Why = "as " + setting.Name + " keeps it from setting that up itself"
+	case s.Strict:
+		guess.Why = "as a " + s.Store.Name + " server seldom starts without it"
+	case hasWord(c.probeWords(), "migrat* schema"):
+		guess.Why = "which its probe asks about"
+	default:
+		guess.By, guess.Why = SharedImage, "as it shares its image and database with a migration"
+	}
+	if guess.By == StrictServer || !c.probesOnlyLife() {
+		l.link(s.Container, c, guess)
+	}
+	stores := Stores(l, c)
+	for _, gateway := range servers {
+		if gateway.image() == c.image() || len(stores) == 0 || !hasWord(gateway.probeWords(), "ready* readiness") {
+			continue
+		}
+		for _, upstream := range gateway.addresses(func(setting Setting, _ tools.Address) bool { return hasWord(words(setting.Name), "upstream* backend*") }) {
+			if slices.Contains(l.Behind(gateway, upstream.Host).Pods, c.Pod) {
+				l.link(s.Container, gateway, Guess{
+					By: Upstream, Why: "as " + upstream.Name + " names a server that does", Need: &tools.Need{Host: stores[0].Host, Store: guess.Need.Store},
+				})
+			}
+		}
+	}
+}
+
+// probesOnlyLife reports whether the probes ask no more than that the process is up.
+func (c *Container) probesOnlyLife() bool {
+	said := c.probeWords()
+	return !hasWord(said, "ready* readiness") && (hasWord(said, "health* ping live*") || c.probes()[0].TCPSocket != nil)
+}
+
+// linkSiblings finds a Job that runs another image of the server's product, with its settings and no command.
+func (l linker) linkSiblings(job *Container, servers []*Container) {
+	if !job.Opaque || path.Dir(job.image()) == "." {
+		return
+	}
+	for _, c := range servers {
+		if c.image() != job.image() && path.Dir(c.image()) == path.Dir(job.image()) && c.Pod.sharesConfiguration(job.Pod) &&
+			overlap(l.storesOf(c, ""), l.storesOf(job, "")) {
+			l.link(job, c, Guess{By: SiblingImage, Why: "as it shares its settings and database with a Job of its product", Need: &tools.Need{Store: tools.Store{Kind: tools.Schema}}})
+		}
+	}
+}
+
+// linkNamed finds the servers whose settings name what a Job creates, and the store that creates it by itself.
+func (l linker) linkNamed(s setup, servers []*Container) {
+	var stores []Server
+	for _, need := range append([]tools.Need{{Kind: model.ForAnswer, Host: s.Host}}, s.Needs...) {
+		if need.Kind == model.ForAnswer && need.Host != "" && len(stores) == 0 {
+			stores = l.storesOf(s.Container, need.Host)
+		}
+	}
+	if len(stores) == 0 {
+		return
+	}
+	for _, pod := range stores[0].Pods {
+		for _, c := range pod.Containers {
+			_, named := c.configures(s.Store.Name, "")
+			if c.Main && (named || slices.ContainsFunc(c.Files, func(file File) bool { return slices.Contains(tools.Created(file.Content), s.Store) })) {
+				l.add(Guess{By: SelfSetup, Container: c, Provision: &tools.Provision{Store: s.Store}, At: c.At.Key("image")})
+			}
+		}
+	}
+	keys := map[string]string{
+		"bucket": "bucket*", "user": "user* pguser url uri dsn",
+		"database": "db* database* pgdatabase keyspace url uri dsn", "keyspace": "keyspace db* database",
+	}[s.Store.Kind]
+	for _, c := range servers {
+		if keys == "" || slices.Contains(stores[0].Pods, c.Pod) {
+			continue
+		}
+		setting, named := c.configures(s.Store.Name, keys)
+		if named && len(c.addresses(func(_ Setting, address tools.Address) bool { return l.Behind(c, address.Host).same(stores[0]) })) > 0 {
+			l.link(s.Container, c, Guess{By: NamedStore, Why: "which " + setting.Name + " names", Need: &tools.Need{Host: s.Host, Store: s.Store}})
+		}
+	}
+}

@@ -1,0 +1,104 @@
+package needs
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/waitlint/waitlint/analyzer/internal/guess"
+	"github.com/waitlint/waitlint/analyzer/internal/shell"
+	"github.com/waitlint/waitlint/analyzer/internal/tools"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// variable returns one of the container's own, or one that the kubelet sets for a Service. The
+// Service's name then stands for its address.
+func (r *Release) variable(c *container, name string) (string, bool) {
+	if value, ok := c.env[name]; ok {
+		return value, true
+	}
+	if name == "KUBERNETES_SERVICE_HOST" {
+		return tools.APIServer, true
+	}
+	if prefix, ok := strings.CutSuffix(name, "_SERVICE_HOST"); ok {
+		if service := c.local("Service", strings.ToLower(strings.ReplaceAll(prefix, "_", "-"))); r.Find(service) != nil {
+			c.linked[service] = true
+			return service.Name + ":" + shell.Unknown, true
+		}
+	}
+	return "", false
+}
+
+func (r *Release) readEnv(c *container) {
+	c.env, c.envSites, c.linked = map[string]string{}, map[string]model.Site{}, map[model.Ref]bool{}
+	for i, from := range c.spec.EnvFrom {
+		ref, _ := envFromRef(c, from)
+		data, object := r.data(ref)
+		c.openEnv = c.openEnv || object == nil
+		for key, value := range data {
+			c.env[from.Prefix+key], c.envSites[from.Prefix+key] = value, c.at("envFrom", fmt.Sprint(i))
+			if ref.Kind == "Secret" {
+				c.secrets = append(c.secrets, value)
+			}
+		}
+	}
+	for i, variable := range c.spec.Env {
+		value := c.expand(variable.Value)
+		if variable.ValueFrom != nil {
+			value = r.valueFrom(c, variable.ValueFrom)
+		}
+		c.env[variable.Name], c.envSites[variable.Name] = value, c.at("env", fmt.Sprint(i))
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.env)) {
+		c.seen.Variables = append(c.seen.Variables, guess.Setting{Name: name, Value: c.env[name], At: c.envSites[name]})
+	}
+}
+
+func (r *Release) valueFrom(c *container, from *corev1.EnvVarSource) string {
+	if from.FieldRef != nil && from.FieldRef.FieldPath == "metadata.namespace" {
+		return c.plan.Object.Namespace
+	}
+	ref, key, _ := keyRef(c, from)
+	data, _ := r.data(ref)
+	value, ok := data[key]
+	if !ok {
+		return shell.Unknown
+	}
+	if ref.Kind == "Secret" {
+		c.secrets = append(c.secrets, value)
+	}
+	return value
+}
+
+// expand replaces $(VAR) as the kubelet does: an unknown name stays, and $$ is a dollar sign.
+func (c *container) expand(text string) string {
+	const longest = 1 << 18
+	var out strings.Builder
+	for out.Len() < longest {
+		before, after, found := strings.Cut(text, "$")
+		out.WriteString(before)
+		if !found {
+			return out.String()
+		}
+		name, rest, closed := strings.Cut(strings.TrimPrefix(after, "("), ")")
+		if value, ok := c.env[name]; ok && closed && strings.HasPrefix(after, "(") {
+			out.WriteString(value)
+			text = rest
+		} else {
+			out.WriteByte('$')
+			text = strings.TrimPrefix(after, "$")
+		}
+	}
+	return shell.Unknown
+}
+
+func (c *container) expandAll(texts []string) []string {
+	expanded := make([]string, len(texts))
+	for i, text := range texts {
+		expanded[i] = c.expand(text)
+	}
+	return expanded
+}

@@ -1,0 +1,127 @@
+package needs
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/waitlint/waitlint/analyzer/knowledge"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// TestExamples runs the examples of the built-in tools and servers.
+func TestExamples(t *testing.T) {
+	check := func(entry knowledge.Entry, serves bool) {
+		for _, example := range entry.Examples {
+			got, want := exampleMeaning(t, example, serves), slices.Sorted(slices.Values(example.Means))
+			if !slices.Equal(got, want) {
+				t.Errorf("%s%s %s\n got: %q\nwant: %q", example.Run, example.Image, strings.Join(example.Args, " "), got, want)
+			}
+		}
+	}
+	for _, file := range knowledge.BuiltIn() {
+		for _, tool := range file.Tools {
+			check(tool.Entry, false)
+		}
+		for _, server := range file.Servers {
+			check(server.Entry, true)
+		}
+	}
+}
+
+// exampleWorkload puts a tool's example in a Job, and a server's in a StatefulSet.
+func exampleWorkload(example knowledge.Example, serves bool) *model.Object {
+	c := corev1.Container{
+		Name: "c", Image: cmp.Or(example.Image, "example"), Args: example.Args, VolumeMounts: []corev1.VolumeMount{{Name: "files", MountPath: "/files"}},
+	}
+	if example.Run != "" {
+		c.Command = []string{"bash", "-ec", example.Run}
+	}
+	for _, name := range slices.Sorted(maps.Keys(example.Env)) {
+		c.Env = append(c.Env, corev1.EnvVar{Name: name, Value: example.Env[name]})
+	}
+	probe := corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{}}
+	if strings.HasPrefix(example.Probe, "/") && !strings.Contains(example.Probe, " ") {
+		probe = corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Path: example.Probe}}
+	} else if example.Probe != "" {
+		probe = corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: []string{"bash", "-ec", example.Probe}}}
+	}
+	if serves {
+		c.ReadinessProbe = &corev1.Probe{ProbeHandler: probe}
+	}
+	files := corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: "files"}}
+	template := corev1.PodTemplateSpec{Spec: corev1.PodSpec{
+		Containers: []corev1.Container{c}, Volumes: []corev1.Volume{{Name: "files", VolumeSource: corev1.VolumeSource{ConfigMap: &files}}},
+	}}
+	if serves {
+		spec := appsv1.StatefulSetSpec{Replicas: new(int32(3)), ServiceName: "peers", Template: template}
+		return &model.Object{Ref: model.Ref{Kind: "StatefulSet", Namespace: "demo", Name: "example"}, Group: "apps", API: &appsv1.StatefulSet{Spec: spec}}
+	}
+	return &model.Object{Ref: model.Ref{Kind: "Job", Namespace: "demo", Name: "example"}, Group: "batch", API: &batchv1.Job{Spec: batchv1.JobSpec{Template: template}}}
+}
+
+// exampleMeaning lists what the entries make of an example, in the words of Example.Means.
+func exampleMeaning(t *testing.T, example knowledge.Example, serves bool) []string {
+	t.Helper()
+	workload := exampleWorkload(example, serves)
+	files := &model.Object{Ref: model.Ref{Kind: "ConfigMap", Namespace: "demo", Name: "files"}, API: &corev1.ConfigMap{Data: example.Files}}
+	release, err := Read([]*model.Object{workload, files}, Origin{Release: "rel", Chart: "shop", Namespace: "demo"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	plan, meanings := release.Plan(workload), []string{}
+	add := func(text string, evidence model.Evidence) {
+		if text = strings.TrimSpace(text); !evidence.Certain() {
+			text += "?"
+		}
+		meanings = append(meanings, text)
+	}
+	for _, need := range plan.Needs() {
+		if text := needMeaning(need); need.Heuristic == "" && need.Target != files.Ref {
+			add(text, max(need.Evidence, map[model.WaitKind]model.Evidence{model.ForUnknown: model.Proved}[need.Kind]))
+		}
+	}
+	for _, milestone := range plan.Milestones {
+		switch gives := milestone.Gives; {
+		case gives == nil || gives.Heuristic != "":
+		case gives.Creates.Kind != "":
+			add("creates "+gives.Creates.String(), gives.Evidence)
+		case gives.Store.Kind != "":
+			add("provides "+gives.Store.Kind+" "+gives.Store.Name, gives.Evidence)
+		}
+	}
+	if plan.containers[0].stopsSidecars {
+		meanings = append(meanings, "stops")
+	}
+	slices.Sort(meanings)
+	return slices.Compact(meanings)
+}
+
+func needMeaning(need *Need) string {
+	host, object := need.Target.Name, need.Target.String()
+	if need.Port != 0 {
+		host += fmt.Sprint(":", need.Port)
+	}
+	if need.Tolerant {
+		host += " while present"
+	}
+	if need.Selector != nil {
+		object += need.Selector.String()
+	}
+	if need.Target.Name == "peers" && need.Pod != "" {
+		return "needs quorum"
+	}
+	return map[model.WaitKind]string{
+		model.ForName: "resolve " + host, model.ForAnswer: "answer " + host, model.ForStore: "needs " + need.Store.Kind + " " + need.Store.Name,
+		model.ForObject: "exists " + object, model.ForStart: "started " + object, model.ForReadiness: "ready " + object,
+		model.ForCompletion: "complete " + object, model.ForDeletion: "gone " + object, model.ForExit: "endless", model.ForUnknown: "unresolved",
+		model.ForPermission: "may " + need.Access.Verb + " " + need.Access.Resource.Plural,
+	}[need.Kind]
+}

@@ -1,0 +1,67 @@
+package needs
+
+import (
+	"fmt"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+
+	"github.com/waitlint/waitlint/analyzer/internal/tools"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// readServer adds what known server software needs before it is ready, and what it sets up by itself.
+func (r *Release) readServer(c *container, probed []string) {
+	server := tools.Server{Image: c.spec.Image, Env: func(name string) string { return c.env[name] }, Calls: c.calls, Probes: probed}
+	for _, file := range c.seen.Files {
+		server.Files = append(server.Files, file.Content)
+	}
+	for _, reading := range r.table.ReadServer(server) {
+		evidence := reading.Evidence
+		// With no probe it is ready whenever it runs, if only between two crashes.
+		if len(c.probes()) == 0 && evidence != model.Declared {
+			evidence = model.Possible
+		}
+		for i, named := range reading.Needs {
+			if named.Kind == model.ForName && slices.ContainsFunc(reading.Needs[i:], func(other tools.Need) bool { return other.Kind == model.ForAnswer }) {
+				continue
+			}
+			if need := r.serverNeed(c, named); need != nil {
+				need.Evidence = evidence
+				if named.Likely {
+					need.Evidence = min(evidence, model.Indicated)
+				}
+				c.readiness = append(c.readiness, Milestone{Need: need})
+			}
+		}
+		for _, named := range reading.Provisions {
+			if provision := r.provision(c, named, reading.Evidence, c.at("image")); provision != nil {
+				if named.Store.Kind != tools.Schema && named.Host == "" {
+					provision.Store.Servers = []string{c.plan.Object.String()}
+				}
+				c.steps = append(c.steps, Milestone{Gives: provision})
+			}
+		}
+	}
+}
+
+func (r *Release) serverNeed(c *container, named tools.Need) *Need {
+	need := r.need(c, named, c.who())
+	if need == nil {
+		return nil
+	}
+	need.Explicit, need.Incidental, need.At = false, true, c.probeSite()
+	switch set, isSet := c.plan.Object.API.(*appsv1.StatefulSet); {
+	case named.Store.Kind == tools.Quorum && (!isSet || c.plan.Replicas < 2):
+		return nil
+	case named.Store.Kind == tools.Quorum:
+		need.Kind, need.Store = model.ForAnswer, Store{}
+		need.Target, need.Pod = c.local("Service", set.Spec.ServiceName), fmt.Sprintf("%s-%d", set.Name, c.plan.Replicas/2)
+		need.What = fmt.Sprintf("is not ready without a quorum, for which it has to reach pod %s of %s", need.Pod, need.Target)
+	case named.Kind == model.ForStore:
+		if need.What = "is not ready until " + c.describe(named.Store) + " is set up"; named.Store.Kind == tools.Cluster {
+			need.Store.Servers = []string{c.plan.Object.String()}
+		}
+	}
+	return need
+}

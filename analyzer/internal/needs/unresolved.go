@@ -1,0 +1,63 @@
+package needs
+
+import (
+	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/internal/guess"
+	"github.com/waitlint/waitlint/analyzer/internal/shell"
+	"github.com/waitlint/waitlint/analyzer/internal/tools"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// unexplained handles a call that waits, though no condition says for what. Its settings may, and
+// otherwise it leaves a note.
+func (cmd *command) unexplained(call *shell.Call) []Milestone {
+	c, read := cmd.container, cmd.read(call)
+	// A known client with no host uses a socket, unless a variable that cannot be seen names one.
+	hasTarget := !read.known || read.Waits || read.Unreadable || len(read.claims) > 0 ||
+		!shell.Known(strings.Join(call.Argv, "")) || c.openEnv && c.role == initContainer
+	if !read.Waits && !call.Retried || read.Local || !hasTarget || len(read.Provisions) > 0 {
+		return nil
+	}
+	verdict := cmd.script.Judge(call, func(other *shell.Call) []shell.Outcome {
+		if other != call {
+			return nil
+		}
+		return tools.Failure()
+	})
+	if !verdict.Undecided && (!verdict.Held || verdict.Evidence == model.Possible && !read.Waits) {
+		return nil
+	}
+	var guesses []guess.Guess
+	if verdict.Held && !verdict.Conditional && verdict.Evidence >= model.Indicated && !c.serves() && shell.Known(call.Argv[0]) {
+		if guesses = guess.Connections(cmd.release.guessView(), c.seen); call.Retried && !read.known {
+			guesses = append(guesses, guess.Gate(c.seen)...)
+		}
+	}
+	var steps []Milestone
+	for _, guessed := range guesses {
+		if guessed.At.Object == nil {
+			guessed.At = cmd.siteOf(call, "")
+		}
+		steps = append(steps, cmd.release.guessedSteps(c, guessed)...)
+		c.seen.Needs = append(c.seen.Needs, *guessed.Need)
+	}
+	if program := tools.ProgramName(call.Argv); len(steps) == 0 {
+		if !shell.Known(program) || c.secret(program) {
+			program = "a command"
+		}
+		cmd.leaveUnresolved(call, "waits until "+program+" succeeds")
+	}
+	return steps
+}
+
+func (cmd *command) leaveUnresolved(call *shell.Call, what string) {
+	const most = 20 // a script that was given up may have any number
+	if plan := cmd.container.plan; len(plan.unresolved) < most {
+		site := cmd.site(call)
+		if len(call.Argv) > 0 {
+			site = cmd.siteOf(call, "")
+		}
+		plan.unresolved = append(plan.unresolved, &Need{Kind: model.ForUnknown, Explicit: true, Who: cmd.who, What: what, At: site})
+	}
+}

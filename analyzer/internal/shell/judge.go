@@ -1,0 +1,120 @@
+package shell
+
+import (
+	"slices"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Oracle returns every way in which a call can end in some world, or nothing for a call that
+// the world does not bear on.
+type Oracle func(*Call) []Outcome
+
+// Outcome is one way for a call to end. Its text may hold Unknown.
+type Outcome struct {
+	Exit           Status
+	Hangs          bool
+	Stdout, Stderr string
+	// Rare marks an outcome that cannot be ruled out, though the script's author hardly expects it.
+	Rare bool
+}
+
+// Verdict says what becomes of a script in a world.
+type Verdict struct {
+	// Held says that the world keeps the script from succeeding, as surely as Evidence says:
+	// Proved if no run succeeds, Indicated if no usual one does, and Possible if one succeeds
+	// only by way of a test that could not be decided.
+	Held     bool
+	Evidence model.Evidence
+	// Conditional says that the script is held only if it gets to the call, and it may not.
+	Conditional bool
+	// Undecided says that the script could not be followed.
+	Undecided bool
+	// At is the last call that the world bears on.
+	At *Call
+
+	first   *Call
+	reached map[*Call]bool
+}
+
+// Reaches reports whether the script still gets to a call.
+func (v Verdict) Reaches(call *Call) bool { return call.clock < v.first.clock || v.reached[call] }
+
+// Judge runs the script in the oracle's world, which bears on no call before the first.
+func (s *Script) Judge(first *Call, oracle Oracle) Verdict {
+	if len(s.successes) == 0 {
+		return Verdict{Undecided: true, At: first}
+	}
+	verdict, strict := s.try(first, oracle, false)
+	if verdict.Evidence == model.Proved || verdict.Undecided {
+		return verdict
+	}
+	if strict.metRare || strict.ambiguous {
+		verdict, _ = s.try(first, oracle, true)
+		verdict.Evidence = min(verdict.Evidence, model.Indicated)
+	}
+	if verdict.Conditional && !s.leadsOn(first, oracle) {
+		return Verdict{}
+	}
+	return verdict
+}
+
+// Passes reports whether a usual run can get past the calls that the oracle answers for.
+func (s *Script) Passes(first *Call, oracle Oracle) bool {
+	r := s.newRun(first, oracle, true)
+	return slices.ContainsFunc(r.start(), func(end state) bool { return end.touched && s.isSuccess(end, true) })
+}
+
+// leadsOn tells a wait from a call on the way to a failure, such as one that prints logs.
+func (s *Script) leadsOn(first *Call, oracle Oracle) bool {
+	return s.Passes(first, func(call *Call) []Outcome {
+		if len(oracle(call)) == 0 {
+			return nil
+		}
+		return []Outcome{anyOutcome()}
+	})
+}
+
+func anyOutcome() Outcome { return Outcome{Exit: Unsure, Stdout: Unknown, Stderr: Unknown} }
+
+func (s *Script) newRun(first *Call, oracle Oracle, usual bool) *run {
+	r := &run{script: s, oracle: oracle, usual: usual, first: first, at: first, reached: map[*Call]bool{}}
+	// Up to the first call, the run is the survey over again, unless that told shells apart.
+	r.resumes = !usual || !s.survey.ambiguous
+	return r
+}
+
+func (s *Script) try(first *Call, oracle Oracle, usual bool) (Verdict, *run) {
+	r := s.newRun(first, oracle, usual)
+	var stopped, avoided, slipped, passed bool
+	for _, end := range r.start() {
+		switch succeeds := s.isSuccess(end, usual); {
+		case !succeeds:
+			stopped = stopped || end.touched
+		case !end.touched:
+			avoided = true
+		case end.doubtful:
+			slipped = true
+		default:
+			passed = true
+		}
+	}
+	verdict := Verdict{Held: true, At: r.at, first: first, reached: r.reached}
+	switch {
+	case r.exhausted():
+		return Verdict{Undecided: true, At: first}, r
+	case passed || !stopped:
+		return Verdict{}, r
+	case slipped:
+	case avoided || r.guessed || s.Unread != "":
+		verdict.Evidence, verdict.Conditional = model.Indicated, avoided
+	default:
+		verdict.Evidence = model.Proved
+	}
+	return verdict, r
+}
+
+// isSuccess counts work without end as one where that is what the container is there for.
+func (s *Script) isSuccess(end state, usual bool) bool {
+	return end.succeeds() || end.flow == parked && (s.Endless || s.container.Serves || !end.touched && !usual)
+}

@@ -1,0 +1,247 @@
+package tools
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/waitlint/waitlint/analyzer/internal/argv"
+	"github.com/waitlint/waitlint/analyzer/internal/shell"
+	"github.com/waitlint/waitlint/analyzer/knowledge"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// use is one call of a tool, in the mode that fits it.
+type use struct {
+	view
+	knowledge.Behavior
+	Reading
+	call *shell.Call
+	// product is the entry's name, and image that of the container.
+	product, image string
+	// server is the first host that the call names.
+	server Address
+}
+
+// readerNamed returns the Go code for a tool that data cannot describe.
+func readerNamed(name string) func(*use) {
+	return map[string]func(*use){
+		"curl": readCurl, "wget": readWget, "nslookup": readNslookup,
+		"kubectl": readKubectl, "k8s-wait-for": readK8sWaitFor, "kubernetes-entrypoint": readKubernetesEntrypoint,
+	}[name]
+}
+
+func (t tool) read(call *shell.Call, args []string, image string) (Reading, bool) {
+	u, ok := t.use(call, args)
+	if !ok {
+		return Reading{}, false
+	}
+	u.image, u.Evidence = image, t.evidence
+	if u.Likely {
+		u.Evidence = model.Indicated
+	}
+	if u.Has("--help") || slices.Equal(args, []string{"--version"}) {
+		return Reading{Evidence: u.Evidence, Local: true}, true
+	}
+	u.readCommand()
+	if u.Reading.Local = u.Behavior.Local; !u.Behavior.Local {
+		u.Reading.Waits, u.StopsSidecars = u.Behavior.Waits, u.Stops
+		// A word that is not known could be the one that makes it exit.
+		u.Program.Endless, u.Program.Guessed = u.Endless, u.Endless && (u.Likely || !shell.Known(strings.Join(args, "")))
+		if read := readerNamed(t.Reader); read != nil {
+			read(u)
+		} else {
+			u.readBehavior()
+		}
+	}
+	works := t.Reader != "" || u.Stops || u.Endless || len(u.Host)+len(u.Hosts)+len(u.Behavior.Needs)+len(u.Provides) > 0
+	wraps := (u.Runs != "" || len(u.Behavior.Script) > 0) && (!works || u.Behavior.Local)
+	if runs := len(u.Program.Runs) > 0 || u.Program.Script != ""; wraps && runs {
+		u.Program.Wraps, u.Program.Retries = true, u.Behavior.Waits && !u.Behavior.Local
+	} else if wraps && !u.Behavior.Local {
+		return Reading{}, false // what it runs by default is not known
+	}
+	return u.Reading, true
+}
+
+func (t tool) use(call *shell.Call, args []string) (*use, bool) {
+	modes := t.Modes
+	if len(modes) == 0 {
+		modes = []knowledge.Mode{{}}
+	}
+	valued := slices.Concat(t.Options, optionsIn(t.Behavior))
+	for _, mode := range modes {
+		valued = append(valued, optionsIn(mode.Behavior)...)
+	}
+	for _, mode := range modes {
+		u := &use{Behavior: refined(t.Behavior, mode.Behavior), call: call, product: t.Name}
+		u.view = view{Line: argv.Parse(args, valued...), env: call.Env, filters: call.Filters}
+		if n := position(u.Runs); n > 0 {
+			u.Line = argv.ParseUntil(n, args, valued...)
+		} else if u.Runs == "" && t.Reader == "" {
+			u.Operands = append(u.Operands, u.Rest...)
+		}
+		// A wrapper's mode may go by the command's first word.
+		if u.words = u.Rest[:min(1, len(u.Rest))]; u.fits(mode.Condition) {
+			return u, true
+		}
+	}
+	return nil, false
+}
+
+// optionsIn lists the options that a behavior reads a value from.
+func optionsIn(b knowledge.Behavior) []string {
+	fields := slices.Concat(b.Host, b.Hosts, b.Port, b.Statements, b.Script)
+	for _, thing := range slices.Concat(b.Needs, b.Provides) {
+		fields = slices.Concat(fields, thing.Name, thing.Namespace)
+	}
+	var options []string
+	for _, field := range fields {
+		if strings.HasPrefix(string(field), "-") {
+			options = append(options, string(field))
+		}
+	}
+	return options
+}
+
+func refined(base, mode knowledge.Behavior) knowledge.Behavior {
+	return knowledge.Behavior{
+		Host: or(mode.Host, base.Host), Hosts: or(mode.Hosts, base.Hosts), Port: or(mode.Port, base.Port),
+		Needs: or(mode.Needs, base.Needs), Provides: or(mode.Provides, base.Provides),
+		Statements: or(mode.Statements, base.Statements), Script: or(mode.Script, base.Script), Runs: cmp.Or(mode.Runs, base.Runs),
+		Fails: knowledge.Failures{
+			Absent: or(mode.Fails.Absent, base.Fails.Absent), Unready: or(mode.Fails.Unready, base.Fails.Unready),
+			Missing: or(mode.Fails.Missing, base.Fails.Missing), Empty: or(mode.Fails.Empty, base.Fails.Empty),
+		},
+		Resolves: mode.Resolves || base.Resolves, Waits: mode.Waits || base.Waits, Local: mode.Local || base.Local,
+		Endless: mode.Endless || base.Endless, Stops: mode.Stops || base.Stops, Likely: mode.Likely || base.Likely,
+		Anyway: mode.Anyway || base.Anyway,
+	}
+}
+
+// or lets a mode clear a list by giving an empty one.
+func or[T any](list, fallback knowledge.List[T]) knowledge.List[T] {
+	if list == nil {
+		return fallback
+	}
+	return list
+}
+
+func (u *use) readCommand() {
+	if u.Runs != "" {
+		u.Program.Runs = u.Rest
+	}
+	u.Program.Script, u.Program.Anyway = argv.At(u.first(u.Behavior.Script), 0), u.Anyway
+}
+
+func (u *use) readBehavior() {
+	if text := u.hostText(); text != "" {
+		// A list within one value is a choice, of which the client needs only one.
+		u.dial(text, len(Addresses(text)) > 1)
+	}
+	for _, list := range u.all(u.Hosts) {
+		for text := range strings.SplitSeq(list, ",") {
+			u.dial(text, false)
+		}
+	}
+	for _, thing := range u.Behavior.Needs {
+		u.needThing(thing)
+	}
+	for _, thing := range u.Provides {
+		u.provideThing(thing)
+	}
+	if len(u.Statements) > 0 {
+		u.readStatements(u.all(u.Statements))
+	}
+}
+
+// hostText returns the value that names the server. An operand that can be no host is passed over.
+func (u *use) hostText() string {
+	for _, field := range u.Host {
+		for _, text := range u.values(field) {
+			if text != "" && (position(field) == 0 || len(Addresses(text)) > 0 || IsLocal(text) || !shell.Known(text)) {
+				return text
+			}
+		}
+	}
+	return ""
+}
+
+// dial adds the needs of a connection: that the name resolves, and that something answers.
+func (u *use) dial(text string, likely bool) {
+	found := Addresses(text)
+	if len(found) == 0 {
+		u.Unreadable = u.Unreadable || !shell.Known(text) && !IsLocal(text)
+		u.Reading.Local = len(u.Reading.Needs) == 0 && !u.Unreadable
+		return
+	}
+	address := found[0]
+	if address.Port == 0 && shell.Known(text) {
+		address.Port, _ = strconv.Atoi(argv.At(u.first(u.Port), 0))
+	}
+	if u.Reading.Local = false; u.server.Host == "" {
+		u.server = address
+	}
+	u.need(Need{Kind: model.ForName, Host: address.Host, Likely: likely, Unmet: outcomes(u.Fails.Absent, address, "")})
+	if !u.Resolves {
+		u.need(Need{Kind: model.ForAnswer, Host: address.Host, Port: address.Port, Likely: likely, Unmet: outcomes(u.Fails.Unready, address, "")})
+	}
+}
+
+func isAPIKind(kind string) bool { return unicode.IsUpper(rune(kind[0])) }
+
+func (u *use) needThing(thing knowledge.Thing) {
+	for _, name := range u.names(thing) {
+		unmet := outcomes(or(thing.Fails, u.Fails.Missing), u.server, name)
+		if !isAPIKind(thing.Kind) {
+			u.need(Need{Kind: model.ForStore, Host: u.server.Host, Store: Store{thing.Kind, name, thing.Versioned}, Unmet: unmet})
+			continue
+		}
+		object := Object{Resource: thing.Kind, Namespace: argv.At(u.first(thing.Namespace), 0), Name: name}
+		u.need(Need{Kind: model.ForPermission, Verb: "get", Object: object, Incidental: true, Unmet: Failure()})
+		u.need(Need{Kind: model.ForObject, Object: object, Unmet: unmet})
+	}
+}
+
+func (u *use) provideThing(thing knowledge.Thing) {
+	for _, name := range u.names(thing) {
+		if !isAPIKind(thing.Kind) {
+			u.provide(Provision{Host: u.server.Host, Store: Store{Kind: thing.Kind, Name: name}, Strict: thing.Strict})
+			continue
+		}
+		namespace := argv.At(u.first(thing.Namespace), 0)
+		u.need(Need{Kind: model.ForPermission, Verb: "create", Object: Object{Resource: thing.Kind, Namespace: namespace}, Incidental: true, Unmet: Failure()})
+		u.provide(Provision{Creates: Object{Resource: thing.Kind, Namespace: namespace, Name: name}})
+	}
+}
+
+// names returns the things of a kind that the call names.
+func (u *use) names(thing knowledge.Thing) []string {
+	if len(thing.Name) == 0 {
+		return []string{u.product}
+	}
+	var names []string
+	for _, list := range u.first(thing.Name) {
+		for text := range strings.SplitSeq(list, ",") {
+			if name := nameIn(thing.Kind, strings.TrimSpace(text)); isIdentifier(name) || isAPIKind(thing.Kind) && name != "" {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// nameIn takes a thing's name out of a connection string, a path in an object store, or name:settings.
+func nameIn(kind, text string) string {
+	switch {
+	case kind == "bucket" && strings.Contains(text, "/"):
+		return argv.At(strings.Split(strings.Replace(text, "://", "/", 1), "/"), 1)
+	case len(ConnectionStrings([]string{text})) > 0:
+		found, _ := parseAddress(text)
+		return map[string]string{"database": found.Path, "user": found.User}[kind]
+	}
+	name, _, _ := strings.Cut(text, ":")
+	return name
+}

@@ -1,0 +1,79 @@
+package tools
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/waitlint/waitlint/analyzer/internal/argv"
+	"github.com/waitlint/waitlint/analyzer/internal/shell"
+	"github.com/waitlint/waitlint/analyzer/knowledge"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Server is a long-lived container, as far as its readiness is concerned.
+type Server struct {
+	Image string
+	Env   func(name string) string
+	Calls []*shell.Call
+	// Files holds the content of its mounted files, and Probes the paths and the scripts of its probes.
+	Files, Probes []string
+}
+
+type server struct {
+	*knowledge.Server
+	evidence model.Evidence
+}
+
+// ReadServer returns what each entry that fits says: what the server needs in order to be ready,
+// and what it sets up by itself.
+func (t *Table) ReadServer(s Server) []Reading {
+	fileWords := sync.OnceValue(func() []string { return wordsOf(s.Files) })
+	var readings []Reading
+	for _, entry := range t.servers {
+		runs := func(call *shell.Call) bool {
+			return slices.ContainsFunc(entry.Commands, func(pattern string) bool { return matches(pattern, path.Base(call.Argv[0])) })
+		}
+		call := slices.IndexFunc(s.Calls, runs)
+		if call < 0 && !namesImage(entry.Images, s.Image) {
+			continue
+		}
+		u := &use{product: entry.Name, Behavior: knowledge.Behavior{Host: entry.Host, Resolves: entry.Resolves, Needs: entry.Needs, Provides: entry.Provides}}
+		var args []string
+		for i, c := range s.Calls {
+			if call < 0 || runs(c) {
+				args, call = append(args, c.Argv[1:]...), min(call, i)
+			}
+		}
+		u.view = view{Line: argv.Parse(args, slices.Concat(entry.Options, optionsIn(u.Behavior))...), env: s.Env}
+		if len(entry.When)+len(entry.Unless) > 0 {
+			u.words = fileWords()
+		}
+		probe := view{env: s.Env, words: wordsOf(s.Probes)}
+		if !u.fits(entry.Condition) || probe.says(entry.Unless) {
+			continue
+		}
+		if u.Evidence = entry.evidence; entry.Likely {
+			u.Evidence = model.Indicated
+		}
+		if u.readBehavior(); len(entry.Probe) > 0 && !probe.says(entry.Probe) {
+			u.Reading.Needs = nil
+		}
+		readings = append(readings, u.Reading)
+	}
+	return readings
+}
+
+// wordsOf splits texts into words, and gives key=value both whole and in its parts.
+func wordsOf(texts []string) []string {
+	var words []string
+	for _, text := range texts {
+		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'`:,;?&|(){}[]", r) }) {
+			if words = append(words, word); strings.Contains(word, "=") {
+				words = append(words, strings.Split(word, "=")...)
+			}
+		}
+	}
+	return words
+}
