@@ -2,6 +2,7 @@ package needs
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -53,11 +54,11 @@ func meaning(t *testing.T, c controller, example knowledge.ObjectExample) []stri
 		lines = append(lines, map[bool]string{false: "makes ", true: "owns "}[step.Gives.Owned]+step.Gives.Creates.String())
 	}
 	if need := release.Plan(object).Finalizer; need != nil {
-		line := "finalizer " + c.Finalizer.Name
+		words := []string{"finalizer", c.Finalizer.Name}
 		for _, owner := range need.finalizer.owners {
-			line += " by " + owner.Target.String()
+			words = append(words, "by", owner.Target.String())
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(words, " "))
 	}
 	return lines
 }

@@ -32,7 +32,7 @@ func (r *Release) kindNamed(resource tools.Resource) (schema.GroupKind, bool) {
 	for _, object := range slices.Concat(r.Objects, r.CRDs) {
 		kind, names := crd.KindOf(object), []string(nil)
 		if definition, ok := crd.Read(object); ok {
-			kind, names = definition.GroupKind, append(definition.ShortNames, definition.Plural)
+			kind, names = definition.GroupKind, slices.Concat(definition.ShortNames, []string{definition.Plural})
 		}
 		named := slices.ContainsFunc(append(names, tools.Plural(kind.Kind)), func(name string) bool {
 			return name == resource.Plural || tools.Plural(name) == resource.Plural

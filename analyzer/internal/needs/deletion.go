@@ -125,40 +125,63 @@ func containsOne(list []string, wanted ...string) bool {
 // commands do not show: strip the finalizer, delete the object in good time, or stop the pods
 // that have a claim. It returns the stage from which that holds.
 func (r *Release) MayFree(p *Plan, need *Need) (Stage, bool) {
-	if !p.HasPods() || p.LongLived {
+	switch {
+	case !p.HasPods() || p.LongLived:
 		return Exists, false
+	case need.finalizer == nil:
+		return Networked, r.mayStop(p, need.Target.Namespace)
 	}
-	opaque := slices.ContainsFunc(p.containers, func(c *container) bool { return c.opaque })
-	written := p.requests("patch", "delete")
-	if need.finalizer == nil {
-		stops := slices.ContainsFunc(p.Milestones, func(m Milestone) bool { return m.Gives != nil && m.Gives.Stops != nil })
-		return Networked, slices.ContainsFunc([]string{"deployments", "statefulsets"}, func(plural string) bool {
-			resource := tools.ResourceNamed(plural)
-			scale := resource
-			scale.Plural += "/scale"
-			return (opaque || !stops && slices.Contains(written, plural)) &&
-				(r.may(p, resource, need.Target.Namespace, "patch", "update", "delete") || r.may(p, scale, need.Target.Namespace, "patch", "update"))
-		})
-	}
-	resource := need.finalizer.resource
-	if !opaque && len(written) > 0 && !slices.ContainsFunc(written, func(plural string) bool {
+	resource, namespace := need.finalizer.resource, need.Target.Namespace
+	patched, deleted := p.requests("patch"), p.requests("delete")
+	// Where no request was understood, the names were likely found at run time.
+	unseen := p.opaque() || len(patched)+len(deleted) == 0
+	concerned := func(plural string) bool {
 		kind, known := r.kindNamed(tools.Resource{Plural: plural})
 		return kind.Kind == resource.Kind || !known && tools.ResourceNamed(plural).Kind == ""
-	}) {
-		return Exists, false // it is busy with other kinds
 	}
-	onlyDeletes := !opaque && len(written) > 0 && len(p.requests("patch")) == 0
-	if !onlyDeletes && r.may(p, resource, need.Target.Namespace, "patch", "update") {
+	if (unseen || slices.ContainsFunc(patched, concerned)) && r.may(p, resource, namespace, "patch", "update") {
 		return Networked, true
 	}
-	return Complete, r.may(p, resource, need.Target.Namespace, "delete", "deletecollection")
+	simulated := p.count(func(provision *Provision) bool { return provision.Deletes != nil && r.hasKind(provision.Deletes.Target.Kind) })
+	unseen = unseen || slices.ContainsFunc(deleted, concerned) && simulated < len(deleted)
+	return Complete, unseen && r.may(p, resource, namespace, "delete", "deletecollection")
 }
 
-// requests lists the resources on which a pod's commands use one of the verbs.
-func (p *Plan) requests(verbs ...string) []string {
+func (r *Release) hasKind(kind string) bool {
+	return len(r.byKind[kind]) > 0 || tools.ResourceNamed(kind).Kind != ""
+}
+
+func (r *Release) mayStop(p *Plan, namespace string) bool {
+	scales := p.count(func(provision *Provision) bool { return provision.Stops != nil }) > 0
+	return slices.ContainsFunc([]string{"deployments", "statefulsets"}, func(plural string) bool {
+		resource := tools.ResourceNamed(plural)
+		scale := resource
+		scale.Plural += "/scale"
+		unseen := p.opaque() || !scales && slices.Contains(p.requests("patch"), plural)
+		return unseen && (r.may(p, resource, namespace, "patch", "update", "delete") || r.may(p, scale, namespace, "patch", "update"))
+	})
+}
+
+// opaque reports whether a pod runs a program that is not known.
+func (p *Plan) opaque() bool {
+	return slices.ContainsFunc(p.containers, func(c *container) bool { return c.opaque })
+}
+
+func (p *Plan) count(fits func(*Provision) bool) int {
+	n := 0
+	for _, milestone := range p.Milestones {
+		if milestone.Gives != nil && fits(milestone.Gives) {
+			n++
+		}
+	}
+	return n
+}
+
+// requests lists the resources on which a pod's commands use a verb.
+func (p *Plan) requests(verb string) []string {
 	var plurals []string
 	for _, need := range p.Needs() {
-		if slices.Contains(verbs, need.Access.Verb) {
+		if need.Access.Verb == verb {
 			plurals = append(plurals, need.Access.Resource.Plural)
 		}
 	}

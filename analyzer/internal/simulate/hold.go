@@ -1,0 +1,132 @@
+package simulate
+
+import (
+	"slices"
+
+	batchv1 "k8s.io/api/batch/v1"
+
+	"github.com/waitlint/waitlint/analyzer/internal/needs"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// hold is why an object does not go, or why a claim is not free.
+type hold struct {
+	// path leads from the object that is waited for to the one with the finalizer.
+	path []*instance
+	// by is the controller that has gone, or the workload with the mount.
+	by    *instance
+	mount *needs.Mount
+}
+
+// keeps returns what keeps a deleted object in the cluster, or nil.
+func (w *world) keeps(victim *instance) *hold {
+	need := victim.plan.Finalizer
+	var h *hold
+	switch {
+	case w.Floor.Certain() && !need.Evidence.Certain():
+	case victim.plan.Container():
+		for _, inner := range w.terminating {
+			if h == nil && inner != victim && needs.Contains(victim.Object, inner.Object) {
+				h = w.keeps(inner)
+			}
+		}
+	case victim.plan.Claim():
+		h = w.mounted(need, func(*instance) bool { return true })
+	default:
+		h = w.orphaned(need)
+	}
+	if h != nil {
+		h.path = slices.Insert(h.path, 0, victim)
+	}
+	return h
+}
+
+// orphaned returns a hold if the release had a controller for a finalizer, and has none left.
+func (w *world) orphaned(need *needs.Need) *hold {
+	var gone *instance
+	for provider := range w.providers(need) {
+		if w.live[provider.Object.ID()] != nil {
+			return nil
+		}
+		if removed := w.removed[provider.Object.ID()]; gone == nil && removed != nil && removed.removal.By != model.ByFailure {
+			gone = removed
+		}
+	}
+	if gone == nil || w.mayBeFreed(need) {
+		return nil
+	}
+	return &hold{by: gone}
+}
+
+// mounted returns a hold if one of the workloads that count has a pod with the claim that a need is about.
+func (w *world) mounted(need *needs.Need, counts func(*instance) bool) *hold {
+	for _, release := range w.releases {
+		for _, mount := range release.Mounts(need) {
+			user := w.live[mount.Workload().ID()]
+			if user == nil || user.Object != mount.Workload() || user.stopped || expires(user.Object) || !counts(user) {
+				continue
+			}
+			scheduled := slices.ContainsFunc(user.pods, func(p *pod) bool { return p.visiblyAt(needs.Scheduled) })
+			if scheduled && (!user.plan.LongLived || !w.mayBeFreed(need)) {
+				return &hold{by: user, mount: &mount}
+			}
+		}
+	}
+	return nil
+}
+
+func expires(object *model.Object) bool {
+	job, ok := object.API.(*batchv1.Job)
+	return ok && job.Spec.TTLSecondsAfterFinished != nil
+}
+
+// mayBeFreed reports whether a Job of this turn may have cleared the way, unseen.
+func (w *world) mayBeFreed(need *needs.Need) bool {
+	return slices.ContainsFunc(w.instances, func(job *instance) bool {
+		if job.turn != w.turn || len(job.pods) == 0 {
+			return false
+		}
+		stage, may := job.release.MayFree(job.plan, need)
+		return may && job.pods[0].at(stage)
+	})
+}
+
+// holding returns what keeps a pod from a need for something to be gone or free, or nil.
+func (w *world) holding(p *pod, need *needs.Need) *hold {
+	switch {
+	case need.Kind == model.ForRelease:
+		// Pods that are created together race for the claim, and the Job may well win.
+		return w.mounted(need, func(user *instance) bool {
+			return user.plan.LongLived && (user.turn < w.turn || slices.ContainsFunc(user.pods, func(other *pod) bool { return other.born < p.born }))
+		})
+	case w.Floor.Certain(): // the deletion may hang on a condition
+		return nil
+	}
+	for _, victim := range w.terminating {
+		if need.Names(victim.Object) {
+			if h := w.keeps(victim); h != nil {
+				return h
+			}
+		}
+	}
+	if slices.ContainsFunc(p.plan.Milestones, func(m needs.Milestone) bool {
+		return m.Gives != nil && m.Gives.Deletes != nil && m.Gives.Deletes.Target == need.Target
+	}) {
+		return w.mounted(need, func(*instance) bool { return true }) // the claims that a StatefulSet makes are no objects here
+	}
+	return nil
+}
+
+// explainHold completes a stall that ends at a hold.
+func (w *world) explainHold(stall *model.Stall, h *hold) {
+	for _, victim := range h.path {
+		wait := w.view(&pod{owner: victim, plan: victim.plan}, victim.plan.Finalizer)
+		stall.Waits, stall.Blocked = append(stall.Waits, wait), append(stall.Blocked, victim.Object)
+		stall.Floor = min(stall.Floor, wait.Evidence)
+	}
+	stall.Cause, stall.Provider, stall.Removal = model.Removed, &h.by.Placement, &h.by.removal
+	if h.mount != nil {
+		stall.Cause, stall.Removal = model.Held, nil
+		stall.Provision = &model.Link{Message: "mounts " + h.mount.Claim.String(), At: h.mount.At}
+	}
+}
