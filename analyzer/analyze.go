@@ -19,6 +19,7 @@ func Analyze(ctx context.Context, chart *Chart, options Options) (*Result, error
 	if chart.loaded.IsLibrary() {
 		return &Result{Status: Skipped, Reason: "a library chart cannot be installed"}, nil
 	}
+	config.Render = config.Render.Adopting(ctx, chart.loaded, true).Adopting(ctx, config.From, false)
 	analysis, err := runFilling(ctx, chart, &config, options.Values)
 	if incomplete := (*pipeline.IncompleteError)(nil); errors.As(err, &incomplete) {
 		return &Result{Status: Skipped, Reason: "it does not render " + without(incomplete.Missing), Missing: incomplete.Missing}, nil

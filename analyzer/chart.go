@@ -31,9 +31,20 @@ func Load(path string, options LoadOptions) (*Chart, error) {
 	return wrap(load.Open(path, load.Options(options)))
 }
 
-// ReadManifests reads manifests that are already rendered. Locations are lines of that input.
+// ReadManifests reads manifests that are already rendered: YAML, JSON, or the output of
+// `helm get all`. Locations are lines of that input.
 func ReadManifests(name string, input io.Reader) (*Chart, error) {
 	return wrap(load.Manifests(name, input))
+}
+
+// JoinManifests makes one release of several results of ReadManifests, such as those for
+// `helm get manifest` and `helm get hooks`.
+func JoinManifests(first *Chart, more ...*Chart) (*Chart, error) {
+	parts := []*load.Chart{first.loaded}
+	for _, part := range more {
+		parts = append(parts, part.loaded)
+	}
+	return wrap(load.Join(parts))
 }
 
 func wrap(loaded *load.Chart, err error) (*Chart, error) {

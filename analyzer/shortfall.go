@@ -31,7 +31,8 @@ func runFilling(ctx context.Context, chart *Chart, config *pipeline.Config, sets
 // addShortfalls makes the result Partial, with every reason why the analysis is not the whole truth.
 func (r *Result) addShortfalls(analysis *pipeline.Analysis) {
 	r.Missing, r.Unrendered = analysis.Missing, slices.Sorted(maps.Keys(analysis.Unrendered))
-	var reasons, keys, waived []string
+	reasons := slices.Clone(analysis.Gaps)
+	var keys, waived []string
 	for _, name := range r.Unrendered {
 		reasons = append(reasons, "one set of values does not render: "+analysis.Unrendered[name].Error())
 	}

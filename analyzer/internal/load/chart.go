@@ -6,16 +6,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
 	"sync"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // Options says where a chart may reach while it is loaded.
@@ -38,7 +34,7 @@ type Options struct {
 type Chart struct {
 	name         string
 	root         *unit
-	manifests    File
+	manifests    []File
 	allowMissing bool
 	memo         *sync.Map
 }
@@ -57,24 +53,8 @@ func Open(location string, options Options) (*Chart, error) {
 	return &Chart{name: name, root: root, allowMissing: options.AllowMissingDeps, memo: &sync.Map{}}, nil
 }
 
-// Manifests reads manifests that are already rendered.
-func Manifests(name string, input io.Reader) (*Chart, error) {
-	text := transform.NewReader(input, unicode.BOMOverride(transform.Nop))
-	data, err := io.ReadAll(io.LimitReader(text, maxChartBytes+1))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	if len(data) > maxChartBytes {
-		return nil, fmt.Errorf("%s: the manifests are over the limit of %d MiB", name, maxChartBytes>>20)
-	}
-	return &Chart{name: name, manifests: File{Path: name, Data: data}, memo: &sync.Map{}}, nil
-}
-
 // Name returns the chart's path as results spell it.
 func (c *Chart) Name() string { return c.name }
-
-// IsRendered reports whether the chart is a set of rendered manifests. Its one file is File(Name()).
-func (c *Chart) IsRendered() bool { return c.root == nil }
 
 // IsLibrary reports whether the chart is a library, which cannot be installed.
 func (c *Chart) IsLibrary() bool {
@@ -86,8 +66,10 @@ func (c *Chart) AllowsMissingDeps() bool { return c.allowMissing }
 
 // File returns a file of the chart or of a subchart by its File.Path.
 func (c *Chart) File(filePath string) (File, bool) {
-	if c.IsRendered() {
-		return c.manifests, filePath == c.name
+	if i := c.manifestIndex(filePath); i >= 0 {
+		return c.manifests[i], true
+	} else if c.IsRendered() {
+		return File{}, false
 	}
 	for u := range c.root.all() {
 		if i := u.index(filePath); i >= 0 {

@@ -24,7 +24,8 @@ func (c *Chart) With(files map[string][]byte) (*Chart, error) {
 func (c *Chart) put(filePath string, data []byte) error {
 	_, exists := c.File(filePath)
 	if exists && c.IsRendered() {
-		c.manifests.Data = data
+		c.manifests = slices.Clone(c.manifests)
+		c.manifests[c.manifestIndex(filePath)].Data = data
 		return nil
 	}
 	file := File{Path: filePath, Data: data}

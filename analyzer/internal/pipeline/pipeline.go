@@ -53,6 +53,8 @@ type Analysis struct {
 	Missing []string
 	// Unrendered holds the error of each set of values that does not render, by the set's name.
 	Unrendered map[string]error
+	// Gaps says what rendered manifests hold that could not be checked.
+	Gaps []string
 }
 
 // Run checks a chart under every set of values.
@@ -66,7 +68,8 @@ func Run(ctx context.Context, chart *load.Chart, config Config) (*Analysis, erro
 			err = c.simulate(ctx)
 		}
 		if err == nil {
-			err = c.addUpgradeFromBase(ctx)
+			c.discountLaterRevision()
+			err = cmp.Or(c.checkSimulated(), c.addUpgradeFromBase(ctx))
 		}
 		switch {
 		case err == nil:
@@ -89,7 +92,7 @@ func Run(ctx context.Context, chart *load.Chart, config Config) (*Analysis, erro
 		return nil, cmp.Or(first, excused)
 	}
 	analysis.Problems = gather(sightings)
-	return analysis, nil
+	return analysis, analysis.reviewInput()
 }
 
 func valuesLabel(values Values) string {

@@ -116,17 +116,21 @@ func (c *Case) render(ctx context.Context, renderer *render.Renderer, revision r
 		return nil, err
 	}
 	r := &rendered{Release: release, sources: source.New(release)}
-	r.needs, err = needs.Read(release.Objects, needs.Origin{
-		Release: cmp.Or(c.config.Render.ReleaseName, render.DefaultReleaseName), Chart: release.ChartName,
-		Namespace: renderer.Namespace(), Incomplete: len(renderer.Missing()) > 0,
-		CRDs: release.CRDs(), APIVersions: c.config.Render.APIVersions,
-	})
+	r.needs, err = needs.Read(release.Objects, c.origin(renderer, release))
 	if malformed := (*needs.AnnotationError)(nil); errors.As(err, &malformed) {
 		at := r.sources.Locate(malformed.At)
 		return nil, fmt.Errorf("%s:%d: %w", at.File, at.Line, err)
 	}
 	c.renders = append(c.renders, r)
 	return r, err
+}
+
+func (c *Case) origin(renderer *render.Renderer, release *render.Release) needs.Origin {
+	return needs.Origin{
+		Release: cmp.Or(c.config.Render.ReleaseName, render.DefaultReleaseName), Chart: release.ChartName,
+		Namespace: renderer.Namespace(), Incomplete: len(renderer.Missing()) > 0,
+		CRDs: release.CRDs(), APIVersions: c.config.Render.APIVersions,
+	}
 }
 
 // Install returns the objects of the install render.
@@ -152,7 +156,9 @@ func (c *Case) history(ctx context.Context, d *deployer.Deployer) (simulate.Hist
 	switch {
 	case !upgrades:
 	case c.chart.IsRendered():
-		c.notices = union(c.notices, []string{"rendered manifests show only one revision, so upgrade and rollback were not simulated, and retry only in part"})
+		if err := c.addRenderedUpgrade(&history); err != nil {
+			return history, err
+		}
 	default:
 		if err := c.addUpgrades(ctx, d, &history); err != nil {
 			if ctx.Err() != nil || c.statedUpgrade() || !slices.Contains(c.config.Actions, model.Install) {

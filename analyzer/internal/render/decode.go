@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/waitlint/waitlint/analyzer/internal/load"
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -57,8 +58,11 @@ func (r *Renderer) objects(key documentKey) ([]decoded, error) {
 // decode uses Helm's YAML library, which reads YAML 1.1 and lets the last of two equal keys win.
 func decode(document string) ([]decoded, error) {
 	var parsed any
-	if err := yaml.Unmarshal([]byte(document+"\n"), &parsed); err != nil {
-		return nil, err
+	// JSON has escapes that this YAML lacks.
+	if !strings.HasPrefix(document, "{") || utiljson.Unmarshal([]byte(document), &parsed) != nil {
+		if err := yaml.Unmarshal([]byte(document+"\n"), &parsed); err != nil {
+			return nil, err
+		}
 	}
 	content, err := toJSON(parsed)
 	if err != nil {

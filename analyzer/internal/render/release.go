@@ -17,6 +17,10 @@ type Release struct {
 	Objects []*model.Object
 	// ChartName and AppVersion are the root chart's, as the templates saw them.
 	ChartName, AppVersion string
+	// Dump is set where rendered manifests are the output of `helm get all`.
+	Dump *Dump
+	// AbsentOwners holds the workloads of which rendered manifests have only what they made.
+	AbsentOwners []model.Ref
 
 	renderer *Renderer
 	revision Revision
@@ -48,18 +52,6 @@ func (r *Release) Source(object *model.Object) (Source, bool) {
 	return source, ok
 }
 
-func (r *Release) ofManifests() (*Release, error) {
-	file, _ := r.renderer.chart.File(r.renderer.chart.Name())
-	if err := r.add(verbatim(file.Path, file)); err != nil {
-		return nil, err
-	}
-	if len(r.Objects) == 0 {
-		return nil, fmt.Errorf("%s: the input holds no Kubernetes object; pipe in the output of `helm template`", file.Path)
-	}
-	r.setCRDsApart()
-	return r, nil
-}
-
 func verbatim(name string, file load.File) *Output {
 	return &Output{Template: &Template{Name: name, File: file}, Text: string(file.Text())}
 }
@@ -68,8 +60,17 @@ func (r *Release) add(output *Output) error {
 	if strings.HasPrefix(output.Text, "\xff\xfe") || strings.HasPrefix(output.Text, "\xfe\xff") {
 		return fmt.Errorf("%s:1: the file is UTF-16, which Helm neither expands nor installs; save it as UTF-8", output.Template.File.Path)
 	}
-	repeats := map[string]int{}
+	var offsets [][2]int
 	for start, end := range documents(output.Text) {
+		offsets = append(offsets, [2]int{start, end})
+	}
+	return r.addDocuments(output, offsets)
+}
+
+func (r *Release) addDocuments(output *Output, offsets [][2]int) error {
+	repeats := map[string]int{}
+	for _, document := range offsets {
+		start, end := document[0], document[1]
 		text := output.Text[start:end]
 		found, err := r.renderer.objects(documentKey{output.Template.Name, text, repeats[text]})
 		if err != nil {

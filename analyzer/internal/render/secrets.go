@@ -5,6 +5,10 @@ import "github.com/waitlint/waitlint/analyzer/internal/redact"
 // AddSecrets teaches a set the credentials in the release's values and objects.
 func (r *Release) AddSecrets(secrets *redact.Secrets) {
 	secrets.AddValues(r.renderer.values)
+	if r.Dump != nil {
+		values, _ := Values{Files: []ValuesFile{{Data: []byte(r.Dump.values)}}}.merge()
+		secrets.AddValues(values)
+	}
 	secrets.AddObjects(r.Objects)
 }
 

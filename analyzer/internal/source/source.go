@@ -98,7 +98,7 @@ func (m *Map) Locate(site model.Site) model.Location {
 		position = m.untraced(source, site, found)
 	}
 	location := position.File.Location(position.Line)
-	location.Excerpt = m.excerpt(site, position)
+	location.Excerpt, location.Source = m.excerpt(site, position), m.release.NamedSource(site.Object)
 	return location
 }
 

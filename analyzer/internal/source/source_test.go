@@ -200,7 +200,7 @@ func TestManifests(t *testing.T) {
 		t.Fatal(err)
 	}
 	sources, objects := install(t, chart)
-	if got, want := sources.Locate(objects[1].At("spec")), (model.Location{File: "stdin", Line: 7, Excerpt: "  spec: 1"}); got != want {
+	if got, want := sources.Locate(objects[1].At("spec")), (model.Location{File: "stdin", Line: 7, Excerpt: "  spec: 1", Source: "shop/templates/b.yaml"}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

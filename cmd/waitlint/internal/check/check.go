@@ -22,8 +22,14 @@ const Stdin = "-"
 type Source struct {
 	Path    string
 	Options analyzer.LoadOptions
-	// Manifests is the input, where Path is Stdin.
-	Manifests []byte
+	// Manifests, if there are any, stand in the place of a chart.
+	Manifests []Manifests
+}
+
+// Manifests is one file of a rendered release. Path is how the user spelt it, and Name how reports do.
+type Manifests struct {
+	Path, Name string
+	Data       []byte
 }
 
 // Base is a chart and its sets of values before the change under review.
@@ -126,8 +132,16 @@ func (r Request) options() analyzer.Options {
 }
 
 func (s Source) load(download downloader) (*analyzer.Chart, error) {
-	if s.Path == Stdin {
-		return analyzer.ReadManifests(s.Options.Name, bytes.NewReader(s.Manifests))
+	var parts []*analyzer.Chart
+	for _, file := range s.Manifests {
+		part, err := analyzer.ReadManifests(file.Name, bytes.NewReader(file.Data))
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, part)
+	}
+	if len(parts) > 0 {
+		return analyzer.JoinManifests(parts[0], parts[1:]...)
 	}
 	s.Options.Download = download
 	return analyzer.Load(s.Path, s.Options)

@@ -76,8 +76,9 @@ func newApp(version string) *cli.App {
 		HelpName:  "waitlint",
 		Usage:     "find the waits on which a Helm chart would hang, without a cluster",
 		UsageText: "waitlint [flags] [PATH...]\nwaitlint COMMAND [flags] [ARGUMENT...]",
-		Description: "PATH is a chart folder, a .tgz, a folder to search, a file of a chart, - for rendered\n" +
-			"manifests on standard input, or with --fetch a chart's address. It defaults to the working folder.\n\n" +
+		Description: "PATH is a chart folder, a .tgz, a folder to search, a file of a chart, or with --fetch a\n" +
+			"chart's address. Rendered manifests, as from helm get all, are files or - for standard input.\n" +
+			"PATH defaults to the working folder.\n\n" +
 			"Exit codes: 0, nothing at or above --fail-on; 1, findings; 2, bad usage or a chart that\n" +
 			"could not be checked.",
 		Version: versionOf(version),
@@ -146,5 +147,9 @@ func withWorkspace(flags *cli.Context, options workspace.Options, command worksp
 
 // say prints a line on standard error. Its arguments may come from a chart.
 func say(format string, args ...any) {
+	// A line of progress may be there.
+	if isTerminal(os.Stderr) {
+		fmt.Fprint(os.Stderr, eraseLine)
+	}
 	fmt.Fprintln(os.Stderr, report.Sanitize(fmt.Sprintf(format, args...)))
 }

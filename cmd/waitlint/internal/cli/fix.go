@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -35,9 +34,6 @@ func fixCommand() *cli.Command {
 }
 
 func fix(ctx context.Context, flags *cli.Context, w *workspace.Workspace) error {
-	if slices.Contains(w.Options().Paths, check.Stdin) {
-		return errors.New("fix edits a chart's files, so it cannot take rendered manifests")
-	}
 	targets, err := w.Targets(ctx)
 	if err != nil {
 		return err

@@ -53,7 +53,7 @@ func analysisFlags() []cli.Flag {
 		list(aboutRelease, "action", "a `LIST` from "+config.Join(model.Actions())+" (default: all)"),
 		toggle(aboutRelease, "wait", "on by default; --wait=false turns the findings that need it into notes"),
 		toggle(aboutRelease, "wait-for-jobs", "simulate Helm's --wait-for-jobs"),
-		text(aboutRelease, "from", "upgrade from `CHART`: a folder, a .tgz, an address or git:REF"),
+		text(aboutRelease, "from", "upgrade from `CHART`: a folder, a .tgz, an address, git:REF, or rendered manifests"),
 		list(aboutRelease, "from-values", "upgrade from the values in `FILE`"),
 
 		text(aboutCharts, "config", "read settings from `FILE` (default: .waitlint.yaml)"),

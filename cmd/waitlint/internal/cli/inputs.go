@@ -83,21 +83,18 @@ func (in *inputs) readValuesFile(name string) ([]byte, error) {
 }
 
 func (in *inputs) readManifests(options *workspace.Options) (err error) {
-	if !slices.Contains(options.Paths, check.Stdin) {
-		return nil
+	for _, path := range append(slices.Compact(slices.Sorted(slices.Values(options.Paths))), options.From) {
+		if path == check.Stdin && err == nil {
+			options.Manifests, err = in.readStdin()
+		}
 	}
-	if options.Values != nil || options.FromValues != nil || exploring(in.flags) || options.From != "" {
-		return errors.New("manifests on standard input are rendered already, so values, --from and --explore do not apply")
-	}
-	options.Manifests, err = in.readStdin()
 	return err
 }
 
 func (in *inputs) readStdin() ([]byte, error) {
-	const largest = 100 << 20
 	if in.usedStdin {
 		return nil, errors.New("standard input can be read only once")
 	}
 	in.usedStdin = true
-	return repo.ReadAll("standard input", os.Stdin, largest)
+	return repo.ReadAll("standard input", os.Stdin, workspace.MaxManifests)
 }

@@ -28,7 +28,7 @@ func optionsOf(flags *cli.Context) (workspace.Options, error) {
 		NewSince:         flags.String("new-since"),
 		FailOn:           config.Threshold(flags.String("fail-on")),
 		Limits:           limits,
-		NewMeter:         newMeter,
+		NewMeter:         newScreen().newMeter,
 	}
 	if err := cmp.Or(err, options.Release.Validate(), options.FailOn.Validate(), readRemote(flags, &options)); err != nil {
 		return options, err

@@ -48,7 +48,7 @@ func (c *commandLine) String() string {
 // reproduce returns a command that shows a finding again: one chart, one set of values, and
 // every setting that is not waitlint's default.
 func reproduce(options workspace.Options, a *workspace.Analysis, finding model.Finding, spell Spelling) string {
-	command := commandLine{"waitlint", operand(options, a, spell)}
+	command := append(commandLine{"waitlint"}, operands(options, a, spell)...)
 	command.add("config", spell(options.Config))
 	command.addRemote(options)
 	command.addRelease(a.Request.Release)
@@ -82,10 +82,18 @@ func reproduce(options workspace.Options, a *workspace.Analysis, finding model.F
 	return command.String()
 }
 
-func operand(options workspace.Options, a *workspace.Analysis, spell Spelling) string {
-	if a.Path == check.Stdin {
-		return check.Stdin
+func operands(options workspace.Options, a *workspace.Analysis, spell Spelling) []string {
+	if a.Manifests == nil {
+		return []string{operand(options, a, spell)}
 	}
+	var paths []string
+	for _, file := range a.Manifests {
+		paths = append(paths, spell(file.Path))
+	}
+	return paths
+}
+
+func operand(options workspace.Options, a *workspace.Analysis, spell Spelling) string {
 	if remote := a.Remote; remote != nil && remote.Repository == options.Repository {
 		return remote.Name
 	} else if remote != nil && options.Version == "" {

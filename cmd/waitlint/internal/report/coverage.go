@@ -71,8 +71,9 @@ func describeExploration(c analyzer.Coverage) string {
 	return text + "; none is left"
 }
 
-// coverageLine sums the coverage of all charts up. It is empty where none has any.
-func (r Report) coverageLine(notes bool) string {
+// coverageLine sums the coverage of all charts up. It is empty where none has any. It names as many
+// rules of hidden notes as fit in the width, and at least one.
+func (r Report) coverageLine(notes bool, width int) string {
 	var total model.Inventory
 	var hidden []string
 	known := false
@@ -87,13 +88,18 @@ func (r Report) coverageLine(notes bool) string {
 	if !known {
 		return ""
 	}
-	line := when(len(total.Values) > 0, count(len(total.Values), "set")+" of values, ") +
+	line := when(len(total.Values) > 0, count(len(total.Values), "values set")+", ") +
 		count(total.Objects, "object") + ", " + describeWaits(total) + ", " + describeAssumed(total.Assumed)
-	if len(hidden) > 0 && !notes {
-		const most = 3
-		line += "; hidden notes: " + someOf(slices.Sorted(slices.Values(hidden)), most)
+	if len(hidden) == 0 || notes {
+		return line
 	}
-	return line
+	slices.Sort(hidden)
+	line += "; notes: "
+	most := len(hidden)
+	for most > 1 && len(line+someOf(hidden, most)) > width {
+		most--
+	}
+	return line + someOf(hidden, most)
 }
 
 func describeWaits(seen model.Inventory) string {

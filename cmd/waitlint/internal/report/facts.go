@@ -28,17 +28,23 @@ const (
 
 // briefFacts says when a finding shows, what a person sees then, and the best thing to do.
 func (d diagnostic) briefFacts() []fact {
-	facts := d.circumstances()
-	if fixes := d.rankedFixes(); len(fixes) > 0 {
-		best := d.fixFacts(fixes, 0)
-		best[0].diff = ""
-		facts = append(facts, best[:min(len(best), 2)]...)
-	}
+	facts := append(d.circumstances(), d.bestFix()...)
 	// Only that command gives an explored finding its true severity, and a verified fix.
 	if d.Explored != nil {
 		facts = append(facts, d.reproduction()...)
 	}
 	return facts
+}
+
+// bestFix words the first fix and its main catch, without the patch.
+func (f Finding) bestFix() []fact {
+	fixes := f.rankedFixes()
+	if len(fixes) == 0 {
+		return nil
+	}
+	facts := f.fixFacts(fixes, 0)
+	facts[0].diff = ""
+	return facts[:min(len(facts), 2)]
 }
 
 // allFacts is briefFacts with every fix, patch and cost.

@@ -48,6 +48,18 @@ func TestVerboseFormats(t *testing.T) {
 	}
 }
 
+func TestARuleIsExplainedTwiceAtMost(t *testing.T) {
+	chain := deadlock()
+	chain.Cycle = false
+	report := Report{Charts: []Chart{{Path: "a", Status: Checked, Findings: []Finding{chain, chain, chain, deadlock()}}}}
+	for verbose, want := range map[bool]int{false: 3, true: 4} {
+		got := written(t, "text", report, Options{Verbose: verbose})
+		if strings.Count(got, "symptom:") != want || strings.Count(got, "fix (verified)") != 4 {
+			t.Errorf("want %d symptoms and every fix:\n%s", want, got)
+		}
+	}
+}
+
 func TestTextKeepsToTheWidthAndLosesNoWord(t *testing.T) {
 	words := func(text string) []string {
 		return slices.Sorted(slices.Values(strings.Fields(strings.ReplaceAll(text, "│", ""))))

@@ -36,7 +36,7 @@ func Markdown(report Report, options Options, limit int) string {
 	report = report.merged()
 	var out strings.Builder
 	fmt.Fprintf(&out, "## waitlint\n\n**%s**\n", report.tally().summary(options.Notes))
-	if line := report.coverageLine(options.Notes); line != "" {
+	if line := report.coverageLine(options.Notes, maxCoverage); line != "" {
 		fmt.Fprintf(&out, "\nCoverage: %s\n", MarkdownText(clip(line, maxCoverage)))
 	}
 	sections, omitted := fit(markdownSections(report, options), limit-out.Len()-roomForOmissions)

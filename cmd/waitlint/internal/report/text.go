@@ -13,8 +13,8 @@ import (
 
 func writeText(w io.Writer, report Report, options Options) error {
 	t := newTerminal(options.Color, options.Width)
-	for chart, finding := range report.Findings(options.Notes) {
-		t.finding(diagnostic{chart, finding}, options.Verbose)
+	for _, chart := range report.Charts {
+		t.findings(chart, options)
 	}
 	for _, chart := range report.Charts {
 		if facts := chart.coverageFacts(); options.Verbose && len(facts) > 0 {
@@ -47,8 +47,9 @@ func (t *terminal) closing(report Report, options Options) {
 	if hint := report.hint(options.Notes); hint != "" && !options.Verbose {
 		t.paragraph(paragraph{hanging: 2, text: hint, paintText: t.faint})
 	}
-	if line := report.coverageLine(options.Notes); line != "" {
-		t.paragraph(paragraph{hanging: 2, label: "coverage:", text: line})
+	const label, hanging = "coverage:", 2
+	if line := report.coverageLine(options.Notes, t.width()-hanging-len(label)-1); line != "" {
+		t.paragraph(paragraph{hanging: hanging, label: label, text: line})
 	}
 	t.paragraph(paragraph{hanging: 2, text: report.tally().summary(options.Notes), paintText: t.bold})
 }
@@ -92,7 +93,26 @@ func (t *terminal) shortfall(chart Chart) {
 	t.linef("%s %s", t.severity(severity, label+":"), strings.ReplaceAll(Sanitize(strings.TrimSpace(chart.shortfall())), "\n", "\n  "))
 }
 
-func (t *terminal) finding(d diagnostic, verbose bool) {
+func (t *terminal) findings(chart Chart, options Options) {
+	// explained is how often a chart's report explains one rule, unless there is a cycle to draw.
+	const explained = 2
+	seen := map[string]int{}
+	for _, finding := range chart.shown(options.Notes) {
+		d := diagnostic{chart, finding}
+		t.heading(d)
+		switch seen[d.Rule]++; {
+		case options.Verbose:
+			t.explanation(d, append(d.allFacts(), stated([]fact{{label: "fingerprint", text: d.Fingerprint}})...))
+		case seen[d.Rule] <= explained || d.Cycle || d.Explored != nil || len(d.Alike) > 0:
+			t.explanation(d, d.briefFacts())
+		default:
+			t.facts(d.bestFix())
+		}
+		t.gap()
+	}
+}
+
+func (t *terminal) heading(d diagnostic) {
 	label := oneLine(fmt.Sprintf("%s[%s]:", d.Severity, d.Rule))
 	t.paragraph(paragraph{hanging: 4, label: label, text: d.headline(), paintLabel: t.ofSeverity(d.Severity), paintText: t.bold})
 	t.paragraph(paragraph{indent: 2, hanging: 4, text: cmp.Or(place(d.Location, ""), d.chart.Path), paintText: t.place})
@@ -100,15 +120,13 @@ func (t *terminal) finding(d diagnostic, verbose bool) {
 		gutter := "   " + when(d.Location.Packaged == "", strconv.Itoa(d.Location.Line)+" ") + "|"
 		t.linef("%s %s", t.faint(gutter), clip(oneLine(excerpt), t.width()-len(gutter)-1))
 	}
+}
+
+func (t *terminal) explanation(d diagnostic, facts []fact) {
 	t.gap()
 	t.steps(d)
 	t.gap()
-	if verbose {
-		t.facts(append(d.allFacts(), stated([]fact{{label: "fingerprint", text: d.Fingerprint}})...))
-	} else {
-		t.facts(d.briefFacts())
-	}
-	t.gap()
+	t.facts(facts)
 }
 
 func (t *terminal) facts(facts []fact) {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,6 +54,8 @@ func place(location model.Location, dir string) string {
 	switch {
 	case location.Packaged != "":
 		spelt += " (in the archive: " + location.Packaged + ")"
+	case location.Source != "" && dir != "":
+		spelt = location.Source + " (" + path.Base(spelt) + ")"
 	case location.Source != "":
 		spelt = location.Source + " (" + spelt + ")"
 	}

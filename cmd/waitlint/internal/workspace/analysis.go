@@ -3,6 +3,7 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -58,6 +59,7 @@ func (w *Workspace) prepareAll(ctx context.Context, targets []Target, task check
 	if from := w.options.From; len(targets) > 1 && from != "" && !strings.HasPrefix(from, GitPrefix) {
 		return nil, fmt.Errorf("--from names one chart, but %d are selected; name one, or use --from git:REF", len(targets))
 	}
+	defer w.options.NewMeter("preparing", 0).Clear()
 	analyses := make([]*Analysis, len(targets))
 	for i, t := range targets {
 		analyses[i] = &Analysis{Target: t}
@@ -83,11 +85,11 @@ func (w *Workspace) prepare(ctx context.Context, a *Analysis, task check.Task) e
 		Filter:     w.stored.config.Filter(w.stored.configKey(a.Chart), a.chartName()),
 	}
 	a.Request.Filter.Baseline = w.stored.baseline.Of(w.stored.baselineKey(a.Chart))
-	if a.Path == check.Stdin {
-		a.Request.Chart.Manifests = w.options.Manifests
-		return nil
+	if a.Manifests == nil {
+		a.Request.Values, a.Err = w.valuesFor(a.Target)
+	} else if err := w.checkRendered(task); err != nil {
+		return err
 	}
-	a.Request.Values, a.Err = w.valuesFor(a.Target)
 	if err := w.prepareFrom(ctx, a); err != nil {
 		return fmt.Errorf("--from: %w", err)
 	}
@@ -103,7 +105,7 @@ func (w *Workspace) releaseOf(t Target) config.Release {
 }
 
 func (w *Workspace) source(t Target, name string) check.Source {
-	return check.Source{Path: cmp.Or(t.archive, t.Real, t.Path), Options: analyzer.LoadOptions{
+	return check.Source{Path: cmp.Or(t.archive, t.Real, t.Path), Manifests: t.Manifests, Options: analyzer.LoadOptions{
 		Name:             name,
 		Root:             t.Repo,
 		Siblings:         w.catalog.Siblings(t.Chart),
@@ -126,6 +128,9 @@ func (w *Workspace) prepareFrom(ctx context.Context, a *Analysis) error {
 		a.Request.From = new(w.source(earlier, earlier.chartName()))
 		return err
 	}
+	if a.Manifests != nil {
+		return errors.New("the earlier revision of rendered manifests is a file or a chart, and no ref")
+	}
 	snapshot, err := w.history.snapshot(ctx, a.Target, ref, false)
 	if err != nil {
 		return err
@@ -144,9 +149,13 @@ func (w *Workspace) fromTarget(ctx context.Context) (Target, error) {
 	if err != nil {
 		return Target{}, err
 	}
-	if remote == nil {
-		_, err = os.Stat(w.options.From)
-		return Target{Chart: repo.At(w.options.From)}, repo.Plain(err)
+	if from := w.options.From; remote == nil {
+		info, err := os.Stat(from)
+		if from == check.Stdin || err == nil && !info.IsDir() && !repo.IsArchive(from) {
+			earlier := w.manifestsTarget([]string{from})
+			return earlier, earlier.Err
+		}
+		return Target{Chart: repo.At(from)}, repo.Plain(err)
 	}
 	earlier := remoteTarget(remote)
 	earlier.archive, err = w.options.Fetcher.Get(ctx, *remote)

@@ -12,6 +12,7 @@ import (
 // prepareComparison prepares to check the same charts as they were where this branch left a ref,
 // and the upgrade from there. It returns the analyses of the earlier charts.
 func (w *Workspace) prepareComparison(ctx context.Context, analyses []*Analysis, ref string) ([]*Analysis, error) {
+	defer w.options.NewMeter("reading "+ref, 0).Clear()
 	var earlier []*Analysis
 	for _, now := range pendingOf(analyses) {
 		if err := w.prepareEarlier(ctx, now, ref); err != nil {
@@ -23,7 +24,7 @@ func (w *Workspace) prepareComparison(ctx context.Context, analyses []*Analysis,
 		}
 		earlier = append(earlier, then)
 		// Under another name it is another release, and no upgrade.
-		if before, after := then.Request.Release, now.Request.Release; before.Name == after.Name && before.Namespace == after.Namespace {
+		if before, after := then.Request.Release, now.Request.Release; now.Manifests == nil && before.Name == after.Name && before.Namespace == after.Namespace {
 			// What an upgrade that changes nothing would show is not the change's fault, so the base gets that scenario too.
 			base := &check.Base{Name: ref, Chart: then.Request.Chart, Values: then.Request.Values}
 			now.Request.Base, then.Request.Base = base, base
@@ -44,6 +45,10 @@ func (w *Workspace) prepareEarlier(ctx context.Context, now *Analysis, ref strin
 	snapshot, err := w.history.snapshot(ctx, now.Target, ref, true)
 	if err != nil {
 		return err
+	}
+	if now.Manifests != nil {
+		now.Earlier = earlierManifests(ctx, snapshot, now)
+		return nil
 	}
 	chart, existed, err := snapshot.Chart(ctx, now.Chart)
 	if err != nil || !existed {

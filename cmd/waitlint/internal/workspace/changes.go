@@ -40,7 +40,7 @@ func (w *Workspace) ofFiles(files []string) []Target {
 	}
 	selected := w.touched(distinct(candidates), places(files))
 	if len(files) > 0 && len(selected) == 0 {
-		w.notices = append(w.notices, "no chart holds the files given; to check rendered manifests, run: waitlint - < FILE")
+		w.notices = append(w.notices, "no chart holds the files given")
 	}
 	return selected
 }

@@ -16,6 +16,7 @@ import (
 
 // Targets returns the charts that the operands and --changed-since select.
 func (w *Workspace) Targets(ctx context.Context) ([]Target, error) {
+	defer w.options.NewMeter("finding the charts", 0).Clear()
 	var all []Target
 	var files []string
 	for _, path := range w.options.paths() {
@@ -28,7 +29,7 @@ func (w *Workspace) Targets(ctx context.Context) ([]Target, error) {
 		case remote != nil:
 			all = append(all, remoteTarget(remote))
 		case path == check.Stdin:
-			all = append(all, Target{Chart: repo.Chart{Path: path}})
+			files = append(files, path)
 		case err != nil && !wasCommitted(ctx, path):
 			all = append(all, w.missing(path, err))
 		case len(w.options.Paths) == 0 && repo.IsChart(path) && w.cwd == w.stored.configDir:
@@ -42,7 +43,7 @@ func (w *Workspace) Targets(ctx context.Context) ([]Target, error) {
 			files = append(files, path)
 		}
 	}
-	all = distinct(append(all, w.ofFiles(files)...))
+	all = distinct(append(all, w.ofOperands(files)...))
 	if ref := w.options.ChangedSince; ref != "" {
 		return w.changedSince(ctx, ref, all)
 	}

@@ -16,6 +16,8 @@ type Target struct {
 	// Remote is set for a chart on a server, and archive once that is fetched.
 	Remote  *fetch.Chart
 	archive string
+	// Manifests is set for a release that is rendered already.
+	Manifests []check.Manifests
 	// Declared is set where a file of the repository says how the chart is deployed.
 	Declared *Declared
 	// Excluded says why the target is to be skipped, and Err why it cannot be checked.

@@ -22,7 +22,7 @@ const WorkerArgument = "__worker"
 type Options struct {
 	// Paths are the operands.
 	Paths []string
-	// Manifests is standard input, where one of the paths stands for that.
+	// Manifests is standard input, where From or one of the paths stands for that.
 	Manifests []byte
 	// Commands names waitlint's commands, which a mistyped operand may have meant.
 	Commands []string

@@ -1,0 +1,167 @@
+package render
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	yaml "go.yaml.in/yaml/v2"
+	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
+
+	"github.com/waitlint/waitlint/analyzer/internal/load"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// ofManifests reads the objects of manifests that are rendered already.
+func (r *Release) ofManifests() (*Release, error) {
+	for _, file := range r.renderer.chart.Manifests() {
+		if err := r.addManifests(verbatim(file.Path, file)); err != nil {
+			return nil, err
+		}
+	}
+	if len(r.Objects) == 0 {
+		return nil, fmt.Errorf("%s: the input holds no Kubernetes object; give the output of `helm template` or `helm get all`", r.renderer.chart.Name())
+	}
+	if err := r.checkOneRelease(); err != nil {
+		return nil, err
+	}
+	r.setCRDsApart()
+	r.dropOwned()
+	return r, nil
+}
+
+func (r *Release) addManifests(output *Output) error {
+	path := output.Template.File.Path
+	dump, err := readDump(output.Text)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	sections := [][2]int{{0, len(output.Text)}}
+	if dump != nil {
+		if r.Dump != nil {
+			return fmt.Errorf("%s: it is the output of `helm get all` for a second release; check each on its own", path)
+		}
+		r.Dump, sections = dump, dump.sections
+	}
+	var found [][2]int
+	for _, section := range sections {
+		for start, end := range documents(output.Text[section[0]:section[1]]) {
+			for start, end := range jsonValues(output.Text, section[0]+start, section[0]+end) {
+				if runsOn(output.Text[start:end]) {
+					return fmt.Errorf("%s:%d: a second object follows this one, and would be lost; put a line of --- between them",
+						path, 1+strings.Count(output.Text[:start], "\n"))
+				}
+				found = append(found, [2]int{start, end})
+			}
+		}
+	}
+	return r.addDocuments(output, found)
+}
+
+// jsonValues parts a document that is one JSON value after another, as kubectl does. Whatever is no JSON stays in one piece.
+func jsonValues(text string, start, end int) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		const lookAhead = 4096
+		if text[start] == '{' {
+			decoder := utilyaml.NewYAMLOrJSONDecoder(strings.NewReader(text[start:end]), lookAhead)
+			// The decoder turns YAML into JSON, which is then not the text that is there.
+			for value := (json.RawMessage{}); decoder.Decode(&value) == nil && len(value) > 0 && strings.HasPrefix(text[start:end], string(value)); value = nil {
+				if !yield(start, start+len(value)) {
+					return
+				}
+				start = end - len(strings.TrimLeftFunc(text[start+len(value):end], unicode.IsSpace))
+			}
+		}
+		if start < end {
+			yield(start, end)
+		}
+	}
+}
+
+// runsOn reports whether a document holds more than the one object that a YAML parser would give.
+func runsOn(document string) bool {
+	twice := func(key string) bool { return strings.Count("\n"+document, "\n"+key+":") > 1 }
+	// What a template printed, Helm installs in just that way.
+	if !strings.HasPrefix(document, sourceComment) && twice("kind") && twice("metadata") {
+		return true
+	}
+	if !strings.HasSuffix(document, "}") && !strings.Contains(document, "\n...") || json.Valid([]byte(document)) {
+		return false
+	}
+	var ignored struct{}
+	decoder := yaml.NewDecoder(strings.NewReader(document))
+	return decoder.Decode(&ignored) == nil && !errors.Is(decoder.Decode(&ignored), io.EOF)
+}
+
+// checkOneRelease refuses two files with the same object, which are two releases or two revisions.
+func (r *Release) checkOneRelease() error {
+	type key struct {
+		model.ID
+		hook string
+	}
+	files := map[key]string{}
+	for _, object := range r.Objects {
+		id, file := key{object.ID(), object.Annotations["helm.sh/hook"]}, r.sources[object].Output.Template.File.Path
+		if first := files[id]; first != "" && first != file && !object.GenerateName {
+			return fmt.Errorf("%s and %s both hold %s, but the files of one run are one release; check each on its own, or give the earlier with --from", first, file, object)
+		}
+		files[id] = file
+	}
+	return nil
+}
+
+const sourceComment = "# Source: "
+
+// NamedSource returns the template that Helm's comment names above an object of rendered manifests, or "".
+func (r *Release) NamedSource(object *model.Object) string {
+	if !r.renderer.chart.IsRendered() {
+		return ""
+	}
+	if match := regexp.MustCompile(`\A(?:#.*\n)*?` + sourceComment + `(.{1,300}?)\s*(?:\n|\z)`).FindStringSubmatch(r.Document(object)); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// Adopting returns the configuration with the name and the namespace that rendered manifests show.
+// They fill what is empty. What `helm get all` states overrides the rest too, if binding is set.
+func (c Config) Adopting(ctx context.Context, chart *load.Chart, binding bool) Config {
+	if chart == nil || !chart.IsRendered() {
+		return c
+	}
+	// Without a namespace of its own, the renderer leaves each object the one that it states.
+	release, err := (&Renderer{chart: chart, decoded: map[documentKey][]decoded{}}).Render(ctx, Revision{})
+	if err != nil {
+		return c
+	}
+	dump := cmp.Or(release.Dump, &Dump{})
+	if binding {
+		c.ReleaseName, c.Namespace = cmp.Or(dump.Name, c.ReleaseName), cmp.Or(dump.Namespace, c.Namespace)
+	}
+	var names, namespaces []string
+	for _, object := range release.Objects {
+		if template, _ := object.Pod(); template != nil {
+			namespaces = append(namespaces, object.Namespace)
+		}
+		if name := object.Annotations["meta.helm.sh/release-name"]; name != "" {
+			names = append(names, name)
+		}
+	}
+	c.ReleaseName, c.Namespace = cmp.Or(c.ReleaseName, dump.Name, unanimous(names)), cmp.Or(c.Namespace, dump.Namespace, unanimous(namespaces))
+	return c
+}
+
+func unanimous(votes []string) string {
+	if votes = slices.Compact(votes); len(votes) == 1 {
+		return votes[0]
+	}
+	return ""
+}
