@@ -68,6 +68,36 @@ func (r *Release) definitionProviders(need *Need) []Provider {
 	return append(providers, r.creators(need)...)
 }
 
+// addKindNeeds knows that a request for a custom kind fails while that kind is not served, as it does without the right to it.
+func (r *Release) addKindNeeds(p *Plan) {
+	if len(r.definitions) == 0 || r.mayDefine(p) && p.creates(crd.Kind) {
+		return
+	}
+	for _, c := range p.containers {
+		var steps []Milestone
+		for _, step := range c.steps {
+			if request := step.Need; request != nil && request.Access.Verb != "" && request.Access.Resource.Kind == "" {
+				if kind, _ := r.kindNamed(request.Access.Resource); len(r.definitions[kind]) > 0 {
+					needed := reference(r.definitions[kind][0].Ref, request.Who, "asks for "+request.Access.Resource.Plural+", a kind that needs", request.At)
+					needed.Need.Evidence = min(request.Evidence, model.Indicated)
+					steps = append(steps, needed)
+				}
+			}
+			steps = append(steps, step)
+		}
+		c.steps = steps
+	}
+}
+
+// creates reports whether a pod may create objects of a kind: it says so, or does things that are not understood.
+func (p *Plan) creates(kind string) bool {
+	return slices.ContainsFunc(p.containers, func(c *container) bool {
+		return c.opaque || slices.ContainsFunc(c.steps, func(step Milestone) bool {
+			return step.Gives != nil && step.Gives.Creates.Kind == kind || step.Need != nil && step.Need.Kind == model.ForPermission && step.Need.Access.Verb == ""
+		})
+	})
+}
+
 // definitionSteps returns what a pod likely does with definitions where no command shows it.
 // A Job that may create them could create any. An operator exits while a kind that it watches
 // is not served, and a Job of its own image is there to define those kinds.

@@ -142,7 +142,9 @@ func (r *Release) MayFree(p *Plan, need *Need) (Stage, bool) {
 	if (unseen || slices.ContainsFunc(patched, concerned)) && r.may(p, resource, namespace, "patch", "update") {
 		return Networked, true
 	}
-	simulated := p.count(func(provision *Provision) bool { return provision.Deletes != nil && r.hasKind(provision.Deletes.Target.Kind) })
+	simulated := p.count(func(provision *Provision) bool {
+		return provision.Deletes != nil && r.hasKind(provision.Deletes.Target.Kind)
+	})
 	unseen = unseen || slices.ContainsFunc(deleted, concerned) && simulated < len(deleted)
 	return Complete, unseen && r.may(p, resource, namespace, "delete", "deletecollection")
 }

@@ -89,6 +89,7 @@ func Read(objects []*model.Object, origin Origin) (*Release, error) {
 		plan := r.plans[object]
 		plan.Definition, plan.Finalizer = r.definitionNeed(object), r.finalizerNeed(object)
 		if plan.HasPods() {
+			r.addKindNeeds(plan)
 			r.planPod(plan, declared)
 		} else {
 			r.planObject(plan, declared)
