@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/waitlint/waitlint/analyzer/internal/crd"
@@ -142,12 +143,13 @@ func (r *Release) operators(group string, resources, images []string) []*model.O
 			return slices.Contains(rule.APIGroups, group) && containsOne(rule.Resources, resources...) && containsOne(rule.Verbs, "update", "patch", "*")
 		})
 	}
-	runs := func(c *container) bool {
-		return slices.ContainsFunc(images, func(image string) bool { return strings.HasSuffix("/"+c.image(), "/"+image) })
+	runs := func(c corev1.Container) bool {
+		return slices.ContainsFunc(images, func(image string) bool { return strings.HasSuffix("/"+tools.Repository(c.Image), "/"+image) })
 	}
 	var found []*model.Object
 	for _, plan := range r.pods {
-		if plan.LongLived && plan.Replicas > 0 && (slices.ContainsFunc(plan.containers, runs) || slices.ContainsFunc(r.Roles(plan.account()), controls)) {
+		template, _ := plan.Object.Pod()
+		if plan.LongLived && plan.Replicas > 0 && (slices.ContainsFunc(template.Spec.Containers, runs) || slices.ContainsFunc(r.Roles(plan.account()), controls)) {
 			found = append(found, plan.Object)
 		}
 	}

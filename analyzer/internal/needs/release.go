@@ -76,27 +76,42 @@ func Read(objects []*model.Object, origin Origin) (*Release, error) {
 		r.index(object)
 	}
 	r.indexBindings()
+	// What controllers make is known before the containers are read, since these may name it.
+	if err := r.planAll(objects, false); err != nil {
+		return nil, err
+	}
 	for _, plan := range r.pods {
 		r.readContainers(plan)
 	}
 	r.addGuesses()
 	r.findInstallers()
+	if err := r.planAll(objects, true); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// planAll plans the objects that run pods, or those that do not.
+func (r *Release) planAll(objects []*model.Object, withPods bool) error {
 	for _, object := range objects {
+		plan := r.plans[object]
+		if plan.HasPods() != withPods {
+			continue
+		}
 		declared, err := readAnnotations(object)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		plan := r.plans[object]
-		plan.Definition, plan.Finalizer = r.definitionNeed(object), r.finalizerNeed(object)
-		if plan.HasPods() {
+		if withPods {
 			r.addKindNeeds(plan)
 			r.planPod(plan, declared)
 		} else {
+			plan.Definition, plan.Finalizer = r.definitionNeed(object), r.finalizerNeed(object)
 			r.planObject(plan, declared)
 		}
 		r.indexProvisions(plan)
 	}
-	return r, nil
+	return nil
 }
 
 func (r *Release) index(object *model.Object) {
