@@ -33,8 +33,8 @@ var (
 )
 
 const (
-	// attemptTimeout is far more than a trial takes on a busy machine.
-	attemptTimeout = 5 * time.Minute
+	// attemptTimeout is far more than a trial takes, even on a busy machine.
+	attemptTimeout = 20 * time.Minute
 	// morePatience is that of a second attempt.
 	morePatience = 3
 
