@@ -41,6 +41,7 @@
     - vanishing-target/near-miss
     - webhook-deadlock/fixed
     - webhook-deadlock/near-miss
+    - webhook-deadlock/uninstall
 
 - fixtures: [endless-job/failing, endless-job/fixed]
   truth:
@@ -160,3 +161,7 @@
 - fixtures: [wait-rbac/*]
   truth:
     "*/wait-web": {needs: [{pods: app=release-name-web}, {may: get deployments.apps}, {may: list deployments.apps}]}
+
+- fixtures: [webhook-deadlock/uninstall-fixed]
+  truth:
+    "*/cleanup": {deletes: [validatingwebhookconfigurations.v1.admissionregistration.k8s.io/release-name-policy]}
