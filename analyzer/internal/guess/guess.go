@@ -114,6 +114,7 @@ func Read(release Release, pods []*Pod) []Guess {
 	}
 	g.linkServers()
 	g.findCreators()
+	g.linkInstallers()
 	return g.guesses
 }
 

@@ -143,9 +143,7 @@ func (r *Release) operators(group string, resources, images []string) []*model.O
 			return slices.Contains(rule.APIGroups, group) && containsOne(rule.Resources, resources...) && containsOne(rule.Verbs, "update", "patch", "*")
 		})
 	}
-	runs := func(c corev1.Container) bool {
-		return slices.ContainsFunc(images, func(image string) bool { return strings.HasSuffix("/"+tools.Repository(c.Image), "/"+image) })
-	}
+	runs := func(c corev1.Container) bool { return tools.NamesImage(images, c.Image) }
 	var found []*model.Object
 	for _, plan := range r.pods {
 		template, _ := plan.Object.Pod()

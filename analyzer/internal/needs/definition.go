@@ -3,7 +3,6 @@ package needs
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -70,7 +69,7 @@ func (r *Release) definitionProviders(need *Need) []Provider {
 
 // addKindNeeds knows that a request for a custom kind fails while that kind is not served, as it does without the right to it.
 func (r *Release) addKindNeeds(p *Plan) {
-	if len(r.definitions) == 0 || r.mayDefine(p) && p.creates(crd.Kind) {
+	if len(r.definitions) == 0 || p.mayCreate(crd.Kind) && r.mayUse(p, "create", crd.Kind) {
 		return
 	}
 	for _, c := range p.containers {
@@ -89,104 +88,14 @@ func (r *Release) addKindNeeds(p *Plan) {
 	}
 }
 
-// creates reports whether a pod may create objects of a kind: it says so, or does things that are not understood.
-func (p *Plan) creates(kind string) bool {
-	return slices.ContainsFunc(p.containers, func(c *container) bool {
-		return c.opaque || slices.ContainsFunc(c.steps, func(step Milestone) bool {
-			return step.Gives != nil && step.Gives.Creates.Kind == kind || step.Need != nil && step.Need.Kind == model.ForPermission && step.Need.Access.Verb == ""
+// mayCreate reports whether a pod's commands create objects of a kind, or do things that are not understood.
+func (p *Plan) mayCreate(kind string) bool {
+	return p.opaque() || slices.ContainsFunc(p.containers, func(c *container) bool {
+		return slices.ContainsFunc(c.steps, func(step Milestone) bool {
+			if step.Gives != nil {
+				return step.Gives.Creates.Kind == kind && !step.Gives.Remote
+			}
+			return step.Need != nil && step.Need.Kind == model.ForPermission && step.Need.Access.Verb == ""
 		})
 	})
-}
-
-// definitionSteps returns what a pod likely does with definitions where no command shows it.
-// A Job that may create them could create any. An operator exits while a kind that it watches
-// is not served, and a Job of its own image is there to define those kinds.
-func (r *Release) definitionSteps(p *Plan) (needs, provides []Milestone) {
-	if !p.LongLived && r.mayDefine(p) {
-		provides = []Milestone{{Gives: &Provision{Creates: model.Ref{Kind: crd.Kind}, Remote: true}}}
-	}
-	for _, pair := range r.installers {
-		switch target := pair.definition; p {
-		case pair.operator.plan:
-			needs = append(needs, Milestone{Need: &Need{
-				Kind: model.ForObject, Target: target, Evidence: model.Indicated, Incidental: true, Who: pair.operator.who(),
-				What: "likely needs " + target.String() + ": its role watches that kind, and the chart does not define it", At: pair.operator.at("image"),
-			}})
-		case pair.installer.plan:
-			provides = append(provides, Milestone{Gives: &Provision{
-				Creates: target, Evidence: model.Indicated, At: pair.installer.at("image"),
-				What: "runs the same image, and may create definitions",
-			}})
-		}
-	}
-	return needs, provides
-}
-
-func (r *Release) mayDefine(p *Plan) bool {
-	return r.may(p, tools.ResourceNamed(crd.Kind), "", "create")
-}
-
-// installation is an operator, and the run-once container that defines its kinds.
-type installation struct {
-	operator, installer *container
-	definition          model.Ref
-}
-
-func (r *Release) findInstallers() {
-	for _, job := range r.pods {
-		if job.LongLived || !r.mayDefine(job) {
-			continue
-		}
-		for _, operator := range r.pods {
-			if !operator.LongLived {
-				continue
-			}
-			installer, server := sameProgram(job, operator)
-			// An operator that may define its kinds itself often does, unless the Job says that it is for that.
-			if installer == nil || r.mayDefine(operator) && !namesDefinitions(installer) {
-				continue
-			}
-			if definition, ok := r.undefinedKind(operator); ok {
-				r.installers = append(r.installers, installation{server, installer, definition})
-			}
-		}
-	}
-}
-
-// sameProgram returns a container of a Job and a probed one of a server that run one image.
-func sameProgram(job, server *Plan) (inJob, inServer *container) {
-	for _, a := range job.containers {
-		for _, b := range server.containers {
-			if a.opaque && b.role == mainContainer && len(b.probes()) > 0 && a.image() == b.image() {
-				return a, b
-			}
-		}
-	}
-	return nil, nil
-}
-
-func namesDefinitions(c *container) bool {
-	line := strings.ToLower(strings.Join(slices.Concat(c.spec.Command, c.spec.Args), " "))
-	words := strings.FieldsFunc(line, func(r rune) bool { return !unicode.IsLetter(r) })
-	return slices.Contains(words, "crd") || slices.Contains(words, "crds")
-}
-
-// undefinedKind returns the definition of a custom kind whose status a pod's roles let it write, if the release lacks that.
-func (r *Release) undefinedKind(p *Plan) (model.Ref, bool) {
-	for _, role := range r.Roles(p.account()) {
-		for _, rule := range rulesOf(role) {
-			for _, group := range rule.APIGroups {
-				if !strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io") {
-					continue
-				}
-				for _, resource := range rule.Resources {
-					plural, owned := strings.CutSuffix(resource, "/status")
-					if definition := (model.Ref{Kind: crd.Kind, Name: plural + "." + group}); owned && plural != "*" {
-						return definition, r.Find(definition) == nil
-					}
-				}
-			}
-		}
-	}
-	return model.Ref{}, false
 }

@@ -87,8 +87,7 @@ func (r *Release) planPod(p *Plan, declared annotations) {
 	p.stages[Scheduled] = p.then(admitted, slices.Concat(claims, r.exclusiveClaims(p))...)
 	p.stages[Networked] = p.then(p.stages[Scheduled], slices.Concat(r.driverVolumes(p), mounts)...)
 
-	watched, defined := r.definitionSteps(p)
-	last := p.then(p.stages[Networked], slices.Concat(p.pullSecrets(), declared.needs, watched)...)
+	last := p.then(p.stages[Networked], slices.Concat(p.pullSecrets(), declared.needs)...)
 	var serving, ready, working, exits []int
 	for _, c := range p.containers {
 		started := p.then(last, c.own(c.envReferences())...)
@@ -122,7 +121,7 @@ func (r *Release) planPod(p *Plan, declared annotations) {
 	if p.LongLived {
 		finished = p.stages[Ready]
 	}
-	p.then(finished, slices.Concat(declared.provides, defined)...)
+	p.then(finished, declared.provides...)
 }
 
 // own marks the needs among the steps as the container's.

@@ -43,7 +43,6 @@ type Release struct {
 	// shadowing holds the objects whose custom kind has the name of a built-in one. The maps by name and kind lack them.
 	shadowing   []*model.Object
 	definitions map[schema.GroupKind][]*model.Object
-	installers  []installation
 	// elsewhere holds the objects outside the release's namespace, by kind and name.
 	elsewhere map[model.Ref][]*model.Object
 	// byLabel finds workloads by a label of their pods, and mounting by a claim that they mount.
@@ -84,7 +83,6 @@ func Read(objects []*model.Object, origin Origin) (*Release, error) {
 		r.readContainers(plan)
 	}
 	r.addGuesses()
-	r.findInstallers()
 	if err := r.planAll(objects, true); err != nil {
 		return nil, err
 	}

@@ -169,7 +169,7 @@ func readNslookup(u *use) {
 // IsBusyBox reports whether an image's sh and tools are BusyBox's.
 func IsBusyBox(image string) bool {
 	_, tag, _ := strings.Cut(image[strings.LastIndex(image, "/")+1:], ":")
-	return namesImage([]string{"busybox", "alpine", "alpine/*", "curlimages/curl", "*k8s-wait-for"}, image) || slices.Contains(strings.FieldsFunc(tag, func(r rune) bool {
+	return NamesImage([]string{"busybox", "alpine", "alpine/*", "curlimages/curl", "*k8s-wait-for"}, image) || slices.Contains(strings.FieldsFunc(tag, func(r rune) bool {
 		return r < 'a' || r > 'z'
 	}), "alpine")
 }

@@ -36,7 +36,7 @@ func (t *Table) ReadServer(s Server) []Reading {
 			return slices.ContainsFunc(entry.Commands, func(pattern string) bool { return matches(pattern, path.Base(call.Argv[0])) })
 		}
 		call := slices.IndexFunc(s.Calls, runs)
-		if call < 0 && !namesImage(entry.Images, s.Image) {
+		if call < 0 && !NamesImage(entry.Images, s.Image) {
 			continue
 		}
 		u := &use{product: entry.Name, Behavior: knowledge.Behavior{Host: entry.Host, Resolves: entry.Resolves, Needs: entry.Needs, Provides: entry.Provides}}

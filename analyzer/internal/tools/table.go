@@ -64,8 +64,8 @@ func Repository(image string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(image, "docker.io/"), "library/")
 }
 
-// namesImage reports whether a pattern is the end of an image's name, in whole path elements.
-func namesImage(patterns []string, image string) bool {
+// NamesImage reports whether a pattern is the end of an image's name, in whole path elements.
+func NamesImage(patterns []string, image string) bool {
 	elements := strings.Split(Repository(image), "/")
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		pattern = Repository(pattern)
@@ -90,7 +90,7 @@ func (t *Table) CommandLine(image string, command, args []string) []string {
 	}
 	name, first := path.Base(Repository(image)), argv.At(args, 0)
 	program, known := name+entrypointMark, false
-	if i := slices.IndexFunc(t.byImage, func(entry tool) bool { return namesImage(entry.Images, image) }); i >= 0 {
+	if i := slices.IndexFunc(t.byImage, func(entry tool) bool { return NamesImage(entry.Images, image) }); i >= 0 {
 		entry := t.byImage[i]
 		if len(args) == 0 && len(entry.Default) > 0 {
 			return entry.Default
@@ -151,7 +151,7 @@ func (t *Table) Read(call *shell.Call, image string) (Reading, bool) {
 		}
 	}
 	for _, entry := range t.byImage {
-		if len(entry.Commands) == 0 && namesImage(entry.Images, image) {
+		if len(entry.Commands) == 0 && NamesImage(entry.Images, image) {
 			candidates = append(slices.Clip(candidates), entry)
 		}
 	}
