@@ -100,9 +100,12 @@ func TestOneNoteFollowsTheMergeRequest(t *testing.T) {
 func TestSuggestionsOnGitLab(t *testing.T) {
 	p := newPipeline(t)
 	r := reportOf(finding("a fault", fixOf(replace(2, 2, "new\n"), replace(6, 1, "newer\n"))))
-	p.mustRun(reportOf(finding("a fault")))
-	// The first part goes through unseen, and the second must still follow.
+	p.mustRun(reportOf(finding("a fault", fixOf(replace(3, 1, "```\n/merge\n")))))
+	if len(p.positions) > 0 {
+		t.Errorf("a quick action was posted: %s", p.notes[1].Body)
+	}
 	p.mustRun(r)
+	// The first part goes through unseen, and the second must still follow.
 	p.notes, p.positions, p.lostAnswers = p.notes[:1], nil, 1
 	p.mustRun(r)
 	p.mustRun(r)

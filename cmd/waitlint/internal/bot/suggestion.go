@@ -71,11 +71,16 @@ func (c candidate) place(diff lines) []suggestion {
 	for i := range placed {
 		placed[i].preamble, placed[i].origin = c.preamble(i, len(placed)), diff[position{placed[i].file, placed[i].last}].origin
 		// Escaping would change the lines that get committed.
-		if text := placed[i].text; report.Sanitize(text) != text || len(placed[i].preamble+text) > maxBody {
+		if text := placed[i].text; report.Sanitize(text) != text || mayCommand(text) || len(placed[i].preamble+text) > maxBody {
 			return nil
 		}
 	}
 	return placed
+}
+
+// mayCommand reports whether text could seem to end its fence, and then give GitLab a quick action such as /merge.
+func mayCommand(text string) bool {
+	return strings.Contains(text, "```") && strings.Contains(text, "\n/")
 }
 
 // anchors lists the ways to suggest an edit. A suggestion must replace
