@@ -36,61 +36,64 @@ func (s *Secrets) Texts(texts []string) []string {
 }
 
 func (s *Secrets) fix(fix model.Fix) model.Fix {
-	fix.Title, fix.Costs, fix.Diff = s.Text(fix.Title), s.Texts(fix.Costs), s.patch(fix.Diff)
-	// Tools apply edits unseen, so a masked one would write the mask into the chart.
-	if slices.ContainsFunc(fix.Edits, func(edit model.Edit) bool { return len(s.inSource(edit.Text)) > 0 }) {
-		fix.Edits = nil
+	fix.Title, fix.Costs = s.Text(fix.Title), s.Texts(fix.Costs)
+	var safe bool
+	// Tools apply patches and edits unseen, so a masked one would write the mask into the chart.
+	if fix.Diff, safe = s.patch(fix.Diff); !safe {
+		fix.Edits, fix.Costs = nil, append(fix.Costs, "its patch would show a credential, so only `waitlint fix` prints it")
 	}
 	return fix
 }
 
 // patch leaves out the context lines that show a credential, so that the patch still applies.
-// A changed line can only be masked.
-func (s *Secrets) patch(text string) string {
+// It gives up where a line that changes shows one.
+func (s *Secrets) patch(text string) (safe string, ok bool) {
 	files, err := diff.ParseMultiFileDiffOptions([]byte(text), diff.ParseOptions{KeepCR: true})
 	if err != nil {
-		return ""
+		return "", false
 	}
 	cut := false
 	for _, file := range files {
 		var hunks []*diff.Hunk
 		for _, hunk := range file.Hunks {
-			lines, hidden := s.hunkLines(hunk)
-			cut = cut || hidden
+			lines := slices.Collect(strings.Lines(string(hunk.Body)))
+			for _, i := range s.revealing(lines) {
+				if lines[i] != "" && lines[i][0] != ' ' {
+					return "", false
+				}
+				lines[i], cut = "", true
+			}
 			hunks = append(hunks, splitHunk(hunk, lines)...)
 		}
 		file.Hunks = hunks
 	}
 	if !cut {
-		return text
+		return text, true
 	}
-	printed, _ := diff.PrintMultiFileDiff(files)
-	return string(printed)
+	printed, err := diff.PrintMultiFileDiff(files)
+	return string(printed), err == nil
 }
 
-// hunkLines returns the lines of a hunk: masked where they change, and empty where they are to be left out.
-func (s *Secrets) hunkLines(hunk *diff.Hunk) (lines []string, hidden bool) {
-	lines = slices.Collect(strings.Lines(string(hunk.Body)))
+// revealing returns the indexes of the lines of a hunk that show a credential.
+func (s *Secrets) revealing(lines []string) []int {
 	var source strings.Builder
 	for _, line := range lines {
-		source.WriteString(line[1:])
+		source.WriteString(line[min(1, len(line)-1):])
 	}
-	masked := strings.SplitAfter(cover(source.String(), mask, s.inSource(source.String())), "\n")
-	for i, line := range lines {
-		switch {
-		case i >= len(masked) || masked[i] == line[1:]:
-		case line[0] == ' ':
-			lines[i], hidden = "", true
-		default:
-			lines[i], hidden = line[:1]+masked[i], true
+	text := source.String()
+	var indexes []int
+	for _, found := range s.inSource(text) {
+		first := strings.Count(text[:found.start], "\n")
+		for i := range 1 + strings.Count(text[found.start:found.end], "\n") {
+			indexes = append(indexes, first+i)
 		}
 	}
-	return lines, hidden
+	return indexes
 }
 
-// splitHunk makes a hunk of each run of lines that changes something.
+// splitHunk makes a hunk of each run of lines that changes something. An empty line is one to leave out.
 func splitHunk(whole *diff.Hunk, lines []string) []*diff.Hunk {
-	if !slices.Contains(lines, "") && strings.Join(lines, "") == string(whole.Body) {
+	if !slices.Contains(lines, "") {
 		return []*diff.Hunk{whole}
 	}
 	hunks := []*diff.Hunk{{OrigStartLine: whole.OrigStartLine, NewStartLine: whole.NewStartLine}}

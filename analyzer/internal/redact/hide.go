@@ -98,7 +98,7 @@ func standsAlone(before, after string) bool {
 	return !unicode.In(previous, unicode.Letter, unicode.Digit) && !unicode.In(next, unicode.Letter, unicode.Digit)
 }
 
-// cover replaces the spans of a text, which may overlap. It keeps the number of lines.
+// cover replaces the spans of a text, which may overlap.
 func cover(text, with string, spans []span) string {
 	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	var out strings.Builder
@@ -106,12 +106,8 @@ func cover(text, with string, spans []span) string {
 	for _, s := range spans {
 		if s.start >= done {
 			out.WriteString(text[done:s.start] + with)
-			done = s.start
 		}
-		if s.end > done {
-			out.WriteString(strings.Repeat("\n"+with, strings.Count(text[done:s.end], "\n")))
-			done = s.end
-		}
+		done = max(done, s.end)
 	}
 	return out.String() + text[done:]
 }

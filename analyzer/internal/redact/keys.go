@@ -8,6 +8,9 @@ import (
 // stems are the parts of the names under which credentials are kept.
 const stems = "pass|pwd|secret|token|credential|license|licence|salt|cookie|dsn|key"
 
+// Beside a remoteRef, as in an ExternalSecret, a secretKey is the name of a key.
+const mappedKey, remoteRef = "secretKey", "remoteRef"
+
 func hasStem(text string) bool { return containsAny(strings.ToLower(text), stems) }
 
 // isCredential judges a key, a variable or a flag by its name. Of a path it reads the last two parts.

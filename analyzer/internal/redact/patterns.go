@@ -68,7 +68,9 @@ func (patterns) find(text string, expressions []*regexp.Regexp) []span {
 	for _, expression := range expressions {
 		for _, match := range expression.FindAllStringSubmatchIndex(text, -1) {
 			key, secret := group(expression, match, "key"), unquoted(text, group(expression, match, "secret"))
-			if (key == span{} || isCredential(text[key.start:key.end])) && isLiteral(text[secret.start:secret.end]) {
+			name := text[key.start:key.end]
+			mapsKeys := name == mappedKey && strings.Contains(text, remoteRef)
+			if (name == "" || isCredential(name) && !mapsKeys) && isLiteral(text[secret.start:secret.end]) {
 				found = append(found, secret)
 			}
 		}

@@ -117,27 +117,28 @@ func TestPatchesLoseOnlyTheLinesThatShowACredential(t *testing.T) {
 		{"a\nb\nc\npassword: abc\nd\n", "a\nB\nc\npassword: abc\nd\n", "@@ -1,3 +1,3 @@\n a\n-b\n+B\n c\n"},
 		{"a\r\nsmtp: Kept9InASecret\r\nb\r\n", "A\r\nsmtp: Kept9InASecret\r\nb\r\nc\r\n", "@@ -1,1 +1,1 @@\n-a\r\n+A\r\n@@ -3,1 +3,2 @@\n b\r\n+c\r\n"},
 		{"- name: API_TOKEN\n  value: abc\n", "- name: API_TOKEN\n  value: abc\nb\n", "@@ -2,0 +3,1 @@\n+b\n"},
-		{"a\nmysql -pabc\n", "a\nmysql -pabc || true\n", "@@ -1,2 +1,2 @@\n a\n-mysql -p***\n+mysql -p*** || true\n"},
+		{"a\n", "a\n- secretKey: key-base\n  remoteRef: {key: b}\n", "@@ -1 +1,3 @@\n a\n+- secretKey: key-base\n+  remoteRef: {key: b}\n"},
 		{"secretName: db\npassword: {{ .Values.a }}\nkey: password\nb\n", "secretName: db\npassword: {{ .Values.a }}\nkey: password\nB\n",
 			"@@ -1,4 +1,4 @@\n secretName: db\n password: {{ .Values.a }}\n key: password\n-b\n+B\n"},
 	} {
-		got := knowing(t, "").patch(udiff.Unified("a/f", "b/f", test.before, test.after))
+		got, _ := knowing(t, "").patch(udiff.Unified("a/f", "b/f", test.before, test.after))
 		if want := "--- a/f\n+++ b/f\n" + test.want; got != want {
 			t.Errorf("got\n%s\nwant\n%s", got, want)
 		}
 	}
 }
 
-func TestEditsThatHoldACredentialAreWithheld(t *testing.T) {
-	plain, secret := model.Edit{Text: "a: b\n"}, model.Edit{Text: "password: abc\n"}
-	fixes := knowing(t, "").Finding(model.Finding{Fixes: []model.Fix{{Edits: []model.Edit{plain}}, {Edits: []model.Edit{plain, secret}}}}).Fixes
-	if len(fixes[0].Edits) != 1 || fixes[1].Edits != nil {
-		t.Errorf("got %+v", fixes)
+func TestAFixThatChangesACredentialsLineHasNoPatch(t *testing.T) {
+	for line, withheld := range map[string]bool{"a: b\n": false, "secretKey: abc\n": true, "mysql -pabc\n": true} {
+		fix := knowing(t, "").fix(model.Fix{Diff: udiff.Unified("a/f", "b/f", "c\n", "c\n"+line), Edits: []model.Edit{{Text: line}}})
+		if (fix.Diff == "") != withheld || (fix.Edits == nil) != withheld || (len(fix.Costs) == 1) != withheld {
+			t.Errorf("for %q, got %+v", line, fix)
+		}
 	}
 }
 
 func FuzzNoTextBreaksRedaction(f *testing.F) {
-	f.Add(`a={b,"c"},password=" "://:@`, `"`)
+	f.Add(`a={b,"c"},password=" "://:@`, `Hunter2"xyzzy`)
 	f.Fuzz(func(t *testing.T, text, secret string) {
 		s := New()
 		s.AddValues(map[string]any{"password": secret, "other": text})
@@ -146,8 +147,11 @@ func FuzzNoTextBreaksRedaction(f *testing.F) {
 		s.Set(text)
 		s.SetJSON(text)
 		s.patch(udiff.Unified("a/f", "b/f", text, secret))
-		if hidden := s.Text(text); strings.Count(hidden, "\n") != strings.Count(text, "\n") {
-			t.Errorf("%q became %q", text, hidden)
+		if isWordlike(secret) || secret != strings.TrimSpace(secret) || strings.Contains(secret, "*") || s.isPublic(secret) {
+			return
+		}
+		if hidden := s.Text(text + secret); strings.Contains(hidden, secret) {
+			t.Errorf("%q still holds %q", hidden, secret)
 		}
 	})
 }

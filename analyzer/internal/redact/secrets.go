@@ -62,6 +62,7 @@ func (s *Secrets) walk(value any, key string, level secrecy) {
 		for child, item := range value {
 			s.public[child] = true
 			switch {
+			case child == remoteRef || child == mappedKey && value[remoteRef] != nil:
 			case isCredential(key+"."+child) || child == "value" && isCredential(variable):
 				s.walk(item, child, named)
 			case level == 0 || isSetting(child):
