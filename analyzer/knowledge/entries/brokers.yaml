@@ -15,7 +15,7 @@ tools:
     options: [--command-config, --config, --partitions, --replication-factor]
     host: [--bootstrap-server, --zookeeper]
     fails:
-      absent: &error [{exit: 1}, {exit: 1, stdout: "Error while executing topic command : *\n"}]
+      absent: &error [{exit: 1}, {exit: 1, stdout: "Error while executing topic command : Timed out waiting for a node assignment. Call: listTopics\n"}]
       unready: *error
       missing: {exit: 1, stdout: "Error while executing topic command : Topic '{name}' does not exist as expected\n"}
     modes:

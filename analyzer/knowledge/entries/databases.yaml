@@ -9,9 +9,13 @@ tools:
     port: &pgport [-p, --port, $PGPORT]
     modes:
       - {when: [-q, --quiet], fails: {absent: {exit: 2, stderr: ""}, unready: {exit: [1, 2], stderr: ""}}}
+      - when: [-p, --port, $PGPORT]
+        fails:
+          absent: &silent {exit: 2, stdout: "{host}:{port} - no response\n", stderr: ""}
+          unready: [*silent, {exit: 1, stdout: "{host}:{port} - rejecting connections\n", stderr: ""}]
       - fails:
-          absent: &silent {exit: 2, stdout: "{host}:* - no response\n", stderr: ""}
-          unready: [*silent, {exit: 1, stdout: "{host}:* - rejecting connections\n", stderr: ""}]
+          absent: &silent5432 {exit: 2, stdout: "{host}:5432 - no response\n", stderr: ""}
+          unready: [*silent5432, {exit: 1, stdout: "{host}:5432 - rejecting connections\n", stderr: ""}]
     examples:
       - {run: pg_isready -U app -h db -p 5432, means: answer db:5432}
       - {run: 'pg_isready -d "$URL"', env: {URL: "postgres://app@db:5432/shop"}, means: answer db:5432}
@@ -36,11 +40,12 @@ tools:
       - {when: [-l, --list], needs: {kind: database, name: <grep>, fails: *none}}
       - {when: [-t -c, -t --command, --tuples-only -c, --tuples-only --command], fails: {empty: [*none, *blank]}}
       - when: [-c, --command]
-      - {when: ["*ON_ERROR_STOP=1", "*ON_ERROR_STOP=on", "*ON_ERROR_STOP=true"], fails: {missing: {exit: 3, stdout: "*"}}}
+      - {when: [-*=ON_ERROR_STOP=1, -*=ON_ERROR_STOP=on, -*=ON_ERROR_STOP=true], fails: {missing: {exit: 3, stdout: "*"}}}
       - fails: {missing: {exit: [0, 3], stdout: "*"}}
     examples:
       - {run: psql -h db -d shop -tc 'select 1 from orders', means: [answer db, needs database shop, needs table orders]}
       - {run: echo 'select 1 from orders' | psql -h db, means: answer db}
+      - {run: echo 'select 1 from orders' | psql -h db -v ON_ERROR_STOP=1, means: [answer db, needs table orders]}
 
   - commands: createdb
     source: *postgres
@@ -107,7 +112,13 @@ tools:
     options: *myoptions
     host: *myhost
     port: *myport
-    fails: *exit1
+    fails:
+      absent:
+        - &quiet {exit: 1, stderr: ""}
+        - {exit: 1, stderr: "mysqladmin: connect to server at '{host}' failed\nerror: 'Unknown MySQL server host '{host}' (-2)'\n"}
+      unready:
+        - *quiet
+        - {exit: 1, stderr: "mysqladmin: connect to server at '{host}' failed\nerror: 'Can't connect to MySQL server on '{host}:3306' (111)'\n"}
     modes:
       - {when: create, provides: {kind: database, name: <2>}}
       - {}
@@ -189,10 +200,12 @@ tools:
       --tlsCertificateKeyFile]
     host: [--host, <url>]
     port: --port
-    statements: [--eval, -f, --file]
+    statements: [--eval, -f, --file, <1...>]
     fails: {absent: {exit: 1}, unready: {exit: 1}}
-    modes:
-      - unless: --nodb
+    modes: &mongomodes
+      - {when: --nodb, local: true}
+      - {when: "*:*", host: [--host, <1>]}
+      - {}
     examples:
       - {run: "mongosh --host db --eval 'db.ping()'", means: answer db}
 
@@ -202,14 +215,14 @@ tools:
     options: *mongooptions
     host: [--host, <url>]
     port: --port
-    statements: --eval
+    statements: [--eval, <1...>]
     fails:
       absent: &noserver {exit: 1, stdout: "*Error: couldn't connect to server {host}:*exiting with code 1\n"}
       unready: *noserver
-    modes:
-      - unless: --nodb
+    modes: *mongomodes
     examples:
       - {run: "mongo mongodb://db:27017/shop --eval 'db.stats()'", means: answer db:27017}
+      - {run: mongo --host db /files/users.js, files: {users.js: "db.createUser({user: 'app'})"}, means: [answer db, provides user app]}
 
   # With its commands on standard input, it exits 0 even if it cannot connect.
   - name: Redis
@@ -219,12 +232,16 @@ tools:
     host: [-u, -h]
     port: -p
     fails:
-      absent: {exit: 1, stderr: "*Could not connect to * at {host}:*\n"}
-      unready: {exit: 1, stderr: "*Could not connect to * at {host}:*\n"}
+      absent: {exit: 1, stderr: "Could not connect to Redis at {host}:6379: Name or service not known\n"}
+      unready:
+        - {exit: 1, stderr: "Could not connect to Redis at {host}:6379: Connection refused\n"}
+        - {exit: 1, stderr: "Could not connect to Valkey at {host}:6379: Connection refused\n"}
+        - {exit: 1, stderr: "Could not connect to Redis at {host}:6379: Connection timed out\n"}
     modes:
       - {when: --cluster=create, hosts: <1...>, provides: cluster}
       - {when: [--cluster=check, --cluster=info], host: <1>}
-      - when: [ping, info, role, get, set, exists, keys, dbsize, config, cluster, sentinel, acl, client, flushall, flushdb]
+      - when: [ping, echo, time, info, role, get, set, incr, del, exists, keys, hget, dbsize, config, cluster, sentinel, acl, client,
+          save, bgsave, flushall, flushdb, publish, xgroup]
       - fails: {absent: {exit: [0, 1]}, unready: {exit: [0, 1]}}
     examples:
       - {run: '[ "$(redis-cli -h db ping)" = PONG ]', means: answer db}
@@ -244,16 +261,18 @@ tools:
   - name: CockroachDB
     commands: [cockroach, cockroach.sh]
     images: cockroach
-    source: https://cockroachlabs.com/docs/stable/cockroach-init
+    source: [https://cockroachlabs.com/docs/stable/cockroach-init, cockroachdb/cockroach build/deploy/cockroach.sh]
     options: [--certs-dir, -u, --user, -d, --database, --cluster-name, --format]
     host: [--url, --host, $COCKROACH_URL, $COCKROACH_HOST]
     port: [--port, -p, $COCKROACH_PORT]
     modes:
+      - {when: shell, host: [], script: <last>} # the image's entrypoint passes the rest to a shell
       - {when: [cert, gen, version], local: true}
       - {when: init, provides: cluster}
       - {when: [sql, node], needs: cluster, statements: [-e, --execute, -f, --file], fails: {empty: {exit: 0, stdout: "*"}}}
     examples:
       - {run: "cockroach init --insecure --host=db:26257", means: [answer db:26257, provides cluster CockroachDB]}
+      - {image: cockroachdb/cockroach, args: [shell, -ecx, cockroach init --host db], means: [answer db, provides cluster CockroachDB]}
 
   - name: InfluxDB
     commands: influx

@@ -1,4 +1,4 @@
-# Programs that open a connection, or look a name up.
+# Programs that open a connection, or look a name up. In messages, 10.0.0.1 stands for any address.
 version: 1
 tools:
   - commands: [nc, ncat, netcat, nc.openbsd, nc.traditional]
@@ -14,8 +14,11 @@ tools:
         - {exit: 2, stderr: "Ncat: Could not resolve hostname \"{host}\": Name or service not known. QUITTING.\n"}
       unready:
         - {exit: 1, stderr: ""}
-        - {exit: 1, stderr: "*: Connection refused*\n"}
-        - {exit: 1, stderr: "* timed out*\n"}
+        - {exit: 1, stderr: "nc: can't connect to remote host (10.0.0.1): Connection refused\n"}
+        - {exit: 1, stderr: "nc: connect to {host} (10.0.0.1) port {port} (tcp) failed: Connection refused\n"}
+        - {exit: 1, stderr: "nc: connect to {host} (10.0.0.1) port {port} (tcp) timed out: Operation now in progress\n"}
+        - {exit: 1, stderr: "nc: timed out\n"}
+        - {exit: 1, stderr: "Ncat: TIMEOUT.\n"}
     modes:
       - {when: [-l, --listen, -U, --unixsock, -x, --proxy], local: true}
       - {when: [-u, --udp], resolves: true} # a datagram needs no answer
@@ -40,7 +43,7 @@ tools:
     port: [<2>, 23]
     fails:
       absent: [{exit: 1}, {exit: 1, stdout: "Server lookup failure:  {host}:{port}, Name or service not known\n"}]
-      unready: [{exit: 1}, {exit: 1, stdout: "Trying *...\n"}]
+      unready: [{exit: 1}, {exit: 1, stdout: "Trying 10.0.0.1...\n"}]
     examples:
       - {run: telnet db 5432, means: answer db:5432}
 
@@ -102,7 +105,7 @@ tools:
     resolves: true
     modes:
       - {when: [+short, +noall], fails: {absent: {exit: 0, stderr: ""}}}
-      - fails: {absent: {exit: 0, stdout: "* status: NXDOMAIN, * ANSWER: 0, *\n;{host}.*\n", stderr: ""}}
+      - fails: {absent: {exit: 0, stdout: ";; ->>HEADER<<- opcode: QUERY, status: NXDOMAIN, id: *\n;; flags: qr rd ra; QUERY: 1, ANSWER: 0, *\n;{host}.*\n", stderr: ""}}
     examples:
       - {run: dig +short db.demo.svc.cluster.local | grep ., means: resolve db}
       - {run: dig +short db.demo.svc.cluster.local, means: []}

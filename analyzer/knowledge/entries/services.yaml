@@ -94,4 +94,4 @@ tools:
       - {when: create, provides: &secret {kind: Secret, name: --secret-name, namespace: --namespace}}
       - {when: patch, needs: *secret}
     examples:
-      - {image: kube-webhook-certgen, args: [create, --host=db, --secret-name=tls], means: [may get secrets, creates Secret/tls]}
+      - {image: kube-webhook-certgen, args: [create, --host=db, --secret-name=tls], means: [may create secrets, creates Secret/tls]}

@@ -75,7 +75,7 @@ tools:
   - commands: wait-on
     source: "run: wait-on 9.5.1"
     options: [-c, --config, -d, --delay, -i, --interval, -s, --simultaneous, -t, --timeout, -w, --window, --httpTimeout, --tcpTimeout]
-    hosts: <1...>
+    hosts: <url>
     waits: true
     modes:
       - {when: [-r, --reverse], local: true}

@@ -51,6 +51,7 @@ tools:
     source: "run: util-linux 2.38"
     options: [-w, --wait, --timeout, -E, --conflict-exit-code]
     runs: <2>
+    script: [-c, --command]
     examples:
       - {run: flock -w 60 /data/lock nc -z db 5432, means: answer db:5432}
 
