@@ -2,7 +2,6 @@ package analyzer
 
 import (
 	"context"
-	"path"
 
 	"github.com/waitlint/waitlint/analyzer/internal/render"
 	"github.com/waitlint/waitlint/analyzer/internal/source"
@@ -45,11 +44,11 @@ func Render(ctx context.Context, chart *Chart, options Options, locate func(mode
 
 // File returns a file by its path in the chart, such as "values.yaml".
 func (c *Chart) File(name string) ([]byte, bool) {
-	file, ok := c.loaded.File(path.Join(c.loaded.Name(), name))
+	file, ok := c.loaded.File(c.loaded.PathOf(name))
 	return file.Data, ok
 }
 
 // WithFile returns a copy of the chart in which a file is replaced.
 func (c *Chart) WithFile(name string, data []byte) (*Chart, error) {
-	return wrap(c.loaded.With(map[string][]byte{path.Join(c.loaded.Name(), name): data}))
+	return wrap(c.loaded.With(map[string][]byte{c.loaded.PathOf(name): data}))
 }

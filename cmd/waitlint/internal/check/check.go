@@ -12,6 +12,7 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/config"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/fetch"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/gitops"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/worker"
 )
 
@@ -56,6 +57,11 @@ type Request struct {
 	FromValues *analyzer.Values
 	Base       *Base
 	Task       Task
+	// Declared is set for a release of a GitOps repository.
+	Declared *Declared
+	// Read and Order ask about such a repository, in place of a chart.
+	Read  *gitops.Input
+	Order *Order
 	// Downloads holds what --fetch made of the dependencies. Others can come from the cache alone.
 	Downloads map[fetch.Chart]Download
 	// Filter names the findings that need no fix.
@@ -70,6 +76,9 @@ type Response struct {
 	Error  string
 	// Dependencies are those that the request's charts lack.
 	Dependencies []fetch.Chart
+	// Reading and Cluster answer Read and Order.
+	Reading gitops.Reading
+	Cluster *analyzer.ClusterResult
 }
 
 // Run answers a request in this process.
@@ -77,8 +86,13 @@ func Run(ctx context.Context, request Request, progress worker.Progress) Respons
 	// The parent words the timeout, so its own comes first.
 	ctx, cancel := context.WithTimeout(ctx, request.Timeout+time.Second)
 	defer cancel()
-	if request.Task.ListDependencies {
+	switch {
+	case request.Task.ListDependencies:
 		return Response{Dependencies: request.dependencies()}
+	case request.Read != nil:
+		return Response{Reading: gitops.NewReader(*request.Read).Read(ctx)}
+	case request.Order != nil:
+		return request.Order.answer(ctx, progress)
 	}
 	result, err := analyze(ctx, request, progress)
 	if err != nil {
@@ -104,6 +118,9 @@ func analyze(ctx context.Context, request Request, progress worker.Progress) (*a
 		if earlier, err := base.Chart.load(request.download(ctx)); err == nil {
 			options.Base = &analyzer.Base{Name: base.Name, Chart: earlier, Values: base.Values}
 		}
+	}
+	if request.Declared != nil {
+		return request.analyzeDeclared(ctx, chart, options)
 	}
 	return analyzer.Analyze(ctx, chart, options)
 }

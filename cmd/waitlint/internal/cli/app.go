@@ -85,7 +85,7 @@ func newApp(version string) *cli.App {
 		Flags:   lintFlags(),
 		Action:  inWorkspace(lint),
 		Commands: []*cli.Command{
-			initCommand(), fixCommand(), graphCommand(), commentCommand(), preCommitCommand(),
+			initCommand(), releasesCommand(), fixCommand(), graphCommand(), commentCommand(), preCommitCommand(),
 			rulesCommand(), explainCommand(), completionCommand(),
 		},
 		// Helm's --set has its own use for commas.

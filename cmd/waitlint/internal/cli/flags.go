@@ -56,6 +56,7 @@ func analysisFlags() []cli.Flag {
 		text(aboutRelease, "from", "upgrade from `CHART`: a folder, a .tgz, an address, git:REF, or rendered manifests"),
 		list(aboutRelease, "from-values", "upgrade from the values in `FILE`"),
 
+		releasesFlag(),
 		text(aboutCharts, "config", "read settings from `FILE` (default: .waitlint.yaml)"),
 		toggle(aboutRemote, "fetch", "download missing dependencies, and the charts that are named by an address"),
 		toggle(aboutRemote, "plain-http", "speak to OCI registries without TLS"),

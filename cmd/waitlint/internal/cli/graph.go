@@ -24,7 +24,7 @@ func graphCommand() *cli.Command {
 		Usage:     "draw one scenario: the deployer's phases, who waits for whom, and the stall",
 		ArgsUsage: "CHART",
 		Description: "Draws the first of the deployers, actions and sets of values: by default, helm3 installing\n" +
-			"the chart's defaults.",
+			"the chart's defaults. With --releases, draws the order of the releases that a folder declares.",
 		Flags: append(slices.Concat(analysisFlags(), remoteFlags()),
 			text(aboutOutput, "format", "draw as `NAME`: "+config.Join(report.GraphFormats())),
 			toggle(aboutOutput, "all", "show every object, and not only those that take part in a wait"),
@@ -39,6 +39,10 @@ func graph(ctx context.Context, flags *cli.Context, w *workspace.Workspace) erro
 	color, err := wantsColor(flags)
 	if err = cmp.Or(err, config.OneOf("format", format, report.GraphFormats())); err != nil {
 		return err
+	}
+	options := report.GraphOptions{Color: color, Width: widthOf(os.Stdout), All: flags.Bool("all")}
+	if w.Options().Releases {
+		return graphReleases(ctx, w, format, options)
 	}
 	targets, err := w.Targets(ctx)
 	if err != nil {
@@ -62,7 +66,6 @@ func graph(ctx context.Context, flags *cli.Context, w *workspace.Workspace) erro
 	if result.Status != analyzer.Checked {
 		say("waitlint: the picture may be incomplete: %s", outcome.Brief(result.Reason))
 	}
-	return report.WriteGraph(os.Stdout, format, result.Graph, report.GraphOptions{
-		Color: color, Width: widthOf(os.Stdout), All: flags.Bool("all"), Findings: result.Findings,
-	})
+	options.Findings = result.Findings
+	return report.WriteGraph(os.Stdout, format, result.Graph, options)
 }

@@ -16,6 +16,7 @@ func optionsOf(flags *cli.Context) (workspace.Options, error) {
 	limits, err := limitsOf(flags)
 	options := workspace.Options{
 		Paths:            flags.Args().Slice(),
+		Releases:         wantsReleases(flags),
 		Commands:         commandNames(flags.App),
 		Config:           flags.String("config"),
 		ChartTesting:     flags.String("ct-config"),

@@ -40,7 +40,19 @@ type build struct {
 	err           error
 }
 
+// run builds again, leniently, if a build fails from which charts or remote resources were left out.
 func (s *sandbox) run(recipe Recipe) ([]*resource.Resource, error) {
+	resources, err := s.runOnce(recipe)
+	if err == nil || len(s.unread) == 0 && !slices.ContainsFunc(s.kustomizations, kustomization.inflates) {
+		return resources, err
+	}
+	*s = sandbox{FileSystem: s.FileSystem, tree: s.tree, source: s.source, made: s.made, inject: s.inject, resources: s.resources, lenient: true}
+	return s.runOnce(recipe)
+}
+
+func (k kustomization) inflates() bool { return len(k.HelmCharts) > 0 }
+
+func (s *sandbox) runOnce(recipe Recipe) ([]*resource.Resource, error) {
 	top := kustomization{dir: madeDir}
 	if err := json.Unmarshal(recipe.Top, &top.Kustomization); err != nil {
 		return nil, err
@@ -48,7 +60,7 @@ func (s *sandbox) run(recipe Recipe) ([]*resource.Resource, error) {
 	for _, paths := range [][]string{top.Resources, top.Components} {
 		for i, name := range paths {
 			if !looksRemote(name) {
-				paths[i] = "../" + name
+				paths[i] = ".." + absolute(name)
 			}
 		}
 	}
@@ -61,7 +73,7 @@ func (s *sandbox) run(recipe Recipe) ([]*resource.Resource, error) {
 	options := krusty.MakeDefaultOptions()
 	// Flux lifts the restriction, and the sandbox keeps a build inside the source anyway.
 	options.LoadRestrictions, options.Reorder = types.LoadRestrictionsNone, krusty.ReorderOptionNone
-	resources, err := krusty.MakeKustomizer(options).Run(s, "/"+madeDir)
+	resources, err := krusty.MakeKustomizer(options).Run(s, absolute(madeDir))
 	if err != nil {
 		return nil, cmp.Or(s.failure, briefly(err))
 	}
@@ -79,7 +91,7 @@ func briefly(err error) error {
 	}
 	message, _, _ = strings.Cut(message, "\n")
 	message, _, _ = strings.Cut(message, ` [patch: "`)
-	return fmt.Errorf("kustomize fails: %.300s", strings.Trim(message, `"`))
+	return fmt.Errorf("kustomize fails: %.300s", strings.ReplaceAll(strings.Trim(message, `"`), sourceDir+"/", ""))
 }
 
 // kustomize runs a recipe. The patches are those of its top, as the user wrote them.
@@ -140,7 +152,7 @@ func inlinePatches(list node) []node {
 func (s *sandbox) object(built *resource.Resource, changes []node) (*object, error) {
 	var o object
 	if origin, _ := built.GetOrigin(); origin != nil {
-		found, _ := s.source.resolve(s.tree, path.Join(madeDir, cmp.Or(origin.Path, origin.ConfiguredIn)))
+		found, _ := s.source.resolve(s.tree, inSource(absolute(madeDir, cmp.Or(origin.Path, origin.ConfiguredIn))))
 		f := s.tree.file(found)
 		o.inputs, o.fallback = []string{found}, model.Location{File: f.spelt, Line: 1}
 		if origin.Path != "" {
@@ -219,18 +231,6 @@ func (r *Reader) plain(names []string) *build {
 		}
 	}
 	return b
-}
-
-// entry returns the line of a resource in the kustomization.
-func (c confinement) entry(name string) model.Location {
-	for _, field := range []string{"resources", "components", "bases"} {
-		for _, item := range c.of.root.at(field).children() {
-			if item.Value == name {
-				return item.location()
-			}
-		}
-	}
-	return c.of.root.location()
 }
 
 // placed gives an error a line, unless it has one.

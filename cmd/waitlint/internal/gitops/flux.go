@@ -116,7 +116,7 @@ func (c *cluster) applyKustomization(u *Unit, o *object, spec kustomizationSpec,
 	under := u.under()
 	under.url, under.gaps = url, slices.Concat(from.gaps, o.gaps)
 	under = c.take(b, folder, under, o.locate("spec", "path"))
-	if slices.ContainsFunc(b.kustomizations, func(k kustomization) bool { return len(k.HelmCharts) > 0 }) {
+	if slices.ContainsFunc(b.kustomizations, kustomization.inflates) {
 		c.fail(faultAt(o.locate("spec", "path"), "a kustomization there has helmCharts, which Flux cannot build; use a HelmRelease"), under)
 	}
 	var children []*Unit

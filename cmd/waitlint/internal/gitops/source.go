@@ -19,7 +19,7 @@ func wholeRepository() source { return source{{".", "."}} }
 func (s source) resolve(t *tree, name string) (string, bool) {
 	name = fromRoot(name)
 	for _, m := range slices.Backward(s) {
-		if !below(m.To, name) {
+		if !below(m.To, name) || below("..", name) {
 			continue
 		}
 		rest := name

@@ -14,7 +14,7 @@ func (v View) Against(base report.Report, name string) View {
 		head := v(spell)
 		head.Base, head.Charts = name, slices.Clone(head.Charts)
 		for i, chart := range v(FromRepository).Charts {
-			if j := slices.IndexFunc(base.Charts, func(old report.Chart) bool { return old.Path == chart.Path }); j >= 0 {
+			if j := slices.IndexFunc(base.Charts, func(old report.Chart) bool { return old.Identity() == chart.Identity() }); j >= 0 {
 				compare(&head.Charts[i], base.Charts[j], head.Base)
 			}
 		}
@@ -30,7 +30,7 @@ func compare(chart *report.Chart, earlier report.Chart, base string) {
 		})
 	}
 	// The same placeholders or missing dependencies on both sides hide the same things.
-	alike := chart.Status == report.Partial && earlier.Status == report.Partial && chart.Error == earlier.Error
+	alike := (chart.Status == report.Partial || chart.Status == report.Skipped) && earlier.Status == chart.Status && chart.Error == earlier.Error
 	if earlier.Status != report.Checked && !alike && len(chart.Findings) > 0 {
 		chart.Notices = append(slices.Clip(chart.Notices),
 			fmt.Sprintf("old findings may count as new, since the chart was not fully checked at %s: %s", base, earlier.Error))

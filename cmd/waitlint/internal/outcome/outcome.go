@@ -2,6 +2,7 @@
 package outcome
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ type View func(Speller) report.Report
 func Of(w *workspace.Workspace, analyses []*workspace.Analysis) View {
 	options := w.Options()
 	return func(spell Speller) report.Report {
-		whole := report.Report{Version: report.Version, Base: options.NewSince, Notices: w.Notices()}
+		whole := report.Report{Version: report.Version, Base: options.NewSince, Notices: w.Notices(), OfReleases: options.Releases}
 		for _, a := range analyses {
 			chart := chartReport(options, a, spell(a.Target))
 			if a.Earlier != nil {
@@ -29,7 +30,7 @@ func Of(w *workspace.Workspace, analyses []*workspace.Analysis) View {
 }
 
 func chartReport(options workspace.Options, a *workspace.Analysis, spell Spelling) report.Chart {
-	chart := report.Chart{Path: spell(a.Name()), Notices: slices.Concat(a.Notices, a.Result.Notices)}
+	chart := report.Chart{Path: spell(a.Name()), Notices: slices.Concat(a.Notices, a.Result.Notices), Release: releaseReport(a.Declared, spell)}
 	switch {
 	case a.Err != nil && a.Result.Status == "":
 		chart.Status, chart.Error = report.Failed, Brief(a.Err.Error())
@@ -56,6 +57,21 @@ func chartReport(options workspace.Options, a *workspace.Analysis, spell Spellin
 	}
 	chart.Ignored = len(a.Result.Ignored) + len(a.Result.Findings) - len(chart.Findings)
 	return chart
+}
+
+func releaseReport(d *workspace.Declared, spell Spelling) *report.Release {
+	if d == nil {
+		return nil
+	}
+	release := &report.Release{ID: d.Key, Namespace: d.Namespace, Cluster: d.Cluster}
+	release.Location.File, release.Location.Line = spell(d.At.File), d.At.Line
+	if d.Kind != "" {
+		release.Object = d.Ref.String()
+	}
+	if helm := d.Helm; helm != nil {
+		release.Name, release.Namespace, release.Version = helm.Name, cmp.Or(helm.Namespace, "default"), helm.Chart.Version
+	}
+	return release
 }
 
 // Brief cuts the middle out of a long message: the place is at its start, and the cause at its end.

@@ -48,6 +48,9 @@ func (c *commandLine) String() string {
 // reproduce returns a command that shows a finding again: one chart, one set of values, and
 // every setting that is not waitlint's default.
 func reproduce(options workspace.Options, a *workspace.Analysis, finding model.Finding, spell Spelling) string {
+	if a.Declared != nil {
+		return reproduceRelease(options, finding, spell)
+	}
 	command := append(commandLine{"waitlint"}, operands(options, a, spell)...)
 	command.add("config", spell(options.Config))
 	command.addRemote(options)
@@ -91,6 +94,27 @@ func operands(options workspace.Options, a *workspace.Analysis, spell Spelling) 
 		paths = append(paths, spell(file.Path))
 	}
 	return paths
+}
+
+// reproduceRelease needs no settings or values, as the repository has them. Those of a chart at the top stay private.
+func reproduceRelease(options workspace.Options, finding model.Finding, spell Spelling) string {
+	command := commandLine{"waitlint", "releases"}
+	for _, path := range options.Paths {
+		command = append(command, spell(path))
+	}
+	command.add("config", spell(options.Config))
+	command.addRemote(options)
+	command.addRelease(options.Release)
+	if options.Values != nil {
+		command.addFiles("values", options.Values.Files, spell)
+	}
+	if len(finding.Scenarios) > 0 {
+		command.add("new-since", finding.Scenarios[0].From)
+	}
+	if finding.Severity == model.Note {
+		command = append(command, "--notes")
+	}
+	return command.String()
 }
 
 func operand(options workspace.Options, a *workspace.Analysis, spell Spelling) string {

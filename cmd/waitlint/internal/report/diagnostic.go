@@ -91,7 +91,7 @@ func (d diagnostic) explanation() string {
 	var lines []string
 	for i, step := range d.Steps {
 		line := fmt.Sprintf("%d. %s", i+1, step.Message)
-		if where := place(step.Location, d.chart.Path); where != "" {
+		if where := place(step.Location, d.chart.stepsDir()); where != "" {
 			line += " (" + where + ")"
 		}
 		lines = append(lines, oneLine(line))

@@ -52,6 +52,7 @@ func (d diagnostic) allFacts() []fact { return append(d.circumstances(), d.detai
 
 func (d diagnostic) circumstances() []fact {
 	facts := []fact{
+		d.chart.releaseFact(),
 		{label: "same cause", text: d.otherVictims()},
 		{label: "fails under", text: describeScenarios(d.Scenarios, d.chart.valuesSets())},
 	}

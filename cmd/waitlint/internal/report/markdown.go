@@ -69,7 +69,7 @@ func markdownSections(report Report, options Options) []section {
 			fixed = append(fixed, entry{brief: diagnostic{chart, finding}.markdownLine()})
 		}
 		if facts := chart.coverageFacts(); options.Verbose && len(facts) > 0 {
-			coverage = append(coverage, entry{brief: "#### " + codeSpan(chart.Path) + "\n\n" + markdownFacts(facts) + "\n"})
+			coverage = append(coverage, entry{brief: "#### " + codeSpan(chart.label()) + "\n\n" + markdownFacts(facts) + "\n"})
 		}
 	}
 	for _, remark := range report.remarks() {
@@ -183,7 +183,7 @@ func (d diagnostic) markdownSteps() string {
 	var out strings.Builder
 	for i, step := range d.Steps {
 		fmt.Fprintf(&out, "%d. %s", i+1, MarkdownText(step.Message))
-		if where := place(step.Location, d.chart.Path); where != "" {
+		if where := place(step.Location, d.chart.stepsDir()); where != "" {
 			fmt.Fprintf(&out, " (%s)", codeSpan(where))
 		}
 		out.WriteString("\n")

@@ -39,6 +39,9 @@ func (c Chart) label() string {
 	return c.Release.Object + " (" + c.Release.Location.File + ":" + strconv.Itoa(max(c.Release.Location.Line, 1)) + ")"
 }
 
+// stepsDir is the folder that the places of steps leave out. A release's steps lead through many.
+func (c Chart) stepsDir() string { return when(c.Release == nil, c.Path) }
+
 // releaseFact says whose finding it is, since many releases may share a chart and a file.
 func (c Chart) releaseFact() fact {
 	r := c.Release

@@ -18,14 +18,14 @@ func writeText(w io.Writer, report Report, options Options) error {
 	}
 	for _, chart := range report.Charts {
 		if facts := chart.coverageFacts(); options.Verbose && len(facts) > 0 {
-			t.paragraph(paragraph{hanging: 4, label: "coverage of", text: chart.Path, paintLabel: t.bold, paintText: t.bold})
+			t.paragraph(paragraph{hanging: 4, label: "coverage of", text: chart.label(), paintLabel: t.bold, paintText: t.bold})
 			t.facts(facts)
 			t.gap()
 		}
 	}
 	for _, chart := range report.Charts {
 		for _, fixed := range withoutNotes(chart.Fixed, options.Notes) {
-			t.paragraph(paragraph{hanging: 2, label: oneLine("fixed[" + fixed.Rule + "]:"), text: chart.Path + ": " + fixed.headline(), paintLabel: t.good})
+			t.paragraph(paragraph{hanging: 2, label: oneLine("fixed[" + fixed.Rule + "]:"), text: chart.label() + ": " + fixed.headline(), paintLabel: t.good})
 		}
 	}
 	for _, remark := range report.remarks() {
@@ -61,7 +61,11 @@ func (r Report) hint(notes bool) string {
 	hint := ""
 	for chart, finding := range r.Findings(notes) {
 		hint = rest
-		if _, ok := finding.VerifiedFix(); ok && !slices.Contains(fixable, chart.Path) {
+		if fix, ok := finding.VerifiedFix(); ok && chart.Release != nil {
+			if len(fix.Edits) > 0 && !strings.HasPrefix(fix.Edits[0].File, chart.Path+"/templates/") {
+				return "`waitlint fix --releases` with the same paths prints the patch; " + rest
+			}
+		} else if ok && !slices.Contains(fixable, chart.Path) {
 			fixable = append(fixable, chart.Path)
 		}
 	}

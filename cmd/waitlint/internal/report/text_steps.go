@@ -14,7 +14,7 @@ func (t *terminal) steps(d diagnostic) {
 	longestPlace, longestText := 0, 0
 	for i, step := range d.Steps {
 		if i == 0 || step.Location != d.Steps[i-1].Location {
-			places[i] = oneLine(place(step.Location, d.chart.Path))
+			places[i] = oneLine(place(step.Location, d.chart.stepsDir()))
 		}
 		if beside(i) {
 			longestPlace, longestText = max(longestPlace, columns(places[i])), max(longestText, columns(oneLine(step.Message)))

@@ -52,7 +52,9 @@ func (w *Workspace) Analyze(ctx context.Context, targets []Target, task check.Ta
 			return nil, err
 		}
 	}
-	return analyses, cmp.Or(w.runAll(ctx, "checking", analyses), w.runAll(ctx, "comparing", earlier))
+	err = cmp.Or(w.runAll(ctx, "checking", analyses), w.runAll(ctx, "comparing", earlier))
+	w.finishReleases(analyses, task)
+	return analyses, err
 }
 
 func (w *Workspace) prepareAll(ctx context.Context, targets []Target, task check.Task) ([]*Analysis, error) {
@@ -82,9 +84,11 @@ func (w *Workspace) prepare(ctx context.Context, a *Analysis, task check.Task) e
 		Release:    w.releaseOf(a.Target),
 		FromValues: w.options.FromValues,
 		Task:       task,
-		Filter:     w.stored.config.Filter(w.stored.configKey(a.Chart), a.chartName()),
+		Filter:     w.filterOf(a.Target),
 	}
-	a.Request.Filter.Baseline = w.stored.baseline.Of(w.stored.baselineKey(a.Chart))
+	if a.Declared != nil {
+		w.prepareDeclared(a)
+	}
 	if a.Manifests == nil {
 		a.Request.Values, a.Err = w.valuesFor(a.Target)
 	} else if err := w.checkRendered(task); err != nil {
@@ -96,10 +100,21 @@ func (w *Workspace) prepare(ctx context.Context, a *Analysis, task check.Task) e
 	return nil
 }
 
+// filterOf lets an ignore name a release by its chart, or by the file that declares it.
+func (w *Workspace) filterOf(t Target) config.Filter {
+	settings := w.stored.config
+	filter := settings.Filter(w.stored.configKey(t.Chart), t.chartName())
+	if t.Declared != nil {
+		filter.Ignores = append(filter.Ignores, settings.Filter(w.stored.configKey(repo.At(t.Declared.At.File)), "").Ignores...)
+	}
+	filter.Baseline = w.stored.baseline.Of(w.stored.baselineKey(t))
+	return filter
+}
+
 func (w *Workspace) releaseOf(t Target) config.Release {
 	release := w.settingsOf(t.Chart).Release
 	if t.Declared != nil {
-		release = t.Declared.Release.Over(release)
+		release = t.Declared.release().Over(release)
 	}
 	return w.options.Release.Over(release)
 }

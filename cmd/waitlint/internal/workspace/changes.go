@@ -21,6 +21,9 @@ func (w *Workspace) Committed(ctx context.Context, from, to string) ([]Target, e
 	if err != nil {
 		return nil, err
 	}
+	if w.options.Releases {
+		return w.releases(ctx, []string{w.shown(git.Root)}, newChangeSet(git.Root, append(places(w.options.Paths), deleted...)))
+	}
 	return distinct(w.touched(w.search(w.shown(git.Root)), append(places(w.options.Paths), deleted...))), nil
 }
 
@@ -69,9 +72,6 @@ func (w *Workspace) touches(t Target, changed []string) bool {
 		for _, file := range given.Files {
 			valuesFiles = append(valuesFiles, file.Name)
 		}
-	}
-	if t.Declared != nil {
-		valuesFiles = append(valuesFiles, t.Declared.Files...)
 	}
 	return t.Touched(changed) || slices.ContainsFunc(valuesFiles, func(file string) bool {
 		return slices.Contains(changed, repo.Real(file))

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/check"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/gitops"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/repo"
 	"github.com/waitlint/waitlint/internal/spelling"
 )
@@ -17,6 +18,9 @@ import (
 // Targets returns the charts that the operands and --changed-since select.
 func (w *Workspace) Targets(ctx context.Context) ([]Target, error) {
 	defer w.options.NewMeter("finding the charts", 0).Clear()
+	if w.options.Releases {
+		return w.releases(ctx, w.options.paths(), changeSet{})
+	}
 	var all []Target
 	var files []string
 	for _, path := range w.options.paths() {
@@ -78,6 +82,8 @@ func (w *Workspace) searchOperand(dir string) []Target {
 	hint := ""
 	if owner, ok := repo.Owner(filepath.Join(dir, "file")); ok {
 		hint = "; it is part of the chart " + w.shown(owner)
+	} else if gitops.Declares(repo.Real(dir)) {
+		hint = "; it declares releases, which `waitlint releases` checks"
 	}
 	return []Target{{Chart: repo.At(dir), Err: fmt.Errorf("found no chart: there is no Chart.yaml at or below this folder%s", hint)}}
 }
@@ -106,10 +112,12 @@ func (w *Workspace) search(dir string) []Target {
 	return found
 }
 
+const excludedByConfig = "excluded in waitlint's configuration"
+
 func (w *Workspace) exclusion(chart repo.Chart) string {
 	switch {
 	case w.stored.config.Excludes(w.stored.configKey(chart)):
-		return "excluded in waitlint's configuration"
+		return excludedByConfig
 	case w.stored.ct.Excludes(chart):
 		return "excluded in chart-testing's configuration"
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/waitlint/waitlint/analyzer"
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -16,7 +17,7 @@ import (
 func (w *Workspace) writeBaseline(file string, analyses []*Analysis) error {
 	entries, accepted := w.stored.baseline.Findings, 0
 	for _, a := range analyses {
-		key, filter := w.stored.baselineKey(a.Chart), &a.Request.Filter
+		key, filter := w.stored.baselineKey(a.Target), &a.Request.Filter
 		if w.sawAll(a) {
 			entries = slices.DeleteFunc(entries, func(entry config.Entry) bool { return entry.Chart == key })
 		}
@@ -83,6 +84,10 @@ func (w *Workspace) noticeIdleEntries(analyses []*Analysis) {
 
 // unused reports whether an ignore matched nothing, though every chart that it covers was checked.
 func (w *Workspace) unused(ignore config.Ignore, analyses []*Analysis) bool {
+	// A run on charts sees no finding of a release, and one on releases not every chart.
+	if w.options.Releases || strings.HasPrefix(ignore.Rule, "release-") {
+		return false
+	}
 	settled := map[string]bool{}
 	for _, a := range analyses {
 		matches := func(finding model.Finding) bool { return a.Request.Filter.Matches(ignore, finding) }

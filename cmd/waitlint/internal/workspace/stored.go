@@ -142,8 +142,11 @@ func parseFile[T any](file settingsFile, parse func([]byte) (T, error)) (parsed 
 func (s stored) configKey(chart repo.Chart) string { return keyFrom(s.configDir, chart) }
 
 // baselineKey is how a baseline spells it, wherever in or outside the repository that is kept.
-func (s stored) baselineKey(chart repo.Chart) string {
-	return keyFrom(cmp.Or(chart.Repo, s.baselineDir), chart)
+func (s stored) baselineKey(t Target) string {
+	if t.Declared != nil {
+		return t.Declared.Key
+	}
+	return keyFrom(cmp.Or(t.Chart.Repo, s.baselineDir), t.Chart)
 }
 
 func keyFrom(dir string, chart repo.Chart) string {

@@ -3,9 +3,7 @@ package workspace
 import (
 	"path/filepath"
 
-	"github.com/waitlint/waitlint/analyzer"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/check"
-	"github.com/waitlint/waitlint/cmd/waitlint/internal/config"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/fetch"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/repo"
 )
@@ -25,25 +23,9 @@ type Target struct {
 	Err      error
 }
 
-// Declared is a release that brings its own settings and values.
-type Declared struct {
-	// Label is how reports spell the release.
-	Label string
-	// Release overrides the configuration, and yields to the command line.
-	Release config.Release
-	Values  analyzer.Values
-	// Files are the real paths of all that declares the release. A change to one selects it.
-	Files []string
-	// Earlier is the same release at the base of a comparison, if it was there.
-	Earlier *Target
-}
-
 // Name is how reports spell the target.
 func (t Target) Name() string {
-	switch {
-	case t.Declared != nil:
-		return t.Declared.Label
-	case t.Path == check.Stdin:
+	if t.Path == check.Stdin {
 		return "stdin"
 	}
 	return filepath.ToSlash(t.Path)
@@ -54,7 +36,7 @@ func (t Target) chartName() string {
 	if t.archive != "" {
 		return filepath.Base(t.archive)
 	}
-	return Target{Chart: t.Chart}.Name()
+	return t.Name()
 }
 
 func (t Target) pending() bool { return t.Err == nil && t.Excluded == "" }

@@ -14,7 +14,7 @@ import (
 // else the configuration's, else the defaults and chart-testing'w.
 func (w *Workspace) valuesFor(t Target) ([]analyzer.Values, error) {
 	if t.Declared != nil {
-		return []analyzer.Values{t.Declared.Values}, nil
+		return []analyzer.Values{t.Declared.values()}, nil
 	}
 	if w.options.Values != nil {
 		return []analyzer.Values{*w.options.Values}, nil

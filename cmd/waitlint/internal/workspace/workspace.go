@@ -24,6 +24,8 @@ type Options struct {
 	Paths []string
 	// Manifests is standard input, where From or one of the paths stands for that.
 	Manifests []byte
+	// Releases takes the releases that are declared from the paths, in place of the charts there.
+	Releases bool
 	// Commands names waitlint's commands, which a mistyped operand may have meant.
 	Commands []string
 
@@ -63,6 +65,8 @@ type Workspace struct {
 	history history
 	pool    *worker.Pool[check.Request, check.Response]
 	notices []string
+	// clusters holds those of the releases that were chosen.
+	clusters []*cluster
 }
 
 // Open reads the configuration, and starts a worker.
