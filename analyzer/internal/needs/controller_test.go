@@ -1,6 +1,7 @@
 package needs
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -28,7 +29,36 @@ func TestControllersDoWhatTheirExamplesSay(t *testing.T) {
 	}
 }
 
-func meaning(t *testing.T, c controller, example knowledge.ObjectExample) []string {
+func TestTheManualsOwnEntry(t *testing.T) {
+	t.Parallel()
+	page, err := os.ReadFile("../../../docs/controllers.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, text, _ := strings.Cut(string(page), "```yaml\n")
+	text, _, _ = strings.Cut(text, "```")
+	file, err := knowledge.Parse("own.yaml", []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	spec := map[string]any{"adminSecret": "root", "users": []any{map[string]any{"name": "Read_Only"}}}
+	got := meaning(t, controller{Controller: &file.Controllers[0]}, knowledge.ObjectExample{Object: map[string]any{"spec": spec}}, file)
+	want := []string{"needs Secret/root", "owns Service/x-primary", "makes Secret/x-read-only", "finalizer acme.example.com/drop"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	for _, c := range []struct{ old, replacement, want string }{
+		{"acme.example.com\n", "acme.example.com/v1\n", "line 3: group"},
+		{"{name}-primary", "{{ .Name }}-primary", "line 7: name"},
+		{"{kind: Secret, name: \"{spec", "{name: \"{spec", "line 5: "},
+	} {
+		if _, err := knowledge.Parse("own.yaml", []byte(strings.Replace(text, c.old, c.replacement, 1))); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("with %q: got %v, want %q", c.replacement, err, c.want)
+		}
+	}
+}
+
+func meaning(t *testing.T, c controller, example knowledge.ObjectExample, own ...*knowledge.File) []string {
 	t.Helper()
 	api := &unstructured.Unstructured{Object: map[string]any{"kind": c.Kind[0]}}
 	for key, value := range example.Object {
@@ -38,7 +68,7 @@ func meaning(t *testing.T, c controller, example knowledge.ObjectExample) []stri
 	}
 	api.SetName("x")
 	object := &model.Object{Ref: model.Ref{Kind: api.GetKind(), Namespace: "demo", Name: "x"}, Group: c.Group[0], Version: "v1", API: api}
-	release, err := Read([]*model.Object{object}, Origin{Namespace: "demo"})
+	release, err := Read([]*model.Object{object}, Origin{Namespace: "demo", Knowledge: own})
 	if err != nil {
 		t.Fatal(err)
 	}
