@@ -20,7 +20,7 @@ type Placeholders struct {
 }
 
 // Waived returns the chart's refusals that were passed over.
-func (c *Case) Waived() []string { return c.renderer.Waived() }
+func (c *Case) Waived() []string { return slices.Concat(c.renderer.Waived(), c.waivedBefore) }
 
 // restsOnPlaceholder reports whether a fault might not be there with real values.
 func (c *Case) restsOnPlaceholder(fault *model.Fault) bool {

@@ -28,6 +28,8 @@ type Case struct {
 	// renders holds every render, the install first.
 	renders         []*rendered
 	install, before *rendered
+	// waivedBefore holds the refusals of the release to upgrade from that were passed over.
+	waivedBefore []string
 	// fromBase names the base, in the copy of a case that upgrades from there.
 	fromBase string
 	// histories is keyed by RendersAsInstall: one render serves every deployer that renders alike.
@@ -66,6 +68,7 @@ func newCase(ctx context.Context, chart *load.Chart, config Config, values Value
 		earlier, err := c.newRenderer(cmp.Or(config.From, chart), *cmp.Or(config.FromValues, &values.Values))
 		if err == nil {
 			c.before, err = c.render(ctx, earlier, c.firstRevision(earlier))
+			c.waivedBefore = earlier.Waived()
 		}
 		if err != nil {
 			return nil, fmt.Errorf("the release to upgrade from: %w", err)

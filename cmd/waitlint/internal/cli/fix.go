@@ -27,6 +27,7 @@ func fixCommand() *cli.Command {
 		ArgsUsage: "[PATH...]",
 		Flags: slices.Concat(analysisFlags(), selectionFlags(), []cli.Flag{
 			toggle(aboutOutput, "write", "change the chart's files, and print no patch"),
+			text(aboutFindings, "new-since", "also fix what only the upgrade from `REF` shows"),
 			toggle(aboutOutput, "notes", "fix notes too"),
 		}),
 		Action: inWorkspace(fix),

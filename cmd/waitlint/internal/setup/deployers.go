@@ -26,7 +26,7 @@ func Deployers(root string) []Deployer {
 	var found []Deployer
 	// What cannot be read only shows no sign.
 	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() && path != root && repo.IsPassedOver(entry.Name()) {
+		if err != nil || entry.IsDir() && path != root && (repo.IsPassedOver(entry.Name()) || isSample(entry.Name())) {
 			return fs.SkipDir
 		}
 		if !slices.Contains([]string{".yaml", ".yml", ".tpl", ".tf"}, filepath.Ext(path)) {
@@ -44,6 +44,11 @@ func Deployers(root string) []Deployer {
 	})
 	slices.SortFunc(found, func(a, b Deployer) int { return strings.Compare(a.Name, b.Name) })
 	return found
+}
+
+// isSample reports whether a folder's files show what a chart can do, and not how it is deployed.
+func isSample(folder string) bool {
+	return slices.Contains([]string{"test", "tests", "example", "examples"}, folder)
 }
 
 // mayShow spares most files the patterns, which are slow on megabytes of definitions.
