@@ -2,6 +2,7 @@ package redact
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -74,10 +75,5 @@ func (s *Secrets) argument(key, value string) string {
 
 func namesCredentialAbove(key string) bool {
 	parts := strings.Split(strings.ToLower(key), ".")
-	for _, part := range parts[:len(parts)-1] {
-		if namesCredential(part) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(parts[:len(parts)-1], namesCredential)
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"io"
+	"math"
 	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -15,7 +16,8 @@ func writeGitHub(w io.Writer, report Report, options Options) error {
 	data := strings.NewReplacer("%", "%25", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 
-	t := newTerminal(false, 0)
+	// The log wraps by itself.
+	t := newTerminal(false, math.MaxInt32)
 	for _, d := range report.diagnostics(options.Notes) {
 		at := d.anchor()
 		t.linef("::%s file=%s,line=%d,title=%s::%s", annotationLevel(d.urgency()),

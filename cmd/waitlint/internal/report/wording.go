@@ -54,7 +54,7 @@ func place(location model.Location, dir string) string {
 	switch {
 	case location.Packaged != "":
 		spelt += " (in the archive: " + location.Packaged + ")"
-	case location.Source != "" && dir != "":
+	case location.Source != "" && dir != "" && path.Ext(location.File) != "":
 		spelt = location.Source + " (" + path.Base(spelt) + ")"
 	case location.Source != "":
 		spelt = location.Source + " (" + spelt + ")"
