@@ -57,10 +57,13 @@ func (t *terminal) closing(report Report, options Options) {
 // hint says where the things are that the short report leaves out.
 func (r Report) hint(notes bool) string {
 	const rest = "--verbose shows the rest"
-	var fixable []string
+	var fixable, flags []string
 	hint := ""
 	for chart, finding := range r.Findings(notes) {
 		hint = rest
+		if len(finding.Scenarios) > 0 && finding.Scenarios[0].From != "" {
+			flags = []string{"--new-since", finding.Scenarios[0].From}
+		}
 		if fix, ok := finding.VerifiedFix(); ok && chart.Release != nil {
 			if len(fix.Edits) > 0 && !strings.HasPrefix(fix.Edits[0].File, chart.Path+"/templates/") {
 				return "`waitlint fix --releases` with the same paths prints the patch; " + rest
@@ -73,9 +76,9 @@ func (r Report) hint(notes bool) string {
 	case 0:
 		return hint
 	case 1:
-		return "`waitlint fix " + shellWords(fixable) + "` with the same values prints the patch; " + rest
+		return "`waitlint fix " + shellWords(append(fixable, flags...)) + "` with the same values prints the patch; " + rest
 	}
-	return "`waitlint fix` with the same charts and values prints the patch; " + rest
+	return "`" + shellWords(append([]string{"waitlint", "fix"}, flags...)) + "` with the same charts and values prints the patch; " + rest
 }
 
 func (t *terminal) remark(severity model.Severity, label, text string) {
