@@ -26,7 +26,7 @@ func (o *Options) config() (pipeline.Config, error) {
 	config := pipeline.Config{
 		Render:  render.Config{ReleaseName: o.ReleaseName, Namespace: o.Namespace, KubeVersion: o.KubeVersion, APIVersions: o.APIVersions},
 		Actions: orElse(o.Actions, model.Actions()...), Rules: rules.All(),
-		NoWait: o.NoWait, WaitForJobs: o.WaitForJobs, Existing: o.Existing, KeepGoing: o.KeepGoing,
+		NoWait: o.NoWait, WaitForJobs: o.WaitForJobs, Existing: o.Existing, Umbrella: o.Umbrella, KeepGoing: o.KeepGoing,
 	}
 	for _, action := range config.Actions {
 		if !slices.Contains(model.Actions(), action) {

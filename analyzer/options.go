@@ -35,6 +35,9 @@ type Options struct {
 	Base *Base
 	// Existing lists objects that the cluster has before the install, as Kind/name.
 	Existing []string
+	// Umbrella, if set, is asked when the chart seems to lack something. It names a chart that has
+	// this one as a part, and so may provide that, or it returns "".
+	Umbrella func() string
 
 	// VerifyFixes tries remedies on a copy of the chart. Without it, fixes are advice only.
 	VerifyFixes bool

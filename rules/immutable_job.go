@@ -49,6 +49,9 @@ func checkImmutableJob(run *model.Run, event model.Event) []model.Fault {
 		}
 		fault.Severity, change = model.Warning, link(template.Key("spec", "containers", "0", "image"), "a new image changes its pod template")
 		fault.Message = fmt.Sprintf("%s fails with a new image: %s keeps its name", run.Command, event.Object)
+		if !changed && !event.RunsApplication { // a tool's image seldom changes
+			fault.Severity = model.Note
+		}
 	}
 	fault.Links = []model.Link{
 		link(fault.At, "%s is a regular Job, with the same name in both revisions", event.Object),

@@ -26,7 +26,7 @@ func checkJobGatedPod(run *model.Run) []model.Fault {
 		}
 		job, waiter := wait.On[0], wait.Waiter.Object
 		faults = append(faults, model.Fault{
-			Severity: model.Warning, At: wait.At, Secondary: true, Wait: &wait,
+			Severity: min(wait.Evidence, model.Indicated).Severity(), At: wait.At, Secondary: true, Wait: &wait,
 			Message: fmt.Sprintf("no pod of %s can start once %s is deleted", waiter, job),
 			Symptom: model.Symptom{Cluster: "after that, " + statusOf(wait), Workaround: fmt.Sprintf("keep %s, or apply it again by hand", job)},
 			Causes:  []model.Ref{job.Ref}, Objects: []model.Ref{job.Ref, waiter.Ref},

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -18,7 +19,7 @@ func rolloutDeadlock() model.Rule {
 	return model.Rule{
 		Name:    "rollout-deadlock",
 		Summary: "old and new pods cannot coexist (ReadWriteOnce, host ports, anti-affinity), and the strategy needs them to",
-		Check: both(onEvents(checkRolloutDeadlock), onStalls(func(stall *model.Stall) bool {
+		Check: both(checkRollouts, onStalls(func(stall *model.Stall) bool {
 			return stall.Root().Kind == model.ForRelease
 		}, explainHeldClaim)),
 	}
@@ -47,10 +48,20 @@ type exclusion struct {
 	claim *model.Object
 	// always says that no choice of node helps.
 	always bool
+	// when says what else than the nodes it depends on.
+	when string
 }
 
-func checkRolloutDeadlock(run *model.Run, event model.Event) []model.Fault {
-	if event.Kind != model.Updated || run.Action != model.Upgrade {
+func checkRollouts(run *model.Run) []model.Fault {
+	if run.Action != model.Upgrade {
+		return nil
+	}
+	leaders := onlyLeaders(run)
+	return onEvents(func(run *model.Run, event model.Event) []model.Fault { return checkRollout(run, event, leaders) })(run)
+}
+
+func checkRollout(run *model.Run, event model.Event, leaders map[*model.Object][]exclusion) []model.Fault {
+	if event.Kind != model.Updated {
 		return nil
 	}
 	object := event.Object
@@ -59,7 +70,7 @@ func checkRolloutDeadlock(run *model.Run, event model.Event) []model.Fault {
 		return nil
 	}
 	var faults []model.Fault
-	for _, reason := range slices.Concat(sharedClaims(run, object), sameNodeConflicts(object)) {
+	for _, reason := range slices.Concat(sharedClaims(run, object), sameNodeConflicts(object), leaders[object]) {
 		fault := model.Fault{
 			Severity: model.Note, At: strategy, Cycle: true, Causes: []model.Ref{object.Ref}, Objects: []model.Ref{object.Ref},
 			Remedies: []model.Remedy{remedy(model.RolloutStrategy, strategy, nil, "%s", correction)},
@@ -67,7 +78,7 @@ func checkRolloutDeadlock(run *model.Run, event model.Event) []model.Fault {
 				Cluster: "the new pod stays Pending or in ContainerCreating, beside the old one", Hang: model.OnRegularObjects,
 				Workaround: map[string]string{"Deployment": "scale the old ReplicaSet to zero", "DaemonSet": "delete the old pods"}[object.Kind],
 			},
-			Message: fmt.Sprintf("a rollout of %s can hang, depending on the nodes: its old and new pods exclude each other", object),
+			Message: fmt.Sprintf("a rollout of %s can hang%s: its old and new pods exclude each other", object, cmp.Or(reason.when, ", depending on the nodes")),
 			Links:   []model.Link{link(strategy, "%s keeps the old pod until the new one is ready", object), reason.link},
 		}
 		if reason.claim != nil {
@@ -116,9 +127,21 @@ func sharedClaims(run *model.Run, object *model.Object) []exclusion {
 		}
 		switch at := claim.At("spec", "accessModes"); {
 		case api.Spec.AccessModes[0] == corev1.ReadWriteOncePod:
-			found = append(found, exclusion{link(at, "the new pod cannot mount %s while the old one has it", claim), claim, true})
+			found = append(found, exclusion{link: link(at, "the new pod cannot mount %s while the old one has it", claim), claim: claim, always: true})
 		case api.Spec.AccessModes[0] == corev1.ReadWriteOnce && object.Kind != "DaemonSet":
-			found = append(found, exclusion{link(at, "on another node, the new pod cannot mount %s while the old one has it", claim), claim, false})
+			found = append(found, exclusion{link: link(at, "on another node, the new pod cannot mount %s while the old one has it", claim), claim: claim})
+		}
+	}
+	return found
+}
+
+// onlyLeaders finds the probes that a new pod cannot pass while an old one holds the lease.
+func onlyLeaders(run *model.Run) map[*model.Object][]exclusion {
+	found := map[*model.Object][]exclusion{}
+	for _, wait := range run.Waits() {
+		if wait.Kind == model.ForLeadership {
+			reason := link(wait.At, "the new pod's %s %s, and the old one stays that", wait.Who, wait.What)
+			found[wait.Waiter.Object] = []exclusion{{link: reason, when: ", if only the leader is ready"}}
 		}
 	}
 	return found

@@ -83,6 +83,8 @@ type Event struct {
 	// Polled says that the wait looks only every few seconds, and can miss a state that is brief.
 	Polled   bool
 	Lifetime Lifetime
+	// RunsApplication says that an Updated Job seems to run the application's image, and no tool's.
+	RunsApplication bool
 	// Webhook is the wait for admission of an Intercepted or Undeletable object.
 	Webhook *Wait
 	Stall   *Stall

@@ -94,6 +94,8 @@ type Stall struct {
 	Cause Cause
 	// Floor is the evidence that every link of the stall has at least.
 	Floor Evidence
+	// Heuristics names the guesses on its path.
+	Heuristics []string
 	// Certain says that the stall was found with every guess left out.
 	Certain bool
 	// Awaited is what the deployer waits for. It is nil where the deployer has finished, and

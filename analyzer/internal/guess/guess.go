@@ -86,8 +86,6 @@ type Release interface {
 	Has(model.Ref) bool
 	// May reports whether the release lets a pod use a verb on a kind.
 	May(pod *Pod, verb, kind string) bool
-	// NamedAfter reports whether a name is built from the release's.
-	NamedAfter(name string) bool
 }
 
 // Server is a Service, or an outside host.
@@ -103,8 +101,8 @@ func (s Server) same(other Server) bool {
 }
 
 // Read runs the heuristics that look at whole containers.
-func Read(release Release, pods []*Pod) []Guess {
-	g := &guesser{Release: release, pods: pods}
+func Read(release Release, naming Naming, pods []*Pod) []Guess {
+	g := &guesser{Release: release, naming: naming, pods: pods}
 	for _, pod := range pods {
 		for _, c := range pod.Containers {
 			g.readSettings(c)
@@ -120,6 +118,7 @@ func Read(release Release, pods []*Pod) []Guess {
 
 type guesser struct {
 	Release
+	naming  Naming
 	pods    []*Pod
 	guesses []Guess
 	// setups are the provisions of run-once containers, seen or guessed.

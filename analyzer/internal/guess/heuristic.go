@@ -64,11 +64,34 @@ const (
 	SelfSetup Heuristic = "self-setup"
 )
 
+// Heuristics that take an absent object for one that the chart meant to provide.
+const (
+	// NearName finds an object whose name is a slip away.
+	NearName Heuristic = "near-name"
+	// OwnName finds a name that is built from the release's or the chart's.
+	OwnName Heuristic = "own-name"
+	// OwnSecretName is that for a Secret, which users often create by hand under such a name.
+	OwnSecretName Heuristic = "own-secret-name"
+	// DisabledSubchart finds the name of a subchart that is switched off.
+	DisabledSubchart Heuristic = "disabled-subchart"
+	// AbsentJob holds that nobody else runs the Job that a chart waits for.
+	AbsentJob Heuristic = "absent-job"
+	// UnusedAccount finds an account that nothing uses, beside a pod whose own is absent.
+	UnusedAccount Heuristic = "unused-account"
+	// Elsewhere is any of these where the values, an umbrella chart or another release name may put it right.
+	Elsewhere Heuristic = "elsewhere"
+	// OnlyProvider takes the one unknown Job that could meet a known need for the one that is meant to.
+	OnlyProvider Heuristic = "only-provider"
+	// NoProvider allows that a store which is known to be needed is set up by nothing.
+	NoProvider Heuristic = "no-provider"
+)
+
 // Evidence is Indicated where healthy charts do not show the heuristic's sign, and otherwise Possible.
 func (h Heuristic) Evidence() model.Evidence {
 	switch h {
 	case RetriedAddress, GivenAddress, SchemaWords, CreateStatement, InlineProgram, DatabaseSetting, MigrationSetting, OwnProgramGate,
-		OwnRole, NamedRead, NamedObject, OnlyCreator, Sidecar, StrictServer, NamedStore, KindInstaller, SelfSetup:
+		OwnRole, NamedRead, NamedObject, OnlyCreator, Sidecar, StrictServer, NamedStore, KindInstaller, SelfSetup,
+		NearName, OwnName, DisabledSubchart, AbsentJob, UnusedAccount, OnlyProvider:
 		return model.Indicated
 	}
 	return model.Possible

@@ -114,7 +114,7 @@ func (tr trial) evidence(t *testing.T) (model.Evidence, bool) {
 	template, _ := workload.Pod()
 	template.Spec.Containers[0].Command = []string{tr.shell, "-c", tr.script}
 	db := &model.Object{Ref: model.Ref{Kind: "Service", Namespace: "demo", Name: "db"}, API: &corev1.Service{}}
-	release, err := Read([]*model.Object{workload, db}, Origin{Release: "rel", Chart: "shop", Namespace: "demo"})
+	release, err := Read([]*model.Object{workload, db}, Origin{Namespace: "demo"})
 	if err != nil {
 		t.Fatal(err)
 	}

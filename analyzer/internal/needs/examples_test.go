@@ -72,7 +72,7 @@ func exampleMeaning(t *testing.T, example knowledge.Example, serves bool) []stri
 	t.Helper()
 	workload := exampleWorkload(example, serves)
 	files := &model.Object{Ref: model.Ref{Kind: "ConfigMap", Namespace: "demo", Name: "files"}, API: &corev1.ConfigMap{Data: example.Files}}
-	release, err := Read([]*model.Object{workload, files}, Origin{Release: "rel", Chart: "shop", Namespace: "demo"})
+	release, err := Read([]*model.Object{workload, files}, Origin{Namespace: "demo"})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -41,10 +41,6 @@ func (v guessView) May(pod *guess.Pod, verb, kind string) bool {
 	return v.mayUse(v.plans[pod.Object], verb, kind)
 }
 
-func (v guessView) NamedAfter(name string) bool {
-	return hasWords(nameWords(name), nameWords(v.origin.Release))
-}
-
 // addGuesses adds what the containers likely do inside their images.
 func (r *Release) addGuesses() {
 	pods, containers, longLived := make([]*guess.Pod, len(r.pods)), map[*guess.Container]*container{}, map[model.Ref]bool{}
@@ -62,7 +58,7 @@ func (r *Release) addGuesses() {
 			containers[c.seen] = c
 		}
 	}
-	for _, guessed := range guess.Read(r.guessView(), pods) {
+	for _, guessed := range guess.Read(r.guessView(), r.origin.Naming, pods) {
 		c := containers[guessed.Container]
 		switch steps := r.guessedSteps(c, guessed); guessed.When {
 		case guess.AtStart:
@@ -128,6 +124,30 @@ func (r *Release) guessedSteps(c *container, guessed guess.Guess) []Milestone {
 		need.Store.Servers = nil
 	}
 	return []Milestone{{Need: need}}
+}
+
+// RunsApplication reports whether a new version of the application is likely to change a Job's
+// image. A chart that looks the Job up can be expected to deal with that itself.
+func (r *Release) RunsApplication(job *Plan) bool {
+	pods := make([]*guess.Pod, len(r.pods))
+	for i, plan := range r.pods {
+		pods[i] = plan.seen
+	}
+	return job.HasPods() && (r.origin.LookedUp == nil || !r.origin.LookedUp(job.Object.Ref)) && r.origin.RunsApplication(job.seen, pods)
+}
+
+// HasPossibleLinks reports whether a stall could rest on less than a positive sign.
+func (r *Release) HasPossibleLinks() bool {
+	return slices.ContainsFunc(r.pods, func(plan *Plan) bool {
+		return slices.ContainsFunc(plan.Needs(), func(need *Need) bool {
+			providers := r.Providers(need)
+			if len(providers) == 0 {
+				absence, missing := r.Missing(need)
+				return missing && min(absence.Evidence, need.Evidence) == model.Possible
+			}
+			return need.Evidence == model.Possible || slices.ContainsFunc(providers, func(p Provider) bool { return p.Evidence == model.Possible && !p.Remote })
+		})
+	})
 }
 
 // referenced lists the Secrets and ConfigMaps without which the pod cannot run.

@@ -43,7 +43,7 @@ func planOf(t testing.TB, c corev1.Container, annotations map[string]string) (*n
 			"wait.py":   "import os, socket\nsocket.create_connection((os.environ['TARGET'], 5432))",
 			"setup.sql": "CREATE USER shop; CREATE DATABASE IF NOT EXISTS orders;",
 		}}},
-	}, needs.Origin{Release: "rel", Chart: "shop", Namespace: "demo"})
+	}, needs.Origin{Namespace: "demo"})
 	if err != nil {
 		return nil, err
 	}
@@ -106,11 +106,12 @@ func scriptCases() [][2]string {
 		{loop(`psql -h db -tAc "select to_regclass('public.orders')" | grep orders`), answer + "; table orders"},
 		{loop(`psql -h db -d $HIDDEN -c 'select 1'`), answer + "; its database"},
 		{loop(`mysql -hdb -uapp -p -e 'SHOW TABLES LIKE "orders"' | grep orders`), answer + "; table orders"},
+		{`psql -h db -v hook=http://other:80 -c 'select 1'`, answer},
 		{loop("mysqladmin ping -h db"), answer},
 		{loop(`cqlsh db 9042 -e 'DESCRIBE KEYSPACES' | grep -qw shop`), answer + "; keyspace shop"},
 		{loop(`[ "$(redis-cli -h db ping)" = PONG ]`), answer},
 		{loop(`mongosh --host db --eval 'db.ping()'`), answer},
-		{loop("kafka-topics.sh --bootstrap-server db:9092 --list | grep orders"), answer + "?; topic orders"},
+		{loop("kafka-topics.sh --bootstrap-server db:9092 --list | grep orders"), answer + "; topic orders"},
 		{"mc alias set s3 http://db:9000 a b && " + loop("mc ls s3/media"), answer + "; bucket media"},
 		{loop("ownclient --peer db:7933"), answer + "?"},
 		{"ownclient --url http://db:80", answer + "?"},

@@ -5,46 +5,75 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/utils/ptr"
 
+	"github.com/waitlint/waitlint/analyzer/internal/guess"
+	"github.com/waitlint/waitlint/analyzer/internal/tools"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-// Missing judges a need that has no provider. Absence alone proves nothing, so it returns
-// false, and the need counts as met from outside, unless the chart shows that it was meant to meet it.
-func (r *Release) Missing(need *Need) (sign string, evidence model.Evidence, missing bool) {
-	if account := r.meantAccount(need); account != nil {
-		return fmt.Sprintf("the release has no such account, while nothing uses its %s", account), model.Indicated, true
-	}
-	if need.Incidental || r.origin.Incomplete && need.Kind != model.ForExit {
-		return "", model.Possible, false
-	}
-	switch need.Kind {
-	case model.ForExit:
-		return "", model.Proved, true
-	case model.ForConsumer:
-		return "no pod of the release mounts it", model.Indicated, true
-	case model.ForPermission:
-		return r.missingPermission(need)
-	}
-	sign = r.meantToExist(need)
-	return sign, model.Indicated, sign != ""
+// Absence says why a chart seems meant to meet a need that nothing in it does.
+type Absence struct {
+	guess.Sign
+	Evidence model.Evidence
 }
 
-func (r *Release) missingPermission(need *Need) (string, model.Evidence, bool) {
+// Missing judges a need that has no provider. Absence alone proves nothing, so it returns
+// false, and the need counts as met from outside, unless the chart shows that it was meant to meet it.
+func (r *Release) Missing(need *Need) (Absence, bool) {
+	absence, judged := r.absences[need]
+	if !judged {
+		absence = r.judgeAbsence(need)
+		r.absences[need] = absence
+	}
+	return ptr.Deref(absence, Absence{}), absence != nil
+}
+
+func because(evidence model.Evidence, why string) *Absence {
+	return &Absence{guess.Sign{Why: why}, evidence}
+}
+
+func bySign(sign guess.Sign) *Absence { return &Absence{sign, sign.By.Evidence()} }
+
+func (r *Release) judgeAbsence(need *Need) *Absence {
+	switch {
+	case need.Kind == model.ForExit:
+		return because(model.Proved, "")
+	case r.origin.Incomplete:
+		return nil
+	case need.Kind == model.ForStore && r.isOwnStore(need):
+		return bySign(guess.Sign{By: guess.NoProvider, Why: "nothing in the release sets that up"})
+	case need.Kind == model.ForObject && need.Who != "" && !need.Explicit && need.Evidence.Certain():
+		return r.missingReference(need)
+	case need.Incidental:
+		return nil
+	case need.Kind == model.ForConsumer:
+		return because(model.Indicated, "no pod of the release mounts it")
+	case need.Kind == model.ForPermission:
+		return r.missingPermission(need)
+	}
+	return r.missingTarget(need)
+}
+
+// isOwnStore reports whether a known need is for something that an application sets up for itself, and no server comes with.
+func (r *Release) isOwnStore(need *Need) bool {
+	return need.Evidence.Certain() && slices.Contains([]string{tools.Schema, tools.Cluster, "keyspace", "table"}, need.Store.Kind)
+}
+
+func (r *Release) missingPermission(need *Need) *Absence {
 	created, bound := r.Find(need.Target) != nil, len(r.bindings[need.Target]) > 0
 	switch {
 	case need.Tokenless:
-		return "automountServiceAccountToken is false, so the pod has no token", model.Indicated, true
+		return because(model.Indicated, "automountServiceAccountToken is false, so the pod has no token")
 	case bound:
-		return "no role that the release binds to it allows that", certainUnless(!created), true
+		return because(certainUnless(!created), "no role that the release binds to it allows that")
 	case created || need.Target.Name == "default":
 		// With no RBAC at all, the user may be expected to bring it.
-		return "the release binds no role to it", model.Indicated, true
+		return because(model.Indicated, "the release binds no role to it")
 	}
-	return "", model.Possible, false
+	return nil
 }
 
 // suspicious reports whether a need is a wait inside the release's own namespace.
@@ -52,33 +81,54 @@ func (r *Release) suspicious(need *Need) bool {
 	return !need.Incidental && need.Explicit && need.Target.Namespace == r.origin.Namespace
 }
 
-func (r *Release) meantToExist(need *Need) string {
-	kind, name := need.Target.Kind, need.Target.Name
-	if !r.suspicious(need) || !slices.Contains([]string{"Job", "Service", "Pod", "Deployment", "StatefulSet", "DaemonSet"}, kind) {
-		return ""
-	}
-	if service := r.Find(need.Target); service != nil && r.lacksPort(service, need) {
-		return fmt.Sprintf("that Service has no port %d", need.Port)
-	} else if service != nil {
-		return "that Service selects no pod of the release"
-	}
-	if need.Selector != nil {
-		name = need.Selector.String()
-	}
-	if r.operatorMayMake(name) {
-		return ""
-	}
-	if nearest := r.Nearest(need); nearest != nil {
-		return fmt.Sprintf("the release has no such %s, but it has %s", kind, nearest)
-	}
-	words := nameWords(name)
+func (r *Release) missingTarget(need *Need) *Absence {
+	service := r.Find(need.Target)
 	switch {
-	case hasWords(words, nameWords(r.origin.Release)) || len(words) > 1 && strings.HasPrefix(name, r.origin.Chart+"-"):
-		return fmt.Sprintf("it is named like a part of this release, which has no such %s", kind)
-	case kind == "Job" && len(r.byKind["CronJob"]) == 0:
-		return "the release has no such Job"
+	case need.Explicit && !need.Incidental && r.isInOwnNamespace(need):
+		return because(model.Indicated, fmt.Sprintf("it looks in the namespace %s, and the release has that in %s", need.Target.Namespace, r.origin.Namespace))
+	case !r.suspicious(need) || !slices.Contains([]string{"Job", "Service", "Pod", "Deployment", "StatefulSet", "DaemonSet"}, need.Target.Kind):
+		return nil
+	case service != nil && r.lacksPort(service, need):
+		return because(model.Indicated, fmt.Sprintf("that Service has no port %d", need.Port))
+	case service != nil:
+		return because(model.Indicated, "that Service selects no pod of the release")
 	}
-	return ""
+	return r.meant(need)
+}
+
+// isInOwnNamespace reports whether a wait looks in the namespace default for what the release has in its own.
+func (r *Release) isInOwnNamespace(need *Need) bool {
+	own := need.Target
+	own.Namespace = r.origin.Namespace
+	return need.Target.Namespace == corev1.NamespaceDefault && own != need.Target && r.Find(own) != nil
+}
+
+func (r *Release) missingReference(need *Need) *Absence {
+	if account := r.meantAccount(need); account != nil {
+		why := fmt.Sprintf("the release has no such account, while nothing uses its %s", account)
+		return bySign(guess.Sign{By: guess.UnusedAccount, Why: why, Nearest: account})
+	}
+	if need.Target.Namespace != r.origin.Namespace || !slices.Contains([]string{"ConfigMap", "Secret", "PersistentVolumeClaim", "ServiceAccount"}, need.Target.Kind) ||
+		need.Target.Kind == "PersistentVolumeClaim" && r.isFromTemplate(need.Target.Name) {
+		return nil
+	}
+	return r.meant(need)
+}
+
+// isFromTemplate reports whether a claim is one that a StatefulSet makes.
+func (r *Release) isFromTemplate(claim string) bool {
+	return slices.ContainsFunc(r.byKind["StatefulSet"], func(set *model.Object) bool { return strings.Contains(claim, "-"+set.Name+"-") })
+}
+
+func (r *Release) meant(need *Need) *Absence {
+	absent := guess.Absence{Target: need.Target, Awaited: need.Explicit, Others: r.byKind[need.Target.Kind], Scheduled: len(r.byKind["CronJob"]) > 0}
+	if need.Selector != nil {
+		absent.Target.Name = need.Selector.String()
+	}
+	if sign, ok := r.origin.Meant(absent); ok && !r.operatorMayMake(absent.Target.Name) {
+		return bySign(sign)
+	}
+	return nil
 }
 
 // lacksPort reports whether a wait dials a port that a cluster IP does not forward. A headless name leads to the pods themselves.
@@ -92,13 +142,13 @@ func (r *Release) lacksPort(service *model.Object, need *Need) bool {
 // meantAccount returns the account that a pod was meant to run as: the pod names one that the
 // release lacks, and this one has a name like it, no pods and no roles.
 func (r *Release) meantAccount(need *Need) *model.Object {
-	if need.Kind != model.ForObject || need.Target.Kind != "ServiceAccount" || need.Explicit || r.origin.Incomplete {
+	if need.Target.Kind != "ServiceAccount" {
 		return nil
 	}
 	for _, account := range r.byKind["ServiceAccount"] {
-		alike := hasWords(nameWords(account.Name), nameWords(need.Target.Name)) || hasWords(nameWords(need.Target.Name), nameWords(account.Name))
+		alike := guess.Includes(account.Name, need.Target.Name) || guess.Includes(need.Target.Name, account.Name)
 		unbound := len(r.bindings[account.Ref]) == 0
-		sign := unbound && alike && len(r.bindings[need.Target]) > 0 || r.slipFor(need.Target, account)
+		sign := unbound && alike && len(r.bindings[need.Target]) > 0 || r.origin.SlipFor(need.Target, account.Ref)
 		if sign && account.Namespace == need.Target.Namespace && !slices.ContainsFunc(r.pods, func(p *Plan) bool { return p.account() == account.Ref }) {
 			return account
 		}
@@ -106,49 +156,9 @@ func (r *Release) meantAccount(need *Need) *model.Object {
 	return nil
 }
 
-// Nearest returns the object whose name a need seems to have missed, or nil.
-func (r *Release) Nearest(need *Need) *model.Object {
-	if account := r.meantAccount(need); account != nil || r.Find(need.Target) != nil {
-		return account
-	}
-	for _, object := range r.byKind[need.Target.Kind] {
-		if r.slipFor(need.Target, object) {
-			return object
-		}
-	}
-	return nil
-}
-
-// slipFor reports whether a name looks like a slip for that of another object: a letter or two
-// apart, or with the release's or the chart's name left out or put in.
-func (r *Release) slipFor(ref model.Ref, object *model.Object) bool {
-	bare := func(name string) []string {
-		own := nameWords(r.origin.Release + "-" + r.origin.Chart)
-		return slices.DeleteFunc(nameWords(name), func(word string) bool { return slices.Contains(own, word) })
-	}
-	wanted := bare(ref.Name)
-	prefixed := len(wanted) > 0 && slices.Equal(bare(object.Name), wanted)
-	return object.Ref != ref && (prefixed || len(ref.Name) >= 8 && levenshtein.ComputeDistance(object.Name, ref.Name) <= 2)
-}
-
-func nameWords(name string) []string {
-	return strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("-.,=/", r) })
-}
-
-func hasWords(words, run []string) bool {
-	return strings.Contains("-"+strings.Join(words, "-")+"-", "-"+strings.Join(run, "-")+"-")
-}
-
 // operatorMayMake knows that operators name what they make after their custom resource.
 func (r *Release) operatorMayMake(name string) bool {
-	return slices.ContainsFunc(r.operated, func(resource *model.Object) bool { return hasWords(nameWords(name), nameWords(resource.Name)) })
-}
-
-// isOperated is true of custom resources, but for the common ones that make no workloads.
-func isOperated(object *model.Object) bool {
-	passive := containsAny(object.Group, ".k8s.io", "cert-manager.io", "istio.io", "traefik", "external-secrets.io", "keda.sh", "cilium.io", "openshift.io") ||
-		containsAny(object.Kind, "Monitor", "Rule", "Secret", "Dashboard", "Config")
-	return strings.Contains(object.Group, ".") && !passive
+	return slices.ContainsFunc(r.operated, func(resource *model.Object) bool { return guess.Includes(name, resource.Name) })
 }
 
 // selectsNothing reports whether a Service's selector matches no pod, and no operator could make one.

@@ -212,8 +212,9 @@ type Provider struct {
 	// Via has to exist as well: the Service before a pod, or the role behind a binding.
 	Via      *model.Object
 	Evidence model.Evidence
-	// Remote is as in Provision.
-	Remote bool
+	// Heuristic and Remote are as in Provision.
+	Heuristic string
+	Remote    bool
 }
 
 // Outlasts reports whether what the provider does stays done once the provider has gone.
@@ -233,5 +234,5 @@ func reaching(object *model.Object, stage Stage) Provider {
 }
 
 func giving(provision *Provision) Provider {
-	return Provider{Object: provision.plan.Object, Gives: provision, Ordinal: AnyPod, Evidence: provision.Evidence, Remote: provision.Remote}
+	return Provider{Object: provision.plan.Object, Gives: provision, Ordinal: AnyPod, Evidence: provision.Evidence, Heuristic: provision.Heuristic, Remote: provision.Remote}
 }

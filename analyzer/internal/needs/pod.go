@@ -170,7 +170,3 @@ func (p *Plan) aliases(host string) bool {
 		return slices.ContainsFunc(alias.Hostnames, func(name string) bool { return strings.EqualFold(name, host) })
 	})
 }
-
-func containsAny(text string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
-}

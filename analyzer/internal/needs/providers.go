@@ -43,13 +43,7 @@ func (r *Release) findProviders(need *Need) []Provider {
 	case model.ForPermission:
 		return r.permissionProviders(need)
 	case model.ForStore:
-		for _, provision := range r.stores {
-			if match := matchStores(need.Store, provision.Store); match != unrelated {
-				provider := giving(provision)
-				provider.Evidence, provider.Remote = min(provider.Evidence, match.evidence()), provider.Remote || match == remote
-				providers = append(providers, provider)
-			}
-		}
+		return r.storeProviders(need)
 	case model.ForConsumer:
 		for _, mount := range r.mounting[need.Target] {
 			if mount.plan.Replicas > 0 {

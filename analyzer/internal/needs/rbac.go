@@ -96,7 +96,7 @@ func (r *Release) lacksToken(c *container) bool {
 		}
 	}
 	return !ptr.Deref(automount, true) && !slices.ContainsFunc(c.spec.VolumeMounts, func(mount corev1.VolumeMount) bool {
-		return containsAny(mount.MountPath, "serviceaccount", "kube")
+		return strings.Contains(mount.MountPath, "serviceaccount") || strings.Contains(mount.MountPath, "kube")
 	})
 }
 

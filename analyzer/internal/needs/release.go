@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/selection"
 
 	"github.com/waitlint/waitlint/analyzer/internal/crd"
+	"github.com/waitlint/waitlint/analyzer/internal/guess"
 	"github.com/waitlint/waitlint/analyzer/internal/tools"
 	"github.com/waitlint/waitlint/analyzer/knowledge"
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -17,8 +18,10 @@ import (
 
 // Origin says where objects come from.
 type Origin struct {
-	// Release and Chart are the names from which a chart builds those of its objects.
-	Release, Chart, Namespace string
+	guess.Naming
+	Namespace string
+	// LookedUp reports whether a template asks the cluster for an object. It may be nil.
+	LookedUp func(model.Ref) bool
 	// Incomplete says that subcharts are missing, so that an absent object is no evidence.
 	Incomplete bool
 	// CRDs holds the objects of the crds/ folders.
@@ -58,6 +61,7 @@ type Release struct {
 	operated []*model.Object
 
 	providers map[*Need][]Provider
+	absences  map[*Need]*Absence
 }
 
 // Read makes the plans. It fails only on a malformed waitlint annotation, with an *AnnotationError.
@@ -67,6 +71,7 @@ func Read(objects []*model.Object, origin Origin) (*Release, error) {
 		plans: map[*model.Object]*Plan{}, byRef: map[model.Ref][]*model.Object{}, byKind: map[string][]*model.Object{},
 		byLabel: map[[2]string][]*Plan{}, mounting: map[model.Ref][]Mount{}, creations: map[model.Ref][]*Provision{},
 		elsewhere: map[model.Ref][]*model.Object{}, bindings: map[model.Ref][]binding{}, providers: map[*Need][]Provider{},
+		absences:    map[*Need]*Absence{},
 		definitions: map[schema.GroupKind][]*model.Object{},
 		CRDs:        slices.DeleteFunc(slices.Clone(origin.CRDs), func(object *model.Object) bool { return object.Kind != crd.Kind }),
 	}
@@ -115,7 +120,7 @@ func (r *Release) planAll(objects []*model.Object, withPods bool) error {
 func (r *Release) index(object *model.Object) {
 	plan := &Plan{Object: object, Replicas: 1}
 	r.plans[object] = plan
-	if isOperated(object) {
+	if guess.IsOperated(object) {
 		r.operated = append(r.operated, object)
 	}
 	if shadows(object) {

@@ -105,3 +105,30 @@ func family(kind string) string {
 	}
 	return kind
 }
+
+// storeProviders returns what may set a store up. If a known need can be met only by unknown
+// programs in run-once pods, the chart means them to, and it is not met from outside.
+func (r *Release) storeProviders(need *Need) []Provider {
+	var providers []Provider
+	onlyUnknown := r.isOwnStore(need)
+	for _, provision := range r.stores {
+		if match := matchStores(need.Store, provision.Store); match != unrelated {
+			provider := giving(provision)
+			provider.Evidence, provider.Remote = min(provider.Evidence, match.evidence()), provider.Remote || match == remote
+			providers = append(providers, provider)
+			waitsToo := slices.ContainsFunc(provision.plan.Needs(), func(other *Need) bool { return other.Store.Store == need.Store.Store })
+			onlyUnknown = onlyUnknown && provider.Evidence == model.Possible && (!provision.plan.LongLived || waitsToo)
+		}
+	}
+	for i, provider := range providers {
+		if onlyUnknown && !provider.Gives.plan.LongLived && !slices.Contains(provider.Gives.plan.Needs(), need) {
+			providers[i].Evidence, providers[i].Remote, providers[i].Heuristic = guess.OnlyProvider.Evidence(), false, string(guess.OnlyProvider)
+		}
+	}
+	return providers
+}
+
+// MaySetItselfUp reports whether a server may meet a need for a store in a way that cannot be seen.
+func (r *Release) MaySetItselfUp(need *Need) bool {
+	return slices.ContainsFunc(r.Providers(need), func(provider Provider) bool { return provider.Remote })
+}

@@ -28,6 +28,8 @@ type Config struct {
 	From       *load.Chart
 	FromValues *render.Values
 	Existing   []string
+	// Umbrella names a chart that has this one as a dependency. It may be nil.
+	Umbrella func() string
 	// KeepGoing puts a set of values that does not render in Analysis.Unrendered, if another set renders.
 	KeepGoing bool
 }

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/waitlint/waitlint/analyzer/internal/deployer"
+	"github.com/waitlint/waitlint/analyzer/internal/guess"
 	"github.com/waitlint/waitlint/analyzer/internal/load"
 	"github.com/waitlint/waitlint/analyzer/internal/needs"
 	"github.com/waitlint/waitlint/analyzer/internal/render"
@@ -130,8 +132,12 @@ func (c *Case) render(ctx context.Context, renderer *render.Renderer, revision r
 
 func (c *Case) origin(renderer *render.Renderer, release *render.Release) needs.Origin {
 	return needs.Origin{
-		Release: cmp.Or(c.config.Render.ReleaseName, render.DefaultReleaseName), Chart: release.ChartName,
-		Namespace: renderer.Namespace(), Incomplete: len(renderer.Missing()) > 0,
+		Naming: guess.Naming{
+			Release: cmp.Or(c.config.Render.ReleaseName, render.DefaultReleaseName), Chart: release.ChartName,
+			MadeUp: c.config.Render.ReleaseName == "" && !c.chart.IsRendered(), Umbrella: c.config.Umbrella,
+			Disabled: renderer.Disabled(), Values: sync.OnceValues(renderer.Given),
+		},
+		Namespace: renderer.Namespace(), Incomplete: len(renderer.Missing()) > 0, LookedUp: renderer.LookedUp,
 		CRDs: release.CRDs(), APIVersions: c.config.Render.APIVersions,
 	}
 }

@@ -35,16 +35,30 @@ func (c *Case) simulate(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// judge reads the runs in which every need counted. If they stall, they are simulated again
-// without the guesses, so that a guess neither makes nor hides an error.
+// judge reads the runs in which every need with a positive sign counted. If they stall, they are
+// simulated again without the guesses, so that a guess neither makes nor hides an error. What is
+// only possible gets a simulation of its own, for the notes.
 func (c *Case) judge(history simulate.History, config simulate.Config, runs []*model.Run) []Sighting {
 	sightings := c.sight(history, config, runs)
-	if !slices.ContainsFunc(sightings, func(s Sighting) bool { return s.Stall != nil }) {
-		return sightings
+	stallsAt := func(floor model.Evidence) []Sighting {
+		config.Floor = floor
+		return slices.DeleteFunc(c.sight(history, config, simulate.Simulate(history, config)), func(s Sighting) bool { return s.Stall == nil })
 	}
-	config.Floor = model.Declared
-	sure := c.sight(history, config, simulate.Simulate(history, config))
-	return append(slices.DeleteFunc(sure, func(s Sighting) bool { return s.Stall == nil }), sightings...)
+	if slices.ContainsFunc(sightings, func(s Sighting) bool { return s.Stall != nil }) {
+		sightings = append(stallsAt(model.Declared), sightings...)
+	}
+	if history.Install.Needs.HasPossibleLinks() || history.Upgrade.Needs != nil && history.Upgrade.Needs.HasPossibleLinks() {
+		seen := map[symptom]bool{}
+		for _, s := range sightings {
+			seen[s.symptom(s.Causes[0])] = s.Stall != nil || seen[s.symptom(s.Causes[0])]
+		}
+		for _, s := range stallsAt(model.Possible) {
+			if s.Severity, s.Secondary = model.Note, true; !seen[s.symptom(s.Causes[0])] {
+				sightings = append(sightings, s)
+			}
+		}
+	}
+	return sightings
 }
 
 func (c *Case) sight(history simulate.History, config simulate.Config, runs []*model.Run) []Sighting {

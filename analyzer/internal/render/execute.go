@@ -50,7 +50,7 @@ func (r *Renderer) run(root *chart.Chart, revision Revision, h *host) (map[strin
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		printed, err = engine.RenderWithClientProvider(&top, values, newCluster(h, revision.Cluster, r.config))
+		printed, err = engine.RenderWithClientProvider(&top, values, newCluster(h, revision.Cluster, r))
 		done <- err
 	}()
 	select {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/base64"
 	"maps"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -19,17 +20,18 @@ import (
 
 // cluster answers the lookup function from memory.
 type cluster struct {
-	host    *hostClient
-	config  Config
-	objects map[schema.GroupKind][]*model.Object
-	named   map[model.Ref][]*model.Object
+	host     *hostClient
+	config   Config
+	objects  map[schema.GroupKind][]*model.Object
+	named    map[model.Ref][]*model.Object
+	lookedUp *sync.Map
 	// offline makes even a list come back as nothing, as under `helm template`.
 	offline bool
 }
 
-func newCluster(h *host, objects []*model.Object, config Config) *cluster {
+func newCluster(h *host, objects []*model.Object, r *Renderer) *cluster {
 	c := &cluster{
-		host: &hostClient{host: h}, config: config, offline: objects == nil,
+		host: &hostClient{host: h}, config: r.config, lookedUp: &r.lookedUp, offline: objects == nil,
 		objects: map[schema.GroupKind][]*model.Object{}, named: map[model.Ref][]*model.Object{},
 	}
 	c.host.object.Object = map[string]any{rewrite.HostKey: h}
@@ -83,7 +85,9 @@ func (c kindClient) Get(_ context.Context, name string, _ metav1.GetOptions, _ .
 		// A custom kind may have no namespace, but its objects were given the release's.
 		namespace = c.cluster.config.Namespace
 	}
-	for _, object := range c.cluster.named[model.Ref{Kind: c.kind.Kind, Namespace: namespace, Name: name}] {
+	ref := model.Ref{Kind: c.kind.Kind, Namespace: namespace, Name: name}
+	c.cluster.lookedUp.Store(ref, true)
+	for _, object := range c.cluster.named[ref] {
 		if object.Group == c.kind.Group {
 			return c.cluster.stored(object)
 		}

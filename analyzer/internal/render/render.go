@@ -55,7 +55,8 @@ type Renderer struct {
 	values       map[string]any
 	templates    *templates
 
-	missing, notices []string
+	missing, notices, disabled []string
+	lookedUp                   sync.Map
 
 	crdsOnce   sync.Once
 	crds       []*model.Object
@@ -76,12 +77,15 @@ func New(loaded *load.Chart, config Config) (*Renderer, error) {
 		return r, nil
 	}
 	r.tree = loaded.Tree()
+	declared := r.dependencyNames()
 	defer ahead(r.preparations())()
 	for _, step := range []func() error{r.checkRelease, r.prepareValues, r.checkDependencies, r.checkSchemas} {
 		if err := step(); err != nil {
 			return nil, err
 		}
 	}
+	enabled := r.dependencyNames()
+	r.disabled = slices.DeleteFunc(declared, func(name string) bool { return slices.Contains(enabled, name) })
 	r.templates = newTemplates(loaded, r.tree, config.Values.Lenient)
 	return r, nil
 }

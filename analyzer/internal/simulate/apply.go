@@ -54,6 +54,9 @@ func (w *world) apply(item *deployer.Item) {
 	w.makeWay(item)
 	existing := w.live[id]
 	event := model.Event{Kind: w.outcome(item, existing), Placement: item.Placement}
+	if w.run != nil && item.Object.Kind == "Job" && event.Kind == model.Updated {
+		event.RunsApplication = release.RunsApplication(release.Plan(item.Object))
+	}
 	applied := &instance{Placement: item.Placement, plan: release.Plan(item.Object), release: release, turn: w.turn, since: w.clock}
 	if event.Kind == model.Created {
 		if expired := w.removed[id]; existing == nil && expired != nil && expired.removal.By == model.ByTTL {

@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 }
 
 func simulateWith(t *rapid.T, objects []*model.Object, d *deployer.Deployer, actions ...model.Action) []*model.Run {
-	release, err := needs.Read(objects, needs.Origin{Release: "rel", Namespace: "demo"})
+	release, err := needs.Read(objects, needs.Origin{Namespace: "demo"})
 	if err != nil {
 		t.Fatal(err)
 	}

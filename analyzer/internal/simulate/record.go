@@ -3,6 +3,7 @@ package simulate
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/waitlint/waitlint/analyzer/internal/needs"
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -23,7 +24,7 @@ func (w *world) finishRecord(t turn) {
 	// Later turns move the world on, so the view keeps what it needs of this one.
 	then := &world{releases: w.releases, live: maps.Clone(w.live)}
 	instances := slices.DeleteFunc(slices.Clone(w.instances), func(i *instance) bool { return i.turn != w.turn && w.live[i.Object.ID()] != i })
-	w.run.Waits = func() []model.Wait {
+	w.run.Waits = sync.OnceValue(func() []model.Wait {
 		var waits []model.Wait
 		for _, instance := range instances {
 			p := &pod{owner: instance, plan: instance.plan}
@@ -32,7 +33,7 @@ func (w *world) finishRecord(t turn) {
 			}
 		}
 		return waits
-	}
+	})
 }
 
 // view shows a need as rules see it.
@@ -104,6 +105,7 @@ func (g *blockage) stall(c cause) model.Stall {
 	}
 	for _, n := range path {
 		stall.Waits = append(stall.Waits, w.view(n.pod, n.need))
+		restOn(&stall, n.need.Heuristic)
 	}
 	if c.loop != nil {
 		stall.Cause = model.Loop
@@ -124,14 +126,16 @@ func (w *world) explain(stall *model.Stall, root *node) {
 	}
 	stall.Cause = model.Missing
 	if root.absent == nil {
-		stall.Evidence, _, _ = root.pod.owner.release.Missing(root.need)
-		stall.Nearest = root.pod.owner.release.Nearest(root.need)
+		absence, _ := root.pod.owner.release.Missing(root.need)
+		stall.Evidence, stall.Nearest = absence.Why, absence.Nearest
+		restOn(stall, string(absence.By))
 		if root.need.Kind == model.ForPermission && !root.need.Tokenless {
 			stall.Related = root.pod.owner.release.Roles(root.need.Target)
 		}
 		return
 	}
 	object := w.lacking(*root.absent)
+	restOn(stall, root.absent.Heuristic)
 	if provision := root.absent.Gives; provision != nil {
 		stall.Provision = &model.Link{Message: provision.What, At: provision.At}
 	}
@@ -144,5 +148,11 @@ func (w *world) explain(stall *model.Stall, root *node) {
 	default:
 		placement := w.manifest.Placement(object)
 		stall.Provider = &placement
+	}
+}
+
+func restOn(stall *model.Stall, heuristic string) {
+	if heuristic != "" && !slices.Contains(stall.Heuristics, heuristic) {
+		stall.Heuristics = append(stall.Heuristics, heuristic)
 	}
 }

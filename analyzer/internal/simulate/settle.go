@@ -5,6 +5,7 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer/internal/deployer"
 	"github.com/waitlint/waitlint/analyzer/internal/needs"
+	"github.com/waitlint/waitlint/analyzer/internal/tools"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
@@ -109,7 +110,7 @@ func (w *world) providers(need *needs.Need) func(func(needs.Provider) bool) {
 
 // trusts reports whether a provider is good enough to meet a need.
 func (w *world) trusts(provider needs.Provider, need *needs.Need) bool {
-	return w.Floor.Certain() || provider.Evidence >= model.Indicated || !provider.Remote && !need.Evidence.Certain()
+	return w.Floor.Certain() || provider.Evidence >= model.Indicated || !provider.Remote && (!need.Evidence.Certain() || w.Floor == model.Possible)
 }
 
 // met reports whether a pod may pass a need now.
@@ -143,8 +144,8 @@ func (w *world) met(p *pod, need *needs.Need) bool {
 	if provided {
 		return !expected
 	}
-	_, evidence, missing := p.owner.release.Missing(need)
-	return !missing || evidence < w.Floor
+	absence, missing := p.owner.release.Missing(need)
+	return !missing || absence.Evidence < w.Floor
 }
 
 // intercepts reports whether a webhook stands in a pod's way. One that is applied together
@@ -157,7 +158,7 @@ func (w *world) intercepts(webhook *needs.Webhook, p *pod) bool {
 // expects reports whether the chart plainly means this provider to meet the need. If none is
 // expected to, the need is met from outside.
 func (w *world) expects(provider needs.Provider, need *needs.Need) bool {
-	if provider.Evidence < w.Floor {
+	if provider.Evidence < w.Floor || provider.Remote {
 		return false
 	}
 	id := provider.Object.ID()
@@ -166,7 +167,8 @@ func (w *world) expects(provider needs.Provider, need *needs.Need) bool {
 		return takesPart || w.removed[id] != nil || need.Evidence.Certain() || need.Explicit
 	}
 	// Where a migration runs on upgrades only, the application often sets itself up on install.
-	return takesPart || !w.Floor.Certain() && need.Evidence.Certain()
+	byItself := !need.Evidence.Certain() && (need.Store.Kind != tools.Schema || w.releases[0].MaySetItselfUp(need))
+	return takesPart || !w.Floor.Certain() && !byItself && provider.Evidence >= model.Indicated
 }
 
 // needsThisRevision covers a check for pending migrations in an upgrade that brings a new image:

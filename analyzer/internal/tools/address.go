@@ -121,7 +121,9 @@ func ConnectionStrings(args []string) []string {
 	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool {
 		_, keywords := keywordAddress(arg)
 		_, prefixed := cutProtocol(arg)
-		url := strings.Contains(arg, "://") && !strings.ContainsAny(arg, " {") && !strings.Contains(arg, "file://")
+		scheme, _, url := strings.Cut(arg, "://")
+		isData := strings.Contains(scheme, "=") && !strings.HasPrefix(scheme, "-") // as in name=URL
+		url = url && !isData && !strings.ContainsAny(arg, " {") && !strings.HasSuffix(scheme, "file")
 		isStatement := len(strings.Fields(arg)) != strings.Count(arg, "=") && !strings.Contains(arg, ";")
 		return !url && !prefixed && !strings.Contains(arg, "@tcp(") && (!keywords || isStatement)
 	})

@@ -1,0 +1,27 @@
+package guess
+
+import (
+	"slices"
+	"strings"
+)
+
+// RunsApplication reports whether a Job's image is likely to change when the application's does:
+// it is a workload's, or an unknown program's whose tag is a version among the values. A tool's stays as it is.
+func (n Naming) RunsApplication(job *Pod, pods []*Pod) bool {
+	return slices.ContainsFunc(job.Containers, func(c *Container) bool {
+		shared := slices.ContainsFunc(pods, func(pod *Pod) bool {
+			return pod.LongLived && slices.ContainsFunc(pod.Containers, func(other *Container) bool { return other.Main && other.image() == c.image() })
+		})
+		if shared || !c.Main || !c.Opaque || n.Values == nil {
+			return shared
+		}
+		_, tag, _ := strings.Cut(c.Spec.Image[strings.LastIndex(c.Spec.Image, "/")+1:], ":")
+		_, values := n.Values()
+		return strings.ContainsAny(tag, "0123456789") && !isToolImage(c.image()) && (slices.Contains(values, tag) || slices.Contains(values, c.Spec.Image))
+	})
+}
+
+// isToolImage is true of the images that hold a shell and common tools, and no application.
+func isToolImage(image string) bool {
+	return hasWord(words(image[strings.LastIndex(image, "/")+1:]), "busybox alpine ubuntu debian minideb bash shell curl kubectl k8s cli python")
+}

@@ -1,0 +1,155 @@
+package guess
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Naming holds what a chart builds the names of its objects from.
+type Naming struct {
+	Release, Chart string
+	// MadeUp says that the user chose no release name.
+	MadeUp bool
+	// Umbrella names a chart of the same repository that has this one as a dependency. It may be nil.
+	Umbrella func() string
+	// Disabled lists the dependencies that are switched off.
+	Disabled []string
+	// Values returns the texts among the user's values, and among all values. It may be nil.
+	Values func() (byUser, all []string)
+}
+
+func (n Naming) given(name string) (byUser, byChart bool) {
+	if n.Values == nil {
+		return false, false
+	}
+	spelt := func(text string) bool {
+		return spells(text, name) || strings.Contains(text, name) && spells(strings.ReplaceAll(text, ".", " "), name)
+	}
+	user, all := n.Values()
+	return slices.ContainsFunc(user, spelt), slices.ContainsFunc(all, spelt)
+}
+
+// derives reports whether a template has built a name from the release's.
+func (n Naming) derives(name string) bool {
+	if !Includes(name, n.Release) {
+		return false
+	}
+	_, given := n.given(name)
+	return !given
+}
+
+// Absence is the target of a need that nothing in the release could meet.
+type Absence struct {
+	// Target has a selector for its name, where the need has one.
+	Target model.Ref
+	// Awaited tells a wait in a command from a reference in a pod's spec.
+	Awaited bool
+	// Others holds the release's objects of that kind.
+	Others []*model.Object
+	// Scheduled says that the release has a CronJob, which makes Jobs.
+	Scheduled bool
+}
+
+// Sign is a reason to think that a chart meant to provide what it lacks.
+type Sign struct {
+	By      Heuristic
+	Why     string
+	Nearest *model.Object
+}
+
+// Meant reports false where the target is best taken to exist outside the release.
+func (n Naming) Meant(a Absence) (Sign, bool) {
+	sign, ok := n.sign(a)
+	if !ok {
+		return sign, false
+	}
+	byUser, _ := n.given(a.Target.Name)
+	switch other := n.releaseNamed(a); {
+	case byUser && a.Target.Kind != "Job":
+		sign.By, sign.Why = Elsewhere, sign.Why+"; but the values give that name, so it may be outside"
+		return sign, a.Awaited && (sign.Nearest != nil || Includes(a.Target.Name, n.Release))
+	case other != "":
+		sign.By, sign.Why = Elsewhere, fmt.Sprintf("the name is right only in a release called %q; pass --release-name to check that one", other)
+	case n.Umbrella != nil && n.Umbrella() != "":
+		sign.By, sign.Why = Elsewhere, sign.Why+"; but the chart is a part of "+n.Umbrella()+", which may provide it"
+	}
+	return sign, true
+}
+
+func (n Naming) sign(a Absence) (Sign, bool) {
+	kind, name := a.Target.Kind, a.Target.Name
+	derived := n.derives(name)
+	if !a.Awaited && !derived {
+		return Sign{}, false
+	}
+	if i := slices.IndexFunc(n.Disabled, func(subchart string) bool { return Includes(name, subchart) }); i >= 0 && derived {
+		return Sign{By: DisabledSubchart, Why: fmt.Sprintf("the subchart %s would make it, and is switched off", n.Disabled[i])}, true
+	}
+	if i := slices.IndexFunc(a.Others, func(object *model.Object) bool { return n.SlipFor(a.Target, object.Ref) }); i >= 0 {
+		return Sign{By: NearName, Why: fmt.Sprintf("the release has no such %s, but it has %s", kind, a.Others[i]), Nearest: a.Others[i]}, true
+	}
+	named := Sign{By: OwnName, Why: "it is named like a part of this release, which has no such " + kind}
+	switch _, given := n.given(name); {
+	case !a.Awaited && kind == "Secret":
+		named.By = OwnSecretName
+		return named, true
+	case derived || Includes(name, n.Release) || !given && strings.HasPrefix(name, n.Chart+"-"):
+		return named, true
+	}
+	return Sign{By: AbsentJob, Why: "the release has no such Job"}, kind == "Job" && !a.Scheduled
+}
+
+// releaseNamed returns the release name under which one of the objects would have the target's name, if waitlint chose the name.
+func (n Naming) releaseNamed(a Absence) string {
+	if !n.MadeUp || Includes(a.Target.Name, n.Release) {
+		return ""
+	}
+	best := ""
+	for _, object := range a.Others {
+		own, ok := strings.CutPrefix(object.Name, n.Release)
+		// A chart's full name leaves the chart's own name out where the release's holds that.
+		short, named := strings.CutPrefix(own, "-"+n.Chart)
+		for _, rest := range []string{own, short} {
+			release, fits := strings.CutSuffix(a.Target.Name, rest)
+			collapses := named && strings.Contains(release, n.Chart)
+			if ok && fits && release != "" && (rest != "" || release == n.Chart) && collapses == (rest != own) && (best == "" || len(release) < len(best)) {
+				best = release
+			}
+		}
+	}
+	return best
+}
+
+// SlipFor reports whether a name looks like a slip for that of another object: a letter or two
+// apart, or with the release's or the chart's name left out or put in.
+func (n Naming) SlipFor(ref, other model.Ref) bool {
+	const shortest, farthest = 8, 2
+	bare := func(name string) []string {
+		own := parts(n.Release + "-" + n.Chart)
+		return slices.DeleteFunc(parts(name), func(word string) bool { return slices.Contains(own, word) })
+	}
+	wanted := bare(ref.Name)
+	prefixed := len(wanted) > 0 && slices.Equal(bare(other.Name), wanted)
+	return other != ref && (prefixed || len(ref.Name) >= shortest && levenshtein.ComputeDistance(other.Name, ref.Name) <= farthest)
+}
+
+func parts(name string) []string {
+	return strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("-.,=/", r) })
+}
+
+// Includes reports whether a name, or a selector, holds another name in whole parts.
+func Includes(name, other string) bool {
+	return strings.Contains("-"+strings.Join(parts(name), "-")+"-", "-"+strings.Join(parts(other), "-")+"-")
+}
+
+// IsOperated is true of custom resources, but for the common ones that make no workloads.
+func IsOperated(object *model.Object) bool {
+	passive := strings.HasSuffix(object.Group, ".k8s.io") || hasWord(words(object.Kind), "monitor rule secret dashboard config") ||
+		hasWord(strings.Split(object.Group, "."), "cert-manager istio traefik external-secrets keda cilium openshift")
+	return strings.Contains(object.Group, ".") && !passive
+}

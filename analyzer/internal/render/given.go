@@ -1,0 +1,54 @@
+package render
+
+import (
+	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Given returns the short texts among the user's values, and among all values with the chart's own.
+func (r *Renderer) Given() (byUser, all []string) {
+	given, _ := r.config.Values.merge() // New has reported its error
+	return textsIn(given, nil), textsIn(r.values, nil)
+}
+
+func textsIn(value any, texts []string) []string {
+	const longest = 1024
+	switch value := value.(type) {
+	case string:
+		if len(value) <= longest && !strings.Contains(value, "{{") {
+			texts = append(texts, value)
+		}
+	case map[string]any:
+		for _, inner := range value {
+			texts = textsIn(inner, texts)
+		}
+	case []any:
+		for _, inner := range value {
+			texts = textsIn(inner, texts)
+		}
+	}
+	return texts
+}
+
+// Disabled lists the chart's dependencies that the values switch off, by the names that they would have.
+func (r *Renderer) Disabled() []string { return r.disabled }
+
+// dependencyNames lists the root chart's dependencies. Helm drops those that are switched off.
+func (r *Renderer) dependencyNames() []string {
+	var names []string
+	for _, entry := range r.tree.Root.Metadata.Dependencies {
+		if entry.Alias != "" {
+			names = append(names, entry.Alias)
+		} else {
+			names = append(names, entry.Name)
+		}
+	}
+	return names
+}
+
+// LookedUp reports whether a template has asked lookup for an object, in any render so far.
+func (r *Renderer) LookedUp(ref model.Ref) bool {
+	_, asked := r.lookedUp.Load(ref)
+	return asked
+}
