@@ -29,6 +29,13 @@ func explainMissingTarget(run *model.Run, stall *model.Stall) model.Fault {
 	}
 	fault.Message = fmt.Sprintf("%s: %s %s, and the release does not provide that", outcome(run, stall), waiters(stall), root.What)
 	fault.Links = append(fault.Links, link(root.At, "%s", stall.Evidence))
+	if service := run.Find(root.Target); service != nil && service.Kind == "Service" {
+		fault.Message = fmt.Sprintf("%s: %s %s, but %s", outcome(run, stall), waiters(stall), root.What, stall.Evidence)
+		fault.Links[len(fault.Links)-1].At = service.At("spec")
+		fault.Symptom.Workaround = fmt.Sprintf("correct %s by hand", service)
+		fault.Remedies = []model.Remedy{remedy(model.ChangeWait, root.At, nil, "have the wait dial a port of %s, and have that select the pods that answer", service)}
+		return fault
+	}
 	kind, noun := model.ChangeReference, "reference"
 	if root.Explicit {
 		kind, noun = model.ChangeWait, "wait"
