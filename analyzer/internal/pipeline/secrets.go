@@ -6,7 +6,11 @@ import "github.com/waitlint/waitlint/analyzer/internal/redact"
 func (a *Analysis) AddSecrets(secrets *redact.Secrets) {
 	for _, c := range a.Cases {
 		for _, r := range c.renders {
-			r.AddSecrets(secrets)
+			if r == c.install || r == c.before {
+				r.AddSecrets(secrets)
+			} else { // an upgrade has the install's values
+				secrets.AddObjects(r.Objects)
+			}
 		}
 	}
 }

@@ -25,8 +25,11 @@ func (s *Secrets) TemplateError(text string, inSecret bool) string {
 			texts = append(texts, value)
 		}
 	}
-	if inSecret {
-		texts = append(texts, s.templates...)
+	for _, template := range s.templates {
+		// A password that starts with two braces looks like a reference to one.
+		if inSecret || s.patterns.find(strings.ReplaceAll(template, "{{", "x"), s.patterns.inSource) != nil {
+			texts = append(texts, template)
+		}
 	}
 	var pieces []span
 	for _, match := range s.patterns.errorToken.FindAllStringSubmatchIndex(text, -1) {

@@ -40,6 +40,7 @@ func TestTextHidesCredentialsAndNoOtherWord(t *testing.T) {
 		{"args: [--password, Hunter2xyzzy]", "Hunter2xyzzy", "***"},
 		{"url: postgres://app:Hunter2xyzzy@db/app", "until Hunter2xyzzy succeeds", "until *** succeeds"},
 		{"apiKey: abc/Hunter2xyzzy", "until Hunter2xyzzy succeeds", "until *** succeeds"},
+		{"password: 'for it;Hunter2 x'", "waits for it until Hunter2 succeeds", "waits for it until *** succeeds"},
 		{"", "redis://:p@ss@db:6379 http://db:8080/a@b", "redis://:***@db:6379 http://db:8080/a@b"},
 		{"", "until app:abc@db succeeds; shop:1@sha256:0f", "until app:***@db succeeds; shop:1@sha256:0f"},
 		{"", "Server=db;Password=a&b;Port=1 x?token=abc&ssl=1", "Server=db;Password=***;Port=1 x?token=***&ssl=1"},
@@ -60,6 +61,9 @@ func TestTemplateErrorsQuoteNoPieceOfACredential(t *testing.T) {
 	const text = `function "swordfish" not defined, <.Hunter2> "$marlin" .Values.password "nosuch"`
 	if got, want := s.TemplateError(text, false), `function "***" not defined, <.***> "***" .Values.password "nosuch"`; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+	if got := knowing(t, "url: 'amqp://a:{{nosuch}}@mq'").TemplateError(text, false); strings.Contains(got, "nosuch") {
+		t.Errorf("for the password of a URL, got %s", got)
 	}
 	if got := s.TemplateError(text, true); strings.Contains(got, "nosuch") {
 		t.Errorf("in a Secret's template, got %s", got)

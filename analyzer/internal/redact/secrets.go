@@ -7,10 +7,10 @@ package redact
 import (
 	"encoding/base64"
 	"net/url"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -162,7 +162,22 @@ func (s *Secrets) add(value string, level secrecy) {
 	for _, form := range []string{value, quoted[1 : len(quoted)-1], url.QueryEscape(value), base64.StdEncoding.EncodeToString([]byte(value))} {
 		s.values[form] = max(s.values[form], level)
 	}
-	if last := path.Base(value); level == named && !isWordlike(value) {
-		s.values[last] = named
+	if level == named {
+		for _, piece := range pieces(value) {
+			s.values[piece] = named
+		}
 	}
+}
+
+// pieces returns the words into which a shell or a template splits a credential that was not quoted.
+// Any of them can end up as the name of a command. Those that could be ordinary words are left out.
+func pieces(value string) []string {
+	const longestPassword, shortestPlain = 200, 8
+	if len(value) > longestPassword || strings.Contains(value, "\n") {
+		return nil
+	}
+	words := strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(" \t;&|()<>{}/\\$'\"`", r) })
+	return slices.DeleteFunc(words, func(word string) bool {
+		return word[0] == '.' || len(word) < shortestPlain && !strings.ContainsFunc(word, func(r rune) bool { return unicode.IsUpper(r) || unicode.IsDigit(r) })
+	})
 }
