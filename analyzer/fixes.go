@@ -2,6 +2,7 @@ package analyzer
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/waitlint/waitlint/analyzer/internal/fix"
@@ -21,16 +22,31 @@ func (r *Result) addFixes(ctx context.Context, chart *Chart, options *Options, c
 		return nil
 	}
 	fixer := fix.New(ctx, chart.loaded, config, analysis)
-	if untried := fixer.Suggest(ctx, targets); untried > 0 {
-		r.Notices = append(r.Notices, fmt.Sprintf("no remedies were tried for the last %d of the findings, to bound the time; fix the others and run again", untried))
-	}
+	untried := fixer.Suggest(ctx, targets)
 	if options.Patch {
-		var complete bool
-		if r.Patch, complete = fixer.Patch(ctx, targets); !complete {
-			r.Notices = append(r.Notices, "the patch may not hold every fix, to bound the time; apply it and run again")
-		}
+		r.addPatch(ctx, fixer, targets)
+	}
+	// A patch is all or nothing, so that the clock never decides what is in it. Findings stand without their fixes.
+	switch late := errors.Is(ctx.Err(), context.DeadlineExceeded); {
+	case late && !options.Patch:
+		r.Notices = append(r.Notices, "the time ran out before the fixes were verified, so the findings have advice only")
+		return nil
+	case untried > 0:
+		r.Notices = append(r.Notices, fmt.Sprintf(
+			"%d of the findings have advice only, as one run tries fixes for at most %d findings and within a budget of trials; fix the others and run again", untried, fix.MaxFindings))
 	}
 	return ctx.Err()
+}
+
+func (r *Result) addPatch(ctx context.Context, fixer *fix.Fixer, targets []fix.Target) {
+	patch, mended, complete := fixer.Patch(ctx, targets)
+	r.Patch = patch
+	for _, target := range mended {
+		r.Patched = append(r.Patched, target.Finding.Fingerprint)
+	}
+	if !complete {
+		r.Notices = append(r.Notices, "the patch may not hold every fix, as the budget of trials is spent; apply it and run again")
+	}
 }
 
 func (o *Options) wantsFix(finding model.Finding) bool {

@@ -31,7 +31,9 @@ type Result struct {
 	// Patch joins the best verified fixes, verified together. It is nil if there are none.
 	// It has to apply, so unlike the rest of the result it can show a credential that the chart spells out.
 	Patch *model.Fix
-	Graph *model.Graph
+	// Patched holds the fingerprints of the findings that Patch mends.
+	Patched []string
+	Graph   *model.Graph
 	// Coverage is set when values were explored.
 	Coverage *Coverage
 	// Inventory says what was seen. It is nil where the chart was not simulated with the given values.

@@ -128,6 +128,8 @@ type Edit struct {
 	Count int `json:"count"`
 	// Text holds the new lines, each with its line end.
 	Text string `json:"text"`
+	// Delete says that the edit takes all lines away, and the file with them. A file that does not exist is created.
+	Delete bool `json:"delete,omitempty"`
 }
 
 // Rejection is a remedy that does not work, and why.

@@ -1,52 +1,45 @@
 package fix
 
 import (
-	"context"
-	"time"
-
 	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
 )
 
-// budget bounds the work on a chart. It counts the YAML that is rendered and simulated,
-// and not time, so that results can be reproduced.
-type budget struct {
-	// trial is what one analysis of the chart costs.
-	trial, left int
-	// cutoff is the last resort on a slow machine: the findings matter more than their fixes.
-	cutoff time.Time
-}
+// The bounds on the work for one chart, which docs/limits.md lists. None of them is a time, so
+// that a chart gets the same fixes on any machine.
+const (
+	// MaxFindings is how many findings get remedies tried.
+	MaxFindings = 200
+	// maxKilobytes is how much YAML the trials may render and simulate, unless that allows fewer than minTrials.
+	maxKilobytes = 8000
+	minTrials    = 12
+	// maxSteps is how many edits may follow each other in one fix, and maxFixes how many fixes a finding gets.
+	maxSteps = 5
+	maxFixes = 2
+)
 
-func newBudget(ctx context.Context, analysis *pipeline.Analysis) budget {
-	b := budget{trial: size(analysis)}
-	if deadline, ok := ctx.Deadline(); ok {
-		b.cutoff = deadline.Add(-time.Until(deadline) / 3)
-	}
-	b.renew()
-	return b
-}
+// budget counts trials. One trial is one analysis of an edited chart, however many fixes that holds.
+type budget struct{ trials, left int }
 
-// size measures an analysis in kilobytes of YAML, which its time follows closely.
-func size(analysis *pipeline.Analysis) int {
+func newBudget(analysis *pipeline.Analysis) budget {
 	// What is large in an object is data, such as a CRD's schema, which costs little.
 	const perCase, perObject, largest, kilobyte = 5 << 10, 256, 16 << 10, 1 << 10
 	bytes := 0
 	for _, c := range analysis.Cases {
 		bytes += perCase
 		for _, object := range c.Install() {
-			bytes += perObject + min(c.InstallSize(object), largest)
+			bytes += perObject + min(len(c.Manifest(object)), largest)
 		}
 	}
-	return bytes / kilobyte
+	trials := max(maxKilobytes*kilobyte/bytes, minTrials)
+	return budget{trials: trials, left: trials}
 }
 
-func (b *budget) renew() { b.left = 8000 }
+func (b *budget) renew() { b.left = b.trials }
 
-// tight reports whether so many problems cannot each have every remedy tried.
-func (b *budget) tight(problems int) bool {
-	const trialsEach = 6
-	return b.left < problems*trialsEach*b.trial
+// take reports whether there is a trial left, and counts it.
+func (b *budget) take() bool {
+	b.left--
+	return b.left >= 0
 }
 
-func (b *budget) spent(ctx context.Context) bool {
-	return b.left < b.trial || ctx.Err() != nil || !b.cutoff.IsZero() && time.Now().After(b.cutoff)
-}
+func (b *budget) overdrawn() bool { return b.left < 0 }

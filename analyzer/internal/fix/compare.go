@@ -1,7 +1,6 @@
 package fix
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,28 +8,41 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/waitlint/waitlint/analyzer/internal/needs"
-	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-// comparison is one scenario before and after an edit.
+// comparison is one scenario before and after an edit. It adds what it finds to the trial.
 type comparison struct {
+	*trial
 	before, after ledger
 	names         *identities
 }
 
-// loss says what work the edited chart no longer does in this scenario, if any.
-func (c comparison) loss(mayRunMore bool) string {
-	loss := cmp.Or(c.lostPods(), c.lostWaits())
-	if loss != "" || mayRunMore || c.before.Action == model.Rollback {
-		return loss
+func (c comparison) compare() {
+	c.keepsWork()
+	c.keepsWaits()
+	c.addsNoWork()
+	c.keepsSequence()
+	if c.before.Action == model.Install || c.before.Action == model.Upgrade {
+		c.keepsFirst()
+		c.remarkOnMoves()
 	}
+}
+
+func (c comparison) object(j objection, about model.Ref, format string, args ...any) {
+	j.about, j.reason = []model.Ref{about}, fmt.Sprintf(format, args...)
+	if c.before.c.Values.Name == defaultsName {
+		j.reason = "with " + defaultsName + ", " + j.reason
+	}
+	c.objections = append(c.objections, j)
+}
+
+func (c comparison) addsNoWork() {
 	for _, event := range c.after.applies {
-		if _, before := c.apply(c.before, event.Object); runsOnce(event.Object) && !before && !c.replaces(event.Object) {
-			return fmt.Sprintf("%s would also run on %s", event.Object, c.before.Action)
+		if _, before := c.apply(c.before, event.Object); runsOnce(event.Object) && !before && c.before.Action != model.Rollback && !c.replaces(event.Object) {
+			c.object(objection{final: true, runsMore: true}, c.names.of(event.Object.Ref), "%s would also run on %s", event.Object, c.before.Action)
 		}
 	}
-	return ""
 }
 
 func (c comparison) apply(l ledger, object *model.Object) (model.Event, bool) {
@@ -40,20 +52,21 @@ func (c comparison) apply(l ledger, object *model.Object) (model.Event, bool) {
 	return model.Event{}, false
 }
 
-func (c comparison) lostPods() string {
+// keepsWork objects to a Job that no longer runs, and to any other object that is gone, unless it only served such a Job.
+func (c comparison) keepsWork() {
 	for _, event := range c.before.applies {
 		now, applied := c.apply(c.after, event.Object)
-		switch pod, _ := event.Object.Pod(); {
-		case pod == nil:
-		case !runsOnce(event.Object) && !applied:
-			return fmt.Sprintf("%s would be gone", event.Object)
+		ref := c.names.of(event.Object.Ref)
+		switch {
+		case !runsOnce(event.Object) && !applied && !passive(event.Object) && len(c.after.revisions(ref)) == 0:
+			c.object(objection{final: true, dropped: ref}, ref, "%s would be gone", ref)
 		case !runsOnce(event.Object) || !starts(event) || applied && now.Kind != model.Updated:
 		case c.before.Action == model.Rollback && !event.Hook, c.excused(event), c.moved(event.Object):
 		default:
-			return fmt.Sprintf("%s would no longer run on %s", event.Object, c.before.Action)
+			// A Job that is applied again and does not run can still be given a new name.
+			c.object(objection{final: !applied, dropped: ref}, ref, "%s would no longer run on %s", ref, c.before.Action)
 		}
 	}
-	return ""
 }
 
 // excused lets a hook that also runs in other actions drop out of an uninstall in which it only hangs.
@@ -76,17 +89,13 @@ func (c comparison) replaces(job *model.Object) bool {
 }
 
 func (c comparison) takesOver(object, job *model.Object) bool {
-	if pod, _ := object.Pod(); pod == nil || !doesWorkOf(c.after.c, object, c.before.c, job) {
-		return false
-	}
-	return !slices.ContainsFunc(c.before.c.Install(), func(old *model.Object) bool {
-		return c.names.of(old.Ref) == c.names.of(object.Ref) && doesWorkOf(c.before.c, old, c.before.c, job)
-	})
+	return c.after.doesWorkOf(object, c.before.view, job) &&
+		!slices.ContainsFunc(c.before.revisions(c.names.of(object.Ref)), func(old *model.Object) bool { return c.before.doesWorkOf(old, c.before.view, job) })
 }
 
 // doesWorkOf reports whether an object has all of a Job's provisions, or else runs all of its commands.
-func doesWorkOf(c *pipeline.Case, object *model.Object, jobCase *pipeline.Case, job *model.Object) bool {
-	own, wanted := provisions(c, object), provisions(jobCase, job)
+func (v *view) doesWorkOf(object *model.Object, jobs *view, job *model.Object) bool {
+	own, wanted := v.provisions(object), jobs.provisions(job)
 	if len(wanted) > 0 && all(wanted, func(w *needs.Provision) bool {
 		return slices.ContainsFunc(own, func(p *needs.Provision) bool { return p.What == w.What && p.Evidence >= w.Evidence })
 	}) {
@@ -101,10 +110,6 @@ func doesWorkOf(c *pipeline.Case, object *model.Object, jobCase *pipeline.Case, 
 	})
 }
 
-func all[T any](items []T, holds func(T) bool) bool {
-	return !slices.ContainsFunc(items, func(item T) bool { return !holds(item) })
-}
-
 // waitKey identifies a wait through an edit, which may rename its target or mend a wrong name.
 type waitKey struct {
 	waiter, target model.Ref
@@ -114,18 +119,18 @@ type waitKey struct {
 }
 
 func (c comparison) keys(wait model.Wait) (loose, met waitKey) {
-	_, container, _ := strings.Cut(wait.Who, `"`)
-	loose = waitKey{waiter: c.names.of(wait.Waiter.Object.Ref), kind: wait.Kind, detail: container}
+	loose = waitKey{waiter: c.names.of(wait.Waiter.Object.Ref), kind: wait.Kind, detail: containerNamed(wait.At)}
 	met = waitKey{waiter: loose.waiter, kind: wait.Kind, target: c.names.of(wait.Target)}
 	if wait.Kind == model.ForStore {
-		met.detail = wait.What
+		met.detail = wait.What // only compared, never read
 	} else if wait.Target.Kind == "ServiceAccount" {
 		met.target.Name = ""
 	}
 	return loose, met
 }
 
-func (c comparison) lostWaits() string {
+// keepsWaits objects to a wait that is dropped, or that nothing provides for any more.
+func (c comparison) keepsWaits() {
 	present, provided := map[waitKey]bool{}, map[waitKey]bool{}
 	for _, wait := range c.after.waits {
 		loose, met := c.keys(wait)
@@ -135,54 +140,23 @@ func (c comparison) lostWaits() string {
 		loose, met := c.keys(wait)
 		_, stays := c.apply(c.after, wait.Waiter.Object)
 		// These come from how pods are set up, and are no part of the chart's work.
-		imposed := slices.Contains([]model.WaitKind{model.ForExit, model.ForOrder, model.ForAdmission}, wait.Kind)
-		switch {
+		imposed := slices.Contains([]model.WaitKind{model.ForExit, model.ForOrder, model.ForAdmission, model.ForDefinition, model.ForFinalizer}, wait.Kind)
+		switch lost := (objection{final: true, dropped: c.names.of(wait.Target)}); {
 		case !stays || imposed || provided[met] || present[loose] && len(wait.On) == 0:
 		case c.doesItself(wait):
 		case present[loose]:
-			return fmt.Sprintf("%s %s, which nothing in the release would provide", wait.Waiter.Object, wait.What)
+			c.object(lost, loose.waiter, "%s %s, which nothing in the release would provide", wait.Waiter.Object, wait.What)
 		case wait.Explicit || wait.Certain && len(wait.On) > 0: // an inferred wait goes with the Job that it was inferred from
-			return fmt.Sprintf("the wait is dropped, and not met: %s %s", wait.Waiter.Object, wait.What)
+			c.object(lost, loose.waiter, "the wait is dropped, and not met: %s %s", wait.Waiter.Object, wait.What)
 		}
 	}
-	return ""
 }
 
 // doesItself reports whether the wait is one of a container that waited for a Job, whose work the pod now does.
 func (c comparison) doesItself(wait model.Wait) bool {
 	now, _ := c.apply(c.after, wait.Waiter.Object)
 	return slices.ContainsFunc(c.before.waits, func(other model.Wait) bool {
-		return other.Waiter.Object == wait.Waiter.Object && other.Who == wait.Who &&
+		return other.Waiter.Object == wait.Waiter.Object && containerNamed(other.At) == containerNamed(wait.At) &&
 			slices.ContainsFunc(other.On, func(job *model.Object) bool { return runsOnce(job) && c.takesOver(now.Object, job) })
-	})
-}
-
-// jobPair is two Jobs that have to run in this order.
-type jobPair struct {
-	first, second *model.Object
-	c             *pipeline.Case
-}
-
-// unordered returns two initialisers of a store that ran one after the other, and no longer do.
-func (c comparison) unordered() *jobPair {
-	hooks := slices.DeleteFunc(slices.Clone(c.before.applies), func(e model.Event) bool { return !e.Hook || !runsOnce(e.Object) })
-	for i, a := range hooks {
-		for _, b := range hooks[i+1:] {
-			first, hasFirst := c.apply(c.after, a.Object)
-			second, hasSecond := c.apply(c.after, b.Object)
-			if hasFirst && hasSecond && !c.follows(second, first) && shareStore(c.before.c, a.Object, b.Object) {
-				return &jobPair{first.Object, second.Object, c.after.c}
-			}
-		}
-	}
-	return nil
-}
-
-func (c comparison) follows(second, first model.Event) bool {
-	if first.Hook || second.Hook {
-		return c.after.applied[c.names.of(first.Object.Ref)] < c.after.applied[c.names.of(second.Object.Ref)]
-	}
-	return slices.ContainsFunc(c.after.waits, func(wait model.Wait) bool {
-		return wait.Waiter.Object == second.Object && slices.ContainsFunc(wait.On, func(on *model.Object) bool { return on.Ref == first.Object.Ref })
 	})
 }

@@ -1,14 +1,17 @@
-// Package fix finds the remedies for a chart's problems, and tries each on a copy of the chart.
+// Package fix turns the remedies that rules attach to faults into edits, and tries each on a copy of the chart.
 //
-// A remedy only proposes an edit. One verifier judges them all, by rendering and simulating again.
+// An editor only proposes. One verifier judges every proposal, by rendering and simulating again.
 package fix
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/internal/load"
 	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
+	"github.com/waitlint/waitlint/analyzer/internal/render"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
@@ -24,61 +27,84 @@ type Fixer struct {
 	// original is the chart as it is on disk.
 	original *state
 	budget   budget
-	// winners holds the remedy that was best for each target on its own.
-	winners map[*pipeline.Problem]remedy
+	// searches holds what Suggest found for each problem of the original.
+	searches map[*pipeline.Problem]*search
 }
 
-// New returns a fixer for an analysis of the chart.
+// New returns a fixer for an analysis of the chart. A fix has to hold under every action and
+// under the chart's defaults, so it adds those that the user did not ask about.
 func New(ctx context.Context, chart *load.Chart, config pipeline.Config, analysis *pipeline.Analysis) *Fixer {
-	// A fix has to hold under every action, also where the user asked about only some.
-	if every := model.Actions(); slices.ContainsFunc(every, func(a model.Action) bool { return !slices.Contains(config.Actions, a) }) {
+	if every := model.Actions(); !all(every, func(a model.Action) bool { return slices.Contains(config.Actions, a) }) {
 		wider := config
 		wider.Actions = every
 		if again, err := pipeline.Run(ctx, chart, wider); err == nil {
 			config, analysis = wider, again
 		}
 	}
-	return &Fixer{config: config, original: newState(nil, chart, nil, analysis), budget: newBudget(ctx, analysis), winners: map[*pipeline.Problem]remedy{}}
+	// Values that do not render now have no say, and the others have to go on rendering.
+	config.Values, config.KeepGoing = filter(config.Values, func(values pipeline.Values) bool {
+		return slices.ContainsFunc(analysis.Cases, func(c *pipeline.Case) bool { return c.Values.Name == values.Name })
+	}), false
+	for i := range config.Values {
+		config.Values[i].Optional = false
+	}
+	if !slices.ContainsFunc(config.Values, setsNothing) {
+		defaults := config
+		defaults.Values = []pipeline.Values{{Name: defaultsName}}
+		if more, err := pipeline.Run(ctx, chart, defaults); err == nil {
+			config.Values, analysis = append(config.Values, defaults.Values...), analysis.Joined(more)
+		}
+	}
+	original := newState(nil, chart, nil, analysis)
+	original.releaseName = cmp.Or(config.Render.ReleaseName, render.DefaultReleaseName)
+	original.namespace = cmp.Or(config.Render.Namespace, render.DefaultNamespace)
+	return &Fixer{config: config, original: original, budget: newBudget(analysis)}
 }
 
-// Suggest gives each finding its verified fixes and rejected remedies. It returns how many
-// findings it left with their advice alone because the chart's share of work was spent.
+const defaultsName = "the chart's defaults"
+
+func setsNothing(values pipeline.Values) bool { return len(values.Given()) == 0 }
+
+// Suggest gives each finding its verified fixes and rejected remedies. It returns how many findings
+// it left with their advice alone, because of MaxFindings or because the chart's share of work was spent.
 func (x *Fixer) Suggest(ctx context.Context, targets []Target) (untried int) {
-	// usual holds the remedy that was last the best for each rule.
-	usual := map[string]remedy{}
-	for i, target := range targets {
-		if x.budget.spent(ctx) {
-			return len(targets) - i
+	var problems []*pipeline.Problem
+	for _, target := range targets[:min(len(targets), MaxFindings)] {
+		if problem := x.original.find(target.Problem); problem != nil {
+			problems = append(problems, problem)
 		}
-		problem := x.original.find(target.Problem)
-		if problem == nil {
+	}
+	x.searches = x.solve(ctx, x.original, problems)
+	if ctx.Err() != nil {
+		return len(targets)
+	}
+	for _, target := range targets {
+		s := x.searches[x.original.find(target.Problem)]
+		if s == nil || s.cutShort && len(s.verified) == 0 {
+			untried++
 			continue
 		}
-		var favourite remedy
-		if x.budget.tight(len(targets) - i) {
-			favourite = usual[problem.Rule]
+		if target.Finding.Rejected = s.rejections(); len(s.verified) == 0 {
+			target.Finding.Fixes = s.advice(target.Finding.Fixes)
+			continue
 		}
-		outcomes := x.searchFrom(ctx, x.original, problem, favourite)
-		if best := bestOf(outcomes); best != nil {
-			x.winners[target.Problem], usual[problem.Rule] = best.steps[0].remedy, best.steps[0].remedy
+		target.Finding.Fixes = nil
+		for _, o := range s.verified {
+			target.Finding.Fixes = append(target.Finding.Fixes, x.fix(o))
 		}
-		x.describe(target.Finding, outcomes)
 	}
-	return 0
+	return untried
 }
 
-func (x *Fixer) describe(finding *model.Finding, outcomes []*outcome) {
-	var verified []model.Fix
-	for _, o := range outcomes {
-		if o.verified() {
-			verified = append(verified, x.fix(o.state, o.title(), o.costs()))
-		} else if o.reason != "" && !o.steps[0].quiet {
-			finding.Rejected = append(finding.Rejected, model.Rejection{Title: o.steps[0].title, Reason: o.reason})
+// fix describes an outcome, with the edits that lead there from the chart on disk.
+func (x *Fixer) fix(o *outcome) model.Fix {
+	if o.described == nil {
+		var titles []string
+		for _, step := range o.steps {
+			titles = appendNew(titles, step.title)
 		}
+		o.described = &model.Fix{Title: strings.Join(titles, "; "), Kind: o.steps[0].kind, Verified: true, Costs: o.costs()}
+		o.described.Diff, o.described.Edits = diff(x.original.chart, o.files)
 	}
-	if len(verified) > 0 {
-		finding.Fixes = verified
-	} else {
-		finding.Fixes = advise(finding.Fixes, outcomes)
-	}
+	return *o.described
 }

@@ -1,14 +1,12 @@
 package fix
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
-	rbacv1 "k8s.io/api/rbac/v1"
-
 	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
-	"github.com/waitlint/waitlint/analyzer/internal/needs"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
@@ -29,8 +27,6 @@ func listed(object *model.Object, key string, list []string) edit.Annotation {
 func hookEvents(object *model.Object) []string { return items(object, edit.Hook) }
 
 func isHook(object *model.Object) bool { return len(hookEvents(object)) > 0 }
-
-func isJob(object *model.Object) bool { return object.Kind == "Job" }
 
 func hookedOn(object *model.Object, events ...string) bool {
 	return slices.ContainsFunc(hookEvents(object), func(event string) bool { return slices.Contains(events, event) })
@@ -56,76 +52,27 @@ func shifted(object *model.Object, from, to string, actions ...string) []string 
 	return events
 }
 
-// lateHooks returns the hooks that regular objects wait for in vain.
-func (f *fault) lateHooks() []*model.Object {
-	return f.pickOfStalls(func(stall *model.Stall) *model.Object {
-		if stall.Cause != model.Later || !isHook(stall.Provider.Object) {
-			return nil
-		}
-		return stall.Provider.Object
-	}, "hook-after-wait", "unbound-volume")
-}
+func onInstall(hook *model.Object) bool { return hookedOn(hook, "pre-install", "post-install") }
+func onUpgrade(hook *model.Object) bool { return hookedOn(hook, "pre-upgrade", "post-upgrade") }
 
-// stuckHooks returns the hooks that lack something, for the findings of a rule.
-func (f *fault) stuckHooks(rule string) []*model.Object { return filter(f.subjects(rule), isHook) }
-
-// dependencies returns the release's objects that an object needs directly. A pod is taken to need all of its account's rights.
-func (f *fault) dependencies(object *model.Object) []*model.Object {
-	release := releaseOf(f.c, object)
-	var found []*model.Object
-	for _, need := range release.Plan(object).Needs() {
-		for _, provider := range release.Providers(need) {
-			if provider.Evidence >= model.Indicated && provider.Object != object && need.Kind != model.ForAdmission {
-				found = f.join(found, provider.Via, provider.Object)
-			}
-		}
-		if need.Target.Kind == "ServiceAccount" {
-			found = f.join(found, slices.Concat(release.Roles(need.Target), bindings(release, need.Target))...)
-		}
-	}
-	return found
-}
-
-func bindings(release *needs.Release, account model.Ref) []*model.Object {
-	return filter(release.Objects, func(object *model.Object) bool {
-		var subjects []rbacv1.Subject
-		switch api := object.API.(type) {
-		case *rbacv1.RoleBinding:
-			subjects = api.Subjects
-		case *rbacv1.ClusterRoleBinding:
-			subjects = api.Subjects
-		}
-		return slices.ContainsFunc(subjects, func(s rbacv1.Subject) bool { return s.Kind == account.Kind && s.Name == account.Name })
-	})
-}
-
-// needed returns what the objects need, directly or through others, among the objects that fit.
-func (f *fault) needed(objects []*model.Object, fits func(*model.Object) bool) []*model.Object {
-	found := slices.Clone(objects)
-	for i := 0; i < len(found); i++ {
-		found = f.join(found, filter(f.dependencies(found[i]), fits)...)
-	}
-	return found[len(objects):]
-}
-
-// usedElsewhere reports whether any object but the given ones needs this one.
-func (f *fault) usedElsewhere(object *model.Object, users []*model.Object) bool {
-	return slices.ContainsFunc(releaseOf(f.c, object).Objects, func(other *model.Object) bool {
-		return !f.among(users, other) && f.among(f.dependencies(other), object)
-	})
+func runsBefore(a, b *model.Object) int {
+	return cmp.Or(weightOf(a)-weightOf(b), strings.Compare(a.Name, b.Name))
 }
 
 // together returns the hooks with the others of their events that initialise the same stores, in the order in which they run.
-func (f *fault) together(hooks []*model.Object) []*model.Object {
+func (v *view) together(hooks []*model.Object) []*model.Object {
 	group := slices.Clone(hooks)
 	for i := 0; i < len(group); i++ {
-		for _, other := range releaseOf(f.c, group[i]).Objects {
+		for _, other := range v.releaseOf(group[i]).Objects {
+			if !isJob(other) || len(v.provisions(other)) == 0 {
+				continue
+			}
 			first, second := group[i], other
 			if runsBefore(second, first) < 0 {
 				first, second = second, first
 			}
-			if isJob(other) && hookedOn(other, hookEvents(group[i])...) && shareStore(f.c, first, second) {
-				group = f.join(group, other)
+			if v.shareStore(first, second) && hookedOn(other, hookEvents(group[i])...) {
+				group = v.join(group, other)
 			}
 		}
 	}
@@ -133,14 +80,19 @@ func (f *fault) together(hooks []*model.Object) []*model.Object {
 	return group
 }
 
-func runsBefore(a, b *model.Object) int {
-	if weightOf(a) != weightOf(b) {
-		return weightOf(a) - weightOf(b)
+// shareStore reports whether a Job initialises a store that an earlier one may work on too.
+func (v *view) shareStore(first, second *model.Object) bool {
+	for _, a := range v.provisions(first) {
+		for _, b := range v.provisions(second) {
+			// Where the weights state an order, it is enough that the first Job may touch the store.
+			if a.Store.Kind == "" || b.Store.Kind == "" || b.Evidence < model.Indicated || a.Evidence < model.Indicated && weightOf(first) == weightOf(second) {
+				continue
+			}
+			unnamed := len(a.Store.Servers) == 0 || len(b.Store.Servers) == 0
+			if unnamed && a.Store.Image == b.Store.Image || slices.ContainsFunc(a.Store.Servers, func(s string) bool { return slices.Contains(b.Store.Servers, s) }) {
+				return true
+			}
+		}
 	}
-	return strings.Compare(a.Name, b.Name)
-}
-
-// passive reports whether an object holds no data and runs nothing, so that a hook may replace it.
-func passive(object *model.Object) bool {
-	return slices.Contains([]string{"ConfigMap", "Secret", "ServiceAccount", "Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding"}, object.Kind)
+	return false
 }

@@ -3,7 +3,6 @@ package fix
 import (
 	"slices"
 
-	"github.com/waitlint/waitlint/analyzer/internal/needs"
 	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
@@ -11,10 +10,14 @@ import (
 // ledger is the work of one action of one deployer, under one set of values.
 type ledger struct {
 	*model.Run
-	c *pipeline.Case
+	*view
 	// applies holds the first apply of each object, in order. applied finds them by identity.
 	applies []model.Event
 	applied map[model.Ref]int
+	// over holds, for each object that the deployer waits for, how many it has applied when that wait is over.
+	over map[model.Ref]int
+	// completes holds the objects that it waits for until they are complete.
+	completes map[model.Ref]bool
 	// waits holds those of the objects that the action applies.
 	waits []model.Wait
 }
@@ -27,7 +30,7 @@ func (s *state) records(config pipeline.Config) []ledger {
 		for _, d := range config.Deployers {
 			for _, action := range []model.Action{model.Install, model.Upgrade, model.Rollback, model.Uninstall} {
 				if i := slices.IndexFunc(c.Runs[d], func(run *model.Run) bool { return run.Action == action }); i >= 0 {
-					s.ledgers = append(s.ledgers, newLedger(c, c.Runs[d][i], s.names))
+					s.ledgers = append(s.ledgers, newLedger(s.view(c), c.Runs[d][i]))
 				}
 			}
 		}
@@ -35,12 +38,16 @@ func (s *state) records(config pipeline.Config) []ledger {
 	return s.ledgers
 }
 
-func newLedger(c *pipeline.Case, run *model.Run, names *identities) ledger {
-	l := ledger{Run: run, c: c, applied: map[model.Ref]int{}}
+func newLedger(v *view, run *model.Run) ledger {
+	l, names := ledger{Run: run, view: v, applied: map[model.Ref]int{}, over: map[model.Ref]int{}, completes: map[model.Ref]bool{}}, v.names
+	applying := []model.EventKind{model.Created, model.Updated, model.Collided, model.Overwritten, model.Disowned, model.Terminating}
 	for _, event := range run.Timeline {
-		_, seen := l.applied[names.of(event.Object.Ref)]
-		if !seen && event.Kind != model.Intercepted && event.Kind != model.Awaited && event.Kind != model.Deleted {
-			l.applied[names.of(event.Object.Ref)], l.applies = len(l.applies), append(l.applies, event)
+		ref := names.of(event.Object.Ref)
+		if _, seen := l.applied[ref]; !seen && slices.Contains(applying, event.Kind) {
+			l.applied[ref], l.applies = len(l.applies), append(l.applies, event)
+		}
+		if _, seen := l.over[ref]; !seen && event.Kind == model.Awaited {
+			l.over[ref], l.completes[ref] = len(l.applies), event.Until == model.Complete
 		}
 	}
 	l.waits = slices.DeleteFunc(run.Waits(), func(wait model.Wait) bool {
@@ -50,47 +57,8 @@ func newLedger(c *pipeline.Case, run *model.Run, names *identities) ledger {
 	return l
 }
 
-// runsOnce reports whether an object does a piece of work and ends.
-func runsOnce(object *model.Object) bool { return object.Kind == "Job" || object.Kind == "Pod" }
-
 // starts reports whether an apply has the object do its work. A Job that comes back only
 // because its TTL removed it does so by chance.
 func starts(event model.Event) bool {
 	return event.Kind != model.Updated && (event.Kind != model.Created || event.Previous == nil)
-}
-
-// releaseOf returns the render that an object is from.
-func releaseOf(c *pipeline.Case, object *model.Object) *needs.Release {
-	renders := c.Releases()
-	return renders[max(0, slices.IndexFunc(renders, func(r *needs.Release) bool { return r.Plan(object) != nil }))]
-}
-
-// provisions returns what an object's pods do for others.
-func provisions(c *pipeline.Case, object *model.Object) []*needs.Provision {
-	var all []*needs.Provision
-	if plan := releaseOf(c, object).Plan(object); plan != nil {
-		for _, milestone := range plan.Milestones {
-			if milestone.Gives != nil {
-				all = append(all, milestone.Gives)
-			}
-		}
-	}
-	return all
-}
-
-// shareStore reports whether a Job initialises a store that an earlier one may work on too.
-func shareStore(c *pipeline.Case, first, second *model.Object) bool {
-	for _, a := range provisions(c, first) {
-		for _, b := range provisions(c, second) {
-			// Where the weights state an order, it is enough that the first Job may touch the store.
-			if a.Store.Kind == "" || b.Store.Kind == "" || b.Evidence < model.Indicated || a.Evidence < model.Indicated && weightOf(first) == weightOf(second) {
-				continue
-			}
-			unnamed := len(a.Store.Servers) == 0 || len(b.Store.Servers) == 0
-			if unnamed && a.Store.Image == b.Store.Image || slices.ContainsFunc(a.Store.Servers, func(s string) bool { return slices.Contains(b.Store.Servers, s) }) {
-				return true
-			}
-		}
-	}
-	return false
 }

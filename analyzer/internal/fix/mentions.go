@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -27,6 +28,7 @@ type text struct {
 type container struct {
 	corev1.Container
 	site model.Site
+	init bool
 }
 
 func containers(object *model.Object) []container {
@@ -36,10 +38,10 @@ func containers(object *model.Object) []container {
 	}
 	var found []container
 	for i, c := range pod.Spec.InitContainers {
-		found = append(found, container{c, object.At(path.Key("spec", "initContainers").Index(i)...)})
+		found = append(found, container{c, object.At(path.Key("spec", "initContainers").Index(i)...), true})
 	}
 	for i, c := range pod.Spec.Containers {
-		found = append(found, container{c, object.At(path.Key("spec", "containers").Index(i)...)})
+		found = append(found, container{c, object.At(path.Key("spec", "containers").Index(i)...), false})
 	}
 	return found
 }
@@ -52,6 +54,15 @@ func containerAt(site model.Site) (container, bool) {
 		}
 	}
 	return container{}, false
+}
+
+// containerNamed returns the name of the container that a site lies in, or "".
+func containerNamed(site model.Site) string {
+	if site.Object == nil {
+		return ""
+	}
+	c, _ := containerAt(site)
+	return c.Name
 }
 
 // texts returns the strings through which an object can refer to another by name.
@@ -99,7 +110,7 @@ func mentions(objects []*model.Object, target model.Ref) []model.Site {
 	for _, object := range objects {
 		for _, t := range texts(object) {
 			for line := range strings.Lines(t.value) {
-				if !strings.Contains(line, name) || !wholeName(name).MatchString(line) {
+				if !spells(line, name) {
 					continue
 				}
 				if strings.Contains(name, "-") || t.label == "resourceNames" || strings.Contains(strings.ToLower(t.label+line), strings.ToLower(target.Kind)) {
@@ -114,22 +125,30 @@ func mentions(objects []*model.Object, target model.Ref) []model.Site {
 	return sites
 }
 
+// spells reports whether a text has a name, and not only as a part of a longer one.
+func spells(text, name string) bool {
+	partOfName := func(c byte) bool {
+		return c == '-' || c == '_' || unicode.IsLetter(rune(c)) || unicode.IsDigit(rune(c))
+	}
+	for from := 0; name != ""; from++ {
+		at := strings.Index(text[from:], name)
+		if at < 0 {
+			break
+		}
+		from += at
+		if end := from + len(name); (from == 0 || !partOfName(text[from-1])) && (end == len(text) || !partOfName(text[end])) {
+			return true
+		}
+	}
+	return false
+}
+
 // referrers returns the objects that wait for or delete a target by its name, with their scripts and roles.
 func (f *fault) referrers(release *needs.Release, target model.Ref) []*model.Object {
 	var found []*model.Object
-	for _, object := range release.Objects {
-		all := release.Plan(object).Needs()
-		for _, provision := range provisions(f.c, object) {
-			if provision.Deletes != nil {
-				all = append(all, provision.Deletes)
-			}
-		}
-		for _, need := range all {
-			if need.Target == target {
-				found = f.join(found, object, need.At.Object)
-				found = f.join(found, filter(f.dependencies(object), passive)...)
-			}
-		}
+	for _, use := range f.uses(release, target) {
+		found = f.join(found, use.by, use.At.Object)
+		found = f.join(found, filter(f.dependencies(use.by), passive)...)
 	}
 	return found
 }
@@ -137,12 +156,12 @@ func (f *fault) referrers(release *needs.Release, target model.Ref) []*model.Obj
 // bystanders returns the other pods, if a mention of the Job's name in them can only mean the
 // Job. They may wait for it in a way that the analysis cannot read.
 func (f *fault) bystanders(job *model.Object) []*model.Object {
-	others := filter(releaseOf(f.c, job).Objects, func(o *model.Object) bool { return o != job })
+	others := filter(f.releaseOf(job).Objects, func(o *model.Object) bool { return o != job })
 	if slices.ContainsFunc(others, func(o *model.Object) bool { return o.Name == job.Name }) {
 		return nil
 	}
 	return filter(others, func(o *model.Object) bool {
-		return len(mentions([]*model.Object{o}, job.Ref)) > 0 && containers(o) != nil
+		return f.hasPods(o) && strings.Contains(f.c.Manifest(o), job.Name) && len(mentions([]*model.Object{o}, job.Ref)) > 0
 	})
 }
 
@@ -150,7 +169,7 @@ func (f *fault) bystanders(job *model.Object) []*model.Object {
 // waiters share a line with theirs. It reports whether anything names one of the Jobs.
 func (f *fault) rename(p *proposal, suffix edit.Suffix, jobs []*model.Object) (named bool) {
 	renaming := func(job *model.Object) edit.Renaming {
-		return edit.Renaming{Object: job, Mentions: mentions(f.join(f.referrers(releaseOf(f.c, job), job.Ref), f.bystanders(job)...), job.Ref)}
+		return edit.Renaming{Object: job, Mentions: mentions(f.join(f.referrers(f.releaseOf(job), job.Ref), f.bystanders(job)...), job.Ref)}
 	}
 	var renamings []edit.Renaming
 	var sites []model.Site
@@ -159,12 +178,11 @@ func (f *fault) rename(p *proposal, suffix edit.Suffix, jobs []*model.Object) (n
 		sites = append(sites, renamings[len(renamings)-1].Mentions...)
 	}
 	if len(sites) > 0 {
-		for _, other := range filter(releaseOf(f.c, jobs[0]).Objects, func(o *model.Object) bool { return isJob(o) && !f.among(jobs, o) }) {
-			r := renaming(other)
-			if slices.ContainsFunc(r.Mentions, func(a model.Site) bool {
-				return slices.ContainsFunc(sites, func(b model.Site) bool { return p.SameLine(a, b) })
+		for _, other := range filter(f.releaseOf(jobs[0]).Objects, func(o *model.Object) bool { return isJob(o) && !f.among(jobs, o) }) {
+			if slices.ContainsFunc(f.uses(f.releaseOf(other), other.Ref), func(u use) bool {
+				return slices.ContainsFunc(sites, func(site model.Site) bool { return p.SameLine(u.At, site) })
 			}) {
-				renamings = append(renamings, r)
+				renamings = append(renamings, renaming(other))
 				p.title += fmt.Sprintf(", and rename %s likewise", other)
 			}
 		}

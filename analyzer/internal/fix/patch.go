@@ -3,64 +3,85 @@ package fix
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-// Patch applies the best fix for each problem in turn, each verified on top of those before
-// it, until nothing more can be fixed or the chart's share of work is spent. The patch is nil
-// if nothing can be fixed. A finding that it mends in a way that is not among that finding's
-// fixes gets that way as its first.
-func (x *Fixer) Patch(ctx context.Context, targets []Target) (patch *model.Fix, complete bool) {
+// Patch joins the best fixes that Suggest has found and verifies them together. It then looks for more in the
+// result, until nothing more can be fixed or the chart's share of work is spent. The patch is nil if nothing
+// can be fixed. A finding that had no fix on its own, and that the patch mends, gets the whole patch as its fix.
+func (x *Fixer) Patch(ctx context.Context, targets []Target) (patch *model.Fix, mended []Target, complete bool) {
 	x.budget.renew()
-	current := x.original
-	var titles, costs []string
-	for progress := true; progress; {
-		progress = false
-		for _, earlier := range renamesLast(current.Problems) {
-			if best := x.mend(ctx, current, current.find(earlier), targets); best != nil {
-				titles, costs = appendNew(titles, best.title()), appendNew(costs, best.costs()...)
-				x.credit(targets, current, best)
-				current, progress = best.state, true
-			}
+	whole := &outcome{search: &search{fault: &fault{view: &view{state: x.original}}}}
+	current, searches := x.original, x.searches
+	for ctx.Err() == nil {
+		joined := x.join(ctx, current, bestOf(current, searches))
+		if joined == nil {
+			break
 		}
+		current = joined.trial.next
+		whole.steps, whole.files, whole.remarks = append(whole.steps, joined.steps...), joined.files, append(whole.remarks, joined.remarks...)
+		searches = x.solve(ctx, current, x.stillWanted(current, targets))
 	}
-	if current != x.original {
-		patch = new(x.fix(current, strings.Join(titles, "; "), costs))
+	complete = !x.budget.overdrawn() && len(targets) <= MaxFindings
+	if current == x.original {
+		return nil, nil, complete
 	}
-	return patch, !x.budget.spent(ctx)
-}
-
-// mend returns the best fix for a problem, if it is one of the targets or a warning that an earlier fix has traded one for.
-func (x *Fixer) mend(ctx context.Context, s *state, problem *pipeline.Problem, targets []Target) *outcome {
-	if problem == nil || x.budget.spent(ctx) {
-		return nil
+	for _, problem := range filter(current.Problems, func(p *pipeline.Problem) bool { return current.isFresh(x.original, p) }) {
+		whole.bring(problem)
 	}
-	i := slices.IndexFunc(targets, func(t Target) bool { return s.find(t.Problem) == problem })
-	if i < 0 && (problem.Severity == model.Note || !s.isFresh(x.original, problem)) {
-		return nil
-	}
-	var favourite remedy
-	if i >= 0 {
-		favourite = x.winners[targets[i].Problem]
-	}
-	return bestOf(x.searchFrom(ctx, s, problem, favourite))
-}
-
-// renamesLast puts off the problems whose remedies rewrite names and waits, which other remedies have to read.
-func renamesLast(problems []*pipeline.Problem) []*pipeline.Problem {
-	late := func(p *pipeline.Problem) int { return slices.Index([]string{"immutable-job", "job-gated-pod"}, p.Rule) }
-	return slices.SortedStableFunc(slices.Values(problems), func(a, b *pipeline.Problem) int { return late(a) - late(b) })
-}
-
-func (x *Fixer) credit(targets []Target, before *state, o *outcome) {
 	for _, t := range targets {
-		listed := slices.ContainsFunc(t.Finding.Fixes, func(fix model.Fix) bool { return fix.Verified && fix.Title == o.title() })
-		if !listed && before.find(t.Problem) != nil && o.state.find(t.Problem) == nil {
-			others := slices.DeleteFunc(t.Finding.Fixes, func(fix model.Fix) bool { return !fix.Verified })
-			t.Finding.Fixes = slices.Insert(others, 0, x.fix(o.state, o.title(), o.costs()))
+		whole.notes = appendNew(whole.notes, current.notesLeftOf(t.Problem)...)
+	}
+	patch = new(x.fix(whole))
+	mended = filter(targets, func(t Target) bool { return current.find(t.Problem) == nil })
+	for _, t := range mended {
+		if len(t.Finding.Fixes) == 0 || !t.Finding.Fixes[0].Verified {
+			t.Finding.Fixes = []model.Fix{*patch}
 		}
 	}
+	return patch, mended, complete
+}
+
+func bestOf(s *state, searches map[*pipeline.Problem]*search) []*outcome {
+	var best []*outcome
+	for _, problem := range s.Problems {
+		if found := searches[problem]; found != nil && len(found.verified) > 0 {
+			best = appendNew(best, found.verified[0])
+		}
+	}
+	return best
+}
+
+// join returns one outcome with as many of the fixes as pass together, the first ones first, or nil.
+func (x *Fixer) join(ctx context.Context, base *state, fixes []*outcome) *outcome {
+	if len(fixes) == 1 && !fixes[0].trial.shared {
+		return fixes[0]
+	}
+	for ; len(fixes) > 0; fixes = fixes[:len(fixes)/2] {
+		merged := newMerger(x.original.chart)
+		fixes = filter(fixes, func(o *outcome) bool { return merged.add(o.files) })
+		joined := &outcome{search: &search{fault: &fault{view: fixes[0].view}}, files: merged.files()}
+		for _, o := range fixes {
+			joined.problems, joined.steps = append(joined.problems, o.problems...), append(joined.steps, o.steps...)
+		}
+		if x.tryAlone(ctx, base, joined.files, joined); joined.passed() {
+			return joined
+		}
+	}
+	return nil
+}
+
+// stillWanted returns what is left of the targets, and the warnings that the fixes so far have brought.
+func (x *Fixer) stillWanted(s *state, targets []Target) []*pipeline.Problem {
+	var wanted []*pipeline.Problem
+	for _, t := range targets[:min(len(targets), MaxFindings)] {
+		if problem := s.find(t.Problem); problem != nil {
+			wanted = appendNew(wanted, problem)
+		}
+	}
+	return slices.Concat(wanted, filter(s.Problems, func(p *pipeline.Problem) bool {
+		return p.Severity != model.Note && s.isFresh(x.original, p) && !slices.Contains(wanted, p)
+	}))
 }

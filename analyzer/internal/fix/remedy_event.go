@@ -8,19 +8,25 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-// preHook runs post hooks before the regular objects, with the hooks that they need.
-func preHook(f *fault) []*proposal {
-	hooks := f.together(f.lateHooks())
-	if len(hooks) == 0 || f.rule != "hook-after-wait" {
+// earlierHook runs post hooks before the regular objects, with the hooks that they need.
+// It leaves a post-delete hook alone, which is there to run once the release's pods are gone.
+func earlierHook(f *fault, rs remedies) []*proposal {
+	subjects := f.subjects(rs)
+	if all(subjects, hasArgoHook) && f.onlyUnderArgo() {
+		return f.intoSyncPhase(filter(subjects, func(o *model.Object) bool { return slices.Contains(items(o, argoHook), "postsync") }), waveOf(rs[0].peerOrSubject()))
+	}
+	hooks := f.together(filter(subjects, func(o *model.Object) bool { return hookedOn(o, "post-install", "post-upgrade") }))
+	if len(hooks) == 0 || rs[0].seen.Stall == nil || rs[0].seen.Stall.Cause != model.Later {
 		return nil
 	}
-	event := "pre-upgrade"
-	if onInstall(hooks[0]) {
-		event = "pre-install"
-	}
-	p := f.propose("make %s %s", f.list(hooks), aOrMany(hooks, event+" hook"))
-	p.advice, p.doubt, p.longShot = "make it a pre-install hook", f.hiddenServer(hooks), true
 	moving := append(slices.Clone(hooks), f.needed(hooks, isHook)...)
+	p := f.propose("make %s %s", f.list(hooks...), aOrMany(hooks, "pre-upgrade hook"))
+	if slices.ContainsFunc(hooks, onInstall) {
+		p = f.propose("make %s %s", f.list(hooks...), aOrMany(hooks, "pre-install hook"))
+		if p.doubt = f.comesTooLate(moving); p.doubt != "" {
+			return p.only()
+		}
+	}
 	for _, hook := range moving {
 		events := shifted(hook, "post", "pre", "install", "upgrade", "rollback")
 		if passive(hook) && !f.among(hooks, hook) && f.usedElsewhere(hook, moving) {
@@ -28,51 +34,71 @@ func preHook(f *fault) []*proposal {
 		}
 		p.Annotate(hook, listed(hook, edit.Hook, events))
 	}
-	return p.only()
-}
-
-// postHook runs a pre hook after the regular objects that it needs.
-func postHook(f *fault) []*proposal {
-	hooks := f.together(filter(f.stuckHooks("hook-before-dependency"), func(o *model.Object) bool { return hookedOn(o, "pre-install") }))
-	if len(hooks) == 0 {
-		return nil
-	}
-	p := f.propose("make %s %s", f.list(hooks), aOrMany(hooks, "post-install hook"))
-	p.harms = []string{"with --wait, the install hangs if a pod cannot become ready without the hook's work"}
-	for _, hook := range hooks {
-		p.Annotate(hook, listed(hook, edit.Hook, shifted(hook, "pre", "post", "install")))
+	if slices.ContainsFunc(hooks, func(o *model.Object) bool { return runsOnce(o) && onUpgrade(o) }) {
+		p.costs = []string{"in an upgrade, the hook now runs while the old pods still serve"}
 	}
 	return p.only()
 }
 
-// preDeleteHook runs a post-delete hook while the regular objects are still there.
-func preDeleteHook(f *fault) []*proposal {
-	hooks := filter(f.stuckHooks("hook-before-dependency"), func(o *model.Object) bool { return hookedOn(o, "post-delete") })
-	if len(hooks) == 0 {
+func (r remedy) peerOrSubject() *model.Object {
+	if r.Peer != nil {
+		return r.Peer
+	}
+	return r.Subject.Object
+}
+
+// laterHook moves a PreSync hook into the Sync phase, and keeps it ahead of its dependents. Helm has no
+// such place: a post-install hook would run after the pods that it was meant to precede.
+func laterHook(f *fault, rs remedies) []*proposal {
+	jobs := f.together(filter(f.subjects(rs), isPreSync))
+	if len(jobs) == 0 || !f.onlyUnderArgo() {
 		return nil
 	}
-	p := f.propose("make %s %s", f.list(hooks), aOrMany(hooks, "pre-delete hook"))
-	p.advice, p.harms = "as a pre-delete", []string{"the release's pods still run then, and may make again what the hook removes"}
-	for _, hook := range append(hooks, f.needed(hooks, func(o *model.Object) bool { return hookedOn(o, "post-delete") })...) {
-		p.Annotate(hook, listed(hook, edit.Hook, shifted(hook, "post", "pre", "delete")))
+	wave := 0
+	for _, needed := range f.needed(jobs, func(o *model.Object) bool { return !isHook(o) && !hasArgoHook(o) }) {
+		wave = max(wave, waveOf(needed))
+	}
+	proposals := f.intoSyncPhase(jobs, wave)
+	for _, p := range proposals {
+		f.delayDependents(p, jobs, wave+len(jobs)-1)
+		p.lastResort = true
+	}
+	return proposals
+}
+
+// intoSyncPhase has Argo CD run hooks among the regular objects, one wave after the other from the given one.
+func (f *fault) intoSyncPhase(hooks []*model.Object, wave int) []*proposal {
+	if len(hooks) == 0 || slices.ContainsFunc(hooks, func(o *model.Object) bool { return hookedOn(o, "pre-delete", "post-delete") }) {
+		return nil
+	}
+	p := f.propose("have Argo CD run %s as %s", f.list(hooks...), aOrMany(hooks, "Sync hook"))
+	p.costs = []string{"the regular objects of its wave are applied even if the hook then fails"}
+	for i, hook := range hooks {
+		annotations := syncHook()
+		if hook.Annotations[argoPolicy] != "" {
+			annotations = annotations[:1]
+		}
+		if waveOf(hook) != wave+i {
+			annotations = append(annotations, inWave(wave+i))
+		}
+		p.Annotate(hook, annotations...)
 	}
 	return p.only()
+}
+
+func changeEvents(f *fault, rs remedies) []*proposal {
+	subjects, peers := filter(f.subjects(rs), isHook), f.peers(rs)
+	if len(subjects) > 0 && all(subjects, func(o *model.Object) bool { return runsOnce(o) && onUpgrade(o) && !onInstall(o) }) {
+		return f.installToo(subjects)
+	}
+	return f.sameEvents(filter(peers, isHook))
 }
 
 // installToo runs a hook in the action in which pods wait for it, and that it was left out of.
-func installToo(f *fault) []*proposal {
-	hooks := f.pickOfStalls(func(stall *model.Stall) *model.Object {
-		if stall.Provider == nil || !onUpgrade(stall.Provider.Object) || onInstall(stall.Provider.Object) {
-			return nil
-		}
-		return stall.Provider.Object
-	}, "missing-target")
-	if len(hooks) == 0 {
-		return nil
-	}
-	p := f.propose("run %s on install too", f.list(hooks))
-	p.advice, p.doubt, p.runsMore = "in this action too", f.hiddenServer(hooks), true
-	p.costs = []string{"the hook has to work on a first install, where it has never run"}
+func (f *fault) installToo(hooks []*model.Object) []*proposal {
+	p := f.propose("run %s on install too", f.list(hooks...))
+	p.runsMore, p.catches = true, []string{"the hook has to work on a first install, where it has never run"}
+	p.doubt = f.comesTooLate(filter(hooks, func(o *model.Object) bool { return hookedOn(o, "pre-upgrade") }))
 	for _, hook := range hooks {
 		upgrade := hookEvents(hook)[slices.IndexFunc(hookEvents(hook), func(e string) bool { return strings.HasSuffix(e, "-upgrade") })]
 		p.Annotate(hook, listed(hook, edit.Hook, append([]string{strings.Replace(upgrade, "upgrade", "install", 1)}, hookEvents(hook)...)))
@@ -80,16 +106,26 @@ func installToo(f *fault) []*proposal {
 	return p.only()
 }
 
-// podAsHook takes a run-once Pod out of the wait for readiness.
-func podAsHook(f *fault) []*proposal {
-	pods := filter(f.subjects("unawaitable-object"), func(o *model.Object) bool { return o.Kind == "Pod" })
-	if len(pods) == 0 {
+// sameEvents runs the hooks that a hook needs in that hook's events too.
+func (f *fault) sameEvents(hooks []*model.Object) []*proposal {
+	lacking := f.needed(hooks, func(o *model.Object) bool {
+		return isHook(o) && !runsOnce(o) && slices.ContainsFunc(hooks, func(hook *model.Object) bool {
+			return !all(hookEvents(hook), func(event string) bool { return hookedOn(o, event) })
+		})
+	})
+	if len(lacking) == 0 {
 		return nil
 	}
-	p := f.propose("make %s %s", f.list(pods), aOrMany(pods, "post-install hook"))
-	p.costs = []string{"a Pod that an upgrade adds does not run, unless you add post-upgrade"}
-	for _, pod := range pods {
-		p.Annotate(pod, edit.Annotation{Key: edit.Hook, Value: "post-install"})
+	p := f.propose("run %s in the same events as %s", f.list(lacking...), f.list(hooks...))
+	for _, object := range lacking {
+		var events []string
+		if f.usedElsewhere(object, hooks) {
+			events = hookEvents(object)
+		}
+		for _, hook := range hooks {
+			events = append(events, hookEvents(hook)...)
+		}
+		p.Annotate(object, listed(object, edit.Hook, events))
 	}
 	return p.only()
 }

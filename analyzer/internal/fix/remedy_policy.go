@@ -2,83 +2,108 @@ package fix
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
-	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-const replacing = "before-hook-creation"
+const (
+	replacing      = "before-hook-creation"
+	deleting       = "hook-succeeded"
+	resourcePolicy = "helm.sh/resource-policy"
+	ttlField       = "ttlSecondsAfterFinished"
+)
 
-// replacePolicy has a hook's leftover deleted before the hook is created again.
-func replacePolicy(f *fault) []*proposal {
-	hooks := filter(f.stuckHooks("hook-conflict"), func(o *model.Object) bool {
-		_, stated := o.Annotations[edit.Policy]
-		return stated && !slices.Contains(items(o, edit.Policy), replacing)
+// removeLeftover has a hook deleted before it is created again, or else once it has succeeded, so that its pod lets go of a claim.
+func removeLeftover(f *fault, rs remedies) []*proposal {
+	policy := replacing
+	if stall := rs[0].seen.Stall; stall != nil && stall.Cause == model.Held {
+		policy = deleting
+	}
+	hooks := filter(f.subjects(rs), func(o *model.Object) bool { return isHook(o) && !slices.Contains(items(o, edit.Policy), policy) })
+	if len(hooks) == 0 {
+		return nil
+	}
+	p := f.propose("add %s to the delete policy of %s", policy, f.list(hooks...))
+	if policy == deleting {
+		p.costs = []string{"the logs of a hook that has succeeded go with it"}
+	}
+	for _, hook := range hooks {
+		if !passive(hook) && !runsOnce(hook) {
+			p.catches = append(p.catches, "each run deletes "+hook.String()+" first, with whatever it holds")
+		}
+		p.Annotate(hook, listed(hook, edit.Policy, append([]string{replacing, policy}, items(hook, edit.Policy)...)))
+	}
+	return p.only()
+}
+
+// keepTarget leaves an object in place for those who need it later.
+func keepTarget(f *fault, rs remedies) []*proposal {
+	byTTL := func(r remedy) bool { return slices.Contains(r.Subject.Path, ttlField) }
+	if jobs := f.subjects(filter(rs, byTTL)); len(jobs) > 0 {
+		return f.dropTTL(jobs)
+	}
+	hooks := f.subjects(rs)
+	if stall := rs[0].seen.Stall; stall != nil && stall.Root().Target.Kind == "Job" {
+		// A selector may match several Jobs, and keeping one would not do.
+		hooks = f.join(hooks, stall.Root().On...)
+	}
+	hooks = filter(hooks, func(o *model.Object) bool {
+		return slices.Contains(items(o, edit.Policy), deleting) || slices.Contains(items(o, argoPolicy), "hooksucceeded")
 	})
 	if len(hooks) == 0 {
 		return nil
 	}
-	p := f.propose("add %s to the delete policy of %s", replacing, f.list(hooks))
-	p.advice = "add " + replacing
+	p := f.propose("keep %s after it has succeeded", f.list(hooks...))
+	// A hook that another hook needs is better moved than left behind.
+	p.lastResort = rs[0].seen.Stall != nil && rs[0].seen.Stall.Root().Waiter.Hook
+	p.costs = f.costUnder("", "as a hook, "+f.list(hooks...)+" outlives helm uninstall")
 	for _, hook := range hooks {
-		if !passive(hook) && !runsOnce(hook) {
-			p.harms = append(p.harms, "each run deletes "+hook.String()+" first, with whatever it holds")
+		if policies := items(hook, edit.Policy); slices.Contains(policies, deleting) {
+			p.title = "take " + deleting + " out of the delete policy of " + f.list(hooks...)
+			p.Annotate(hook, listed(hook, edit.Policy, append([]string{replacing}, without(policies, []string{deleting})...)))
 		}
-		p.Annotate(hook, listed(hook, edit.Policy, append([]string{replacing}, items(hook, edit.Policy)...)))
+		if slices.Contains(items(hook, argoPolicy), "hooksucceeded") {
+			p.Annotate(hook, edit.Annotation{Key: argoPolicy, Value: "BeforeHookCreation"})
+		}
 	}
 	return p.only()
 }
 
-// keepingPolicy leaves a hook in place for those who need it later.
-func keepingPolicy(f *fault) []*proposal {
-	hooks := f.removed(model.ByPolicy)
-	if len(hooks) > 0 && f.sightings[0].Stall.Root().Target.Kind == "Job" {
-		// A selector may match several Jobs, and keeping one would not do.
-		hooks = f.join(hooks, filter(f.sightings[0].Stall.Root().On, func(o *model.Object) bool { return slices.Contains(items(o, edit.Policy), "hook-succeeded") })...)
+// dropTTL keeps finished Jobs. One that stays is in the way of the next upgrade's, unless that has another name.
+func (f *fault) dropTTL(jobs []*model.Object) []*proposal {
+	drop := func() *proposal {
+		p := f.propose("drop %s from %s", ttlField, f.list(jobs...))
+		p.costs = f.costUnder(everySync, "")
+		for _, job := range jobs {
+			if p.Unset(job.At("spec", ttlField)) {
+				p.title = "unset the value behind " + ttlField + " of " + f.list(jobs...)
+			} else {
+				p.Remove(job.At("spec"), ttlField)
+			}
+			if !isHook(job) && !endsInHash(job.Name) {
+				p.Try(func(d *edit.Draft) { d.Annotate(job, forArgo(job)...) })
+			}
+		}
+		return p
 	}
-	if len(hooks) == 0 {
-		return nil
+	inTheWay := filter(f.fixedNames(jobs), func(job *model.Object) bool {
+		return !isHook(job) && !hasArgoHook(job) && len(f.revisions(job.Ref)) > 1 && !endsInHash(job.Name)
+	})
+	plain := drop()
+	if len(inTheWay) == 0 {
+		return plain.only()
 	}
-	p := f.propose("take hook-succeeded out of the delete policy of %s", f.list(hooks))
-	p.advice = "the only delete policy"
-	for _, hook := range hooks {
-		kept := filter(items(hook, edit.Policy), func(policy string) bool { return policy != "hook-succeeded" })
-		p.Annotate(hook, listed(hook, edit.Policy, append([]string{replacing}, kept...)))
-		p.costs = append(p.costs, "as a hook, "+f.names.of(hook.Ref).String()+" outlives helm uninstall")
-	}
-	return p.only()
+	renewed := drop()
+	renewed.title += ", with a name per revision"
+	f.nameByRevision(renewed, inTheWay)
+	plain.lastResort = true
+	return []*proposal{renewed, plain}
 }
 
-// dropTTL keeps a finished Job.
-func dropTTL(f *fault) []*proposal {
-	const field = "ttlSecondsAfterFinished"
-	jobs := f.join(f.removed(model.ByTTL), f.pick(func(s pipeline.Sighting) *model.Object {
-		if !slices.Contains(s.At.Path, field) {
-			return nil
-		}
-		return s.At.Object
-	})...)
-	if len(jobs) == 0 {
-		return nil
-	}
-	unset, remove := f.propose("unset the value behind %s of %s", field, f.list(jobs)), f.propose("drop %s from %s", field, f.list(jobs))
-	unset.advice, remove.advice = "drop "+field, "drop "+field
-	for _, job := range jobs {
-		if !unset.Unset(job.At("spec", field)) {
-			unset.Refuse("%s does not take its TTL from a value", job)
-		}
-		remove.Remove(job.At("spec"), field)
-	}
-	return []*proposal{unset, remove}
-}
-
-// removed returns the objects that are needed after they have been deleted in this way.
-func (f *fault) removed(by model.Remover) []*model.Object {
-	return f.pickOfStalls(func(stall *model.Stall) *model.Object {
-		if stall.Removal == nil || stall.Removal.By != by {
-			return nil
-		}
-		return stall.Provider.Object
-	}, "vanishing-target", "hook-order")
+func endsInHash(name string) bool {
+	const shortest = 6
+	last := name[strings.LastIndex(name, "-")+1:]
+	return len(last) >= shortest && strings.Trim(last, "0123456789abcdef") == ""
 }

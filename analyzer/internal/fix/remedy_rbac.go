@@ -35,13 +35,9 @@ func describeGrants(grants []grant) string {
 	return strings.Join(parts, " and ")
 }
 
-// lackingRights returns the pods that run as the fault's account and lack rights, and those rights.
-func (f *fault) lackingRights() (account model.Ref, pods []*model.Object, grants []grant) {
-	if f.rule != "wait-rbac" {
-		return account, nil, nil
-	}
-	root := f.sightings[0].Stall.Root()
-	release := releaseOf(f.c, root.Waiter.Object)
+// lackingRights returns the pods that run as a wait's account and lack rights, and those rights.
+func (f *fault) lackingRights(root model.Wait) (pods []*model.Object, grants []grant) {
+	release := f.releaseOf(root.Waiter.Object)
 	for _, object := range release.Objects {
 		for _, need := range release.Plan(object).Needs() {
 			access := need.Access
@@ -59,22 +55,30 @@ func (f *fault) lackingRights() (account model.Ref, pods []*model.Object, grants
 			}
 		}
 	}
-	return root.Target, pods, grants
+	return pods, grants
 }
 
-// grantVerbs adds what is missing to a role that the account has.
-func grantVerbs(f *fault) []*proposal {
-	account, pods, grants := f.lackingRights()
+func grantAccess(f *fault, rs remedies) []*proposal {
+	if rs[0].seen.Stall == nil {
+		return nil
+	}
+	root := rs[0].seen.Stall.Root()
+	pods, grants := f.lackingRights(root)
 	if len(grants) == 0 {
 		return nil
 	}
-	roles := releaseOf(f.c, pods[0]).Roles(account)
+	return slices.Concat(f.grantVerbs(root.Target, pods, grants), f.ownRole(root.Target, pods, grants))
+}
+
+// grantVerbs adds what is missing to a role that the account has.
+func (f *fault) grantVerbs(account model.Ref, pods []*model.Object, grants []grant) []*proposal {
+	roles := f.releaseOf(pods[0]).Roles(account)
 	if len(roles) == 0 {
 		return nil
 	}
 	role := slices.MinFunc(roles, func(a, b *model.Object) int { return misfit(a, grants[0]) - misfit(b, grants[0]) })
 	p := f.propose("allow %s in %s", describeGrants(grants), role)
-	p.advice = "allow get, list and watch"
+	f.noteReach(p, role, account, grants)
 	for _, g := range grants {
 		rules := rulesOf(role)
 		i := slices.IndexFunc(rules, func(rule rbacv1.PolicyRule) bool { return slices.Contains(rule.Resources, g.Plural) })
@@ -94,6 +98,27 @@ func grantVerbs(f *fault) []*proposal {
 	return p.only()
 }
 
+// noteReach says who else gains the new rights, and where. A role that would reach much further than it must is the last resort.
+func (f *fault) noteReach(p *proposal, role *model.Object, account model.Ref, grants []grant) {
+	var others []string
+	everywhere := false
+	for _, binding := range f.releaseOf(role).Objects {
+		if ref, subjects := bound(binding); ref.Kind == role.Kind && ref.Name == role.Name {
+			everywhere = everywhere || binding.Kind == "ClusterRoleBinding"
+			for _, subject := range filter(subjects, func(s rbacv1.Subject) bool { return s.Name != account.Name }) {
+				others = appendNew(others, subject.Kind+"/"+subject.Name)
+			}
+		}
+	}
+	if everywhere {
+		p.catches = append(p.catches, fmt.Sprintf("%s is bound for the whole cluster, so this allows %s in every namespace", role, describeGrants(grants)))
+		p.lastResort = !all(grants, func(g grant) bool { return g.ClusterWide || misfit(role, g) == 0 })
+	}
+	if len(others) > 0 {
+		p.catches = append(p.catches, fmt.Sprintf("%s gains these rights too", inWords(others)))
+	}
+}
+
 // misfit ranks roles: one that has the resource already, and then one that reaches no further than it must.
 func misfit(role *model.Object, g grant) int {
 	switch {
@@ -105,13 +130,12 @@ func misfit(role *model.Object, g grant) int {
 	return 2
 }
 
-// ownAccount adds a Role and its binding, and an account where the pod has none.
-func ownAccount(f *fault) []*proposal {
-	account, pods, grants := f.lackingRights()
-	if len(grants) == 0 || slices.ContainsFunc(grants, func(g grant) bool { return g.ClusterWide || g.Kind == "" && g.Group == "" }) {
+// ownRole adds a Role and its binding, and an account where the pod has none.
+func (f *fault) ownRole(account model.Ref, pods []*model.Object, grants []grant) []*proposal {
+	if slices.ContainsFunc(grants, func(g grant) bool { return g.ClusterWide || g.Kind == "" && g.Group == "" }) {
 		return nil
 	}
-	p := f.propose("give %s a Role that allows %s", f.list(pods), describeGrants(grants))
+	p := f.propose("give %s a Role that allows %s", f.list(pods...), describeGrants(grants))
 	if account.Name != "default" {
 		pods = pods[:1]
 	}
@@ -127,7 +151,7 @@ func ownAccount(f *fault) []*proposal {
 		if account.Name == "default" {
 			documents = append(documents, head("v1", "ServiceAccount"))
 			p.Set(field, account.Name, name)
-			p.costs = []string{"the pod loses what the default ServiceAccount has, such as image pull secrets"}
+			p.catches = []string{"the pod loses what the default ServiceAccount has, such as image pull secrets"}
 		} else {
 			subject = p.Spelling(field)
 		}
@@ -135,11 +159,13 @@ func ownAccount(f *fault) []*proposal {
 		for _, g := range grants {
 			role = append(role, edit.Indented(2, g.rule()...)...)
 		}
-		p.Prepend(pod, append(documents, role, append(head(rbacv1.SchemeGroupVersion.String(), "RoleBinding"),
-			"roleRef:", "  apiGroup: "+rbacv1.GroupName, "  kind: Role", "  name: "+name,
-			"subjects:", "  - kind: ServiceAccount", "    name: "+subject))...)
+		p.Prepend(pod, append(documents, role, append(head(rbacv1.SchemeGroupVersion.String(), "RoleBinding"), bindingFields("Role", name, subject)...))...)
 	}
 	return p.only()
+}
+
+func bindingFields(kind, role, account string) []string {
+	return []string{"roleRef:", "  apiGroup: " + rbacv1.GroupName, "  kind: " + kind, "  name: " + role, "subjects:", "  - kind: ServiceAccount", "    name: " + account}
 }
 
 // companionMetadata is that of an object which has to be there whenever a pod runs.
@@ -149,8 +175,7 @@ func companionMetadata(p *proposal, pod *model.Object, name string) []string {
 		lines = append(lines, "  namespace: "+p.Spelling(namespace))
 	}
 	if hookedOn(pod, "pre-install", "pre-upgrade", "pre-rollback", "post-delete") {
-		lines = append(lines, "  annotations:", "    "+edit.Hook+": "+strings.Join(hookEvents(pod), ","),
-			"    "+edit.Weight+": "+weighted(weightOf(pod)-1).Value, "    "+edit.Policy+": before-hook-creation,hook-succeeded")
+		lines = slices.Concat(lines, []string{"  annotations:"}, edit.Indented(4, edit.Lines(annotationsBefore(p, []*model.Object{pod})...)...))
 	}
 	return lines
 }

@@ -5,15 +5,18 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-// revisionName gives a regular Job a new name in each revision, so that no upgrade has to change it.
-func revisionName(f *fault) []*proposal {
-	jobs := f.subjects("immutable-job")
-	if len(jobs) == 0 || f.onlyUnderArgo() {
-		return nil
+// renameJob gives a regular Job a new name in each revision, so that no upgrade has to change it.
+func renameJob(f *fault, rs remedies) []*proposal {
+	jobs := f.subjects(rs)
+	if f.onlyUnderArgo() {
+		return nil // its revision is always 1
 	}
-	p := f.propose("name %s per revision", f.list(jobs))
-	p.advice, p.costs = ".Release.Revision", []string{"the Job runs in every upgrade and rollback, so its work has to be safe to repeat"}
+	p := f.propose("name %s per revision", f.list(jobs...))
+	p.catches = []string{"the Job runs in every upgrade and rollback, so its work has to be safe to repeat"}
 	f.nameByRevision(p, jobs)
+	for _, job := range jobs {
+		p.Try(func(d *edit.Draft) { d.Annotate(job, forArgo(job)...) })
+	}
 	return p.only()
 }
 
@@ -24,18 +27,9 @@ func (f *fault) nameByRevision(p *proposal, jobs []*model.Object) {
 	}
 }
 
-func (f *fault) fixedNames(jobs []*model.Object) []*model.Object {
-	return filter(jobs, func(job *model.Object) bool { return !f.renamedEachRevision(job) })
-}
-
-func (f *fault) renamedEachRevision(job *model.Object) bool {
-	var names []string
-	for _, release := range f.c.Releases() {
-		for _, object := range release.Objects {
-			if f.names.of(object.Ref) == f.names.of(job.Ref) {
-				names = appendNew(names, object.Name)
-			}
-		}
-	}
-	return len(names) > 1
+// fixedNames returns the Jobs that have one name in all revisions.
+func (v *view) fixedNames(jobs []*model.Object) []*model.Object {
+	return filter(jobs, func(job *model.Object) bool {
+		return all(v.revisions(job.Ref), func(o *model.Object) bool { return o.Name == job.Name })
+	})
 }

@@ -9,13 +9,13 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-// spelling writes a hook annotation as it was surely meant.
-func spelling(f *fault) []*proposal {
+// correctAnnotation writes a hook annotation as it was surely meant.
+func correctAnnotation(f *fault, rs remedies) []*proposal {
 	first := f.sightings[0]
 	if first.Misread == nil || first.Severity == model.Note {
 		return nil
 	}
-	p := f.propose("correct the hook annotations of %s", f.list(f.subjects(f.rule)))
+	p := f.propose("correct the hook annotations of %s", f.list(f.subjects(rs)...))
 	for _, s := range f.sightings {
 		object, key := s.At.Object, s.At.Path[len(s.At.Path)-1]
 		switch misread := s.Misread; misread.Mistake {
@@ -36,11 +36,11 @@ func spelling(f *fault) []*proposal {
 				p.Annotate(object, listed(object, key, words))
 			}
 			p.runsMore = p.runsMore || misread.Mistake == model.UnknownEvent
-		case model.Nameless:
+		default:
 		}
 	}
 	if p.runsMore {
-		p.costs = []string{"the hook has never run, and now does"}
+		p.catches = []string{"the hook has never run, and now does"}
 	}
 	return p.only()
 }
@@ -51,7 +51,7 @@ func meantWord(misread *model.Misread) string {
 		return misread.Nearest
 	}
 	const telling = len("hook-fail")
-	for _, policy := range []string{replacing, "hook-succeeded", "hook-failed"} {
+	for _, policy := range []string{replacing, deleting, "hook-failed"} {
 		if misread.Mistake == model.UnknownPolicy && commonPrefix(policy, misread.Value) >= telling {
 			return policy
 		}

@@ -3,34 +3,82 @@ package fix
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-// exemptOwnPods keeps a webhook away from the pods that serve it.
-func exemptOwnPods(f *fault) []*proposal {
-	stall := f.sightings[0].Stall
-	if f.rule != "webhook-deadlock" || stall == nil || stall.Cause != model.Loop {
-		return nil
+// exemptWebhook keeps a webhook away from the pods that serve it, and from the release's own objects that it cannot answer for.
+func exemptWebhook(f *fault, rs remedies) []*proposal {
+	configuration := rs[0].Subject.Object
+	rs = filter(rs, func(r remedy) bool {
+		return r.Subject.Object.Ref == configuration.Ref && r.Peer != nil && len(r.Subject.Path) >= 2
+	})
+	workloads := f.peers(filter(rs, func(r remedy) bool { return r.seen.Stall != nil }))
+	objects := f.peers(filter(rs, func(r remedy) bool { return r.seen.Stall == nil }))
+	p := f.propose("exempt %s from %s", f.list(objects...), configuration)
+	var keys, expressions []string
+	exempt := func(key, value string, ok bool) {
+		if !ok {
+			p.Refuse("no label tells the objects from others")
+		} else if expression := strings.Join([]string{"- key: " + key, "  operator: NotIn", "  values:", "    - " + value}, "\n"); !slices.Contains(expressions, expression) {
+			keys, expressions = appendNew(keys, key), append(expressions, expression)
+		}
 	}
-	admission := stall.Waits[slices.IndexFunc(stall.Waits, func(wait model.Wait) bool { return wait.Kind == model.ForAdmission })]
-	server := admission.Waiter.Object
-	p := f.propose("exempt the pods of %s from %s", server, admission.Target)
-	p.advice = "exempt those pods"
-	key, value, ok := f.ownLabel(p, server)
-	if !ok {
-		return nil
+	if len(objects) > 0 {
+		exempt(f.sharedLabel(p, objects, "app.kubernetes.io/instance", "release", "app.kubernetes.io/name", "app"))
 	}
-	p.costs = []string{"any pod that has the same " + key + " label passes the webhook unseen"}
-	for _, need := range releaseOf(f.c, server).Plan(server).Needs() {
-		if need.Kind == model.ForAdmission && need.Webhook.Configuration.Ref == admission.Target && len(need.At.Path) >= 2 {
-			p.Add(need.At.Object.At(need.At.Path[:2].Key("objectSelector", "matchExpressions")...),
-				"- key: "+key, "  operator: NotIn", "  values:", "    - "+value)
+	var webhooks []string
+	for _, r := range rs {
+		webhooks = appendNew(webhooks, r.Subject.Path[1])
+	}
+	for _, workload := range workloads {
+		p.title = "exempt the pods of " + f.list(workloads...) + " from " + configuration.String()
+		exempt(f.ownLabel(p, workload))
+		for _, need := range f.plan(workload).Needs() {
+			if need.Kind == model.ForAdmission && need.Webhook.Configuration.Ref == configuration.Ref && len(need.At.Path) >= 2 {
+				webhooks = appendNew(webhooks, need.At.Path[1])
+			}
+		}
+	}
+	p.catches = []string{"anything with the same value of the label " + strings.Join(keys, " or ") + " passes the webhook unseen"}
+	lines := strings.Split(strings.Join(expressions, "\n"), "\n")
+	for _, index := range webhooks {
+		if selector := configuration.At("webhooks", index, "objectSelector"); p.Has(selector) {
+			p.Add(selector.Key("matchExpressions"), lines...)
+		} else {
+			p.AddFallback(selector, append([]string{"matchExpressions:"}, edit.Indented(2, lines...)...)...)
 		}
 	}
 	return p.only()
+}
+
+// spell returns a field as another template can have it. Where a helper or a file hides its spelling, its value has to do.
+func (f *fault) spell(p *proposal, site model.Site, value string) (string, bool) {
+	if spelling, ok := p.Expression(site); ok {
+		return spelling, true
+	}
+	if value == f.releaseName {
+		return "{{ " + edit.Root + ".Release.Name }}", true
+	}
+	return value, !strings.Contains(value, f.releaseName)
+}
+
+// sharedLabel returns the first of these labels that all objects have alike, with its value as a template spells it.
+func (f *fault) sharedLabel(p *proposal, objects []*model.Object, keys ...string) (key, value string, ok bool) {
+	for _, key := range keys {
+		value, has := objects[0].Labels[key]
+		if !has || !all(objects, func(o *model.Object) bool { return o.Labels[key] == value }) {
+			continue
+		}
+		if spelling, spelt := f.spell(p, objects[0].At("metadata", "labels", key), value); spelt {
+			return key, spelling, true
+		}
+	}
+	return "", "", false
 }
 
 // ownLabel returns a label that no other workload of the release has, with its value as the template spells it.
@@ -38,7 +86,7 @@ func (f *fault) ownLabel(p *proposal, workload *model.Object) (key, value string
 	pod, path := workload.Pod()
 	for _, key := range appendNew([]string{"app.kubernetes.io/name", "app"}, slices.Sorted(maps.Keys(pod.Labels))...) {
 		value, has := pod.Labels[key]
-		shared := slices.ContainsFunc(releaseOf(f.c, workload).Objects, func(other *model.Object) bool {
+		shared := slices.ContainsFunc(f.releaseOf(workload).Objects, func(other *model.Object) bool {
 			template, _ := other.Pod()
 			return other != workload && template != nil && !runsOnce(other) && labels.Set(template.Labels).Get(key) == value
 		})

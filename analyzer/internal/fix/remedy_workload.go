@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"fmt"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -9,11 +10,8 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-// startTogether lets the pods of a workload find each other before any is ready.
-func startTogether(f *fault) []*proposal {
-	if f.rule != "wait-cycle" {
-		return nil
-	}
+// publishPeers lets the pods of a workload find each other before any is ready.
+func publishPeers(f *fault, _ remedies) []*proposal {
 	var ordered, services []*model.Object
 	for _, s := range f.sightings {
 		for _, wait := range s.Stall.Waits {
@@ -27,19 +25,20 @@ func startTogether(f *fault) []*proposal {
 	}
 	var proposals []*proposal
 	if len(ordered) > 0 {
-		p := f.propose("set podManagementPolicy: Parallel in %s", f.list(ordered))
-		p.costs = []string{"that field is immutable: delete an existing StatefulSet with --cascade=orphan before the upgrade"}
+		p := f.propose("create %s with podManagementPolicy: Parallel", f.list(ordered...))
+		p.catches = f.costUnder("the field is immutable and Argo CD looks nothing up, so delete an existing StatefulSet with --cascade=orphan first",
+			"the field is immutable, so an existing StatefulSet keeps its policy until it is deleted with --cascade=orphan")
 		for _, set := range ordered {
-			p.Set(set.At("spec", "podManagementPolicy"), string(appsv1.OrderedReadyPodManagement), string(appsv1.ParallelPodManagement))
+			p.SetOnCreation(set.At("spec", "podManagementPolicy"), string(appsv1.ParallelPodManagement))
 		}
 		proposals = append(proposals, p)
 	}
 	if len(services) > 0 {
-		p := f.propose("set publishNotReadyAddresses: true in %s", f.list(services))
+		p := f.propose("set publishNotReadyAddresses: true in %s", f.list(services...))
 		for _, service := range services {
 			p.Set(service.At("spec", "publishNotReadyAddresses"), "false", "true")
 			if api, ok := service.API.(*corev1.Service); ok && api.Spec.ClusterIP != corev1.ClusterIPNone {
-				p.harms = append(p.harms, "the other clients of "+service.String()+" also reach pods that are not ready")
+				p.catches = append(p.catches, "the other clients of "+service.String()+" also reach pods that are not ready")
 			}
 		}
 		proposals = append(proposals, p)
@@ -47,39 +46,38 @@ func startTogether(f *fault) []*proposal {
 	return proposals
 }
 
-// recreate has a rollout remove the old pod before it starts the new one.
-func recreate(f *fault) []*proposal {
-	workloads := f.subjects("rollout-deadlock")
-	if len(workloads) == 0 {
-		return nil
-	}
-	p := f.propose("stop the old pod of %s before the new one starts", f.list(workloads))
-	p.costs = []string{"nothing serves in the old pod's place until the new one is ready"}
+// rolloutStrategy has a rollout take an old pod away without waiting for the new one.
+func rolloutStrategy(f *fault, rs remedies) []*proposal {
+	const gap = "nothing serves in the old pod's place until the new one is ready"
+	workloads := f.subjects(rs)
+	rolling := f.propose("let a rollout of %s stop an old pod first, with maxUnavailable: 1", f.list(workloads...))
+	recreate := f.propose("give %s the Recreate strategy", f.list(workloads...))
+	rolling.catches = []string{gap}
+	// Server-side apply leaves the rollingUpdate field that the API has filled in, and the API then refuses the change.
+	recreate.lastResort, recreate.catches = true, []string{gap, "under server-side apply, an existing Deployment needs its spec.strategy.rollingUpdate removed by hand"}
 	for _, workload := range workloads {
 		if workload.Kind == "DaemonSet" {
-			rolling := workload.At("spec", "updateStrategy", "rollingUpdate")
-			p.Set(rolling.Key("maxSurge"), "", "0")
-			p.Set(rolling.Key("maxUnavailable"), "0", "1")
+			update := workload.At("spec", "updateStrategy", "rollingUpdate")
+			rolling.Set(update.Key("maxSurge"), "", "0")
+			rolling.Set(update.Key("maxUnavailable"), "0", "1")
 			continue
 		}
-		p.title = "give " + f.list(workloads) + " the Recreate strategy"
-		p.Set(workload.At("spec", "strategy", "type"), string(appsv1.RollingUpdateDeploymentStrategyType), string(appsv1.RecreateDeploymentStrategyType))
-		p.Remove(workload.At("spec", "strategy"), "rollingUpdate")
+		strategy := workload.At("spec", "strategy")
+		rolling.Set(strategy.Key("rollingUpdate", "maxUnavailable"), "0", "1")
+		recreate.Set(strategy.Key("type"), string(appsv1.RollingUpdateDeploymentStrategyType), string(appsv1.RecreateDeploymentStrategyType))
+		recreate.Remove(strategy, "rollingUpdate")
 	}
-	return p.only()
+	return []*proposal{rolling, recreate}
 }
 
-// nativeSidecar has Kubernetes stop a Job's proxy when the work is done.
-func nativeSidecar(f *fault) []*proposal {
-	if f.rule != "endless-job" {
-		return nil
-	}
-	p := f.propose("make the %s a native sidecar", f.sightings[0].Stall.Root().Who)
-	p.advice, p.costs = "native sidecar", []string{"native sidecars need Kubernetes 1.29 or later"}
+// endSidecar has Kubernetes stop a Job's proxy when the work is done.
+func endSidecar(f *fault, rs remedies) []*proposal {
+	p := f.propose("")
+	p.catches = []string{"native sidecars need Kubernetes 1.29 or later"}
 	var moved []*model.Object
-	for _, s := range f.sightings {
-		if c, ok := containerAt(s.Stall.Root().At); ok && !f.among(moved, c.site.Object) {
-			moved = append(moved, c.site.Object)
+	for _, r := range rs {
+		if c, ok := containerAt(r.Subject); ok && !f.among(moved, c.site.Object) {
+			moved, p.title = append(moved, c.site.Object), fmt.Sprintf("make the container %q a native sidecar", c.Name)
 			p.MoveItem(c.site, "initContainers", "restartPolicy: Always")
 		}
 	}

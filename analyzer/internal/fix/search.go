@@ -2,171 +2,218 @@ package fix
 
 import (
 	"context"
+	"errors"
 	"slices"
-	"strings"
 
+	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
 	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
+	"github.com/waitlint/waitlint/analyzer/model"
 )
+
+// search is the work on one fault.
+type search struct {
+	*fault
+	queue []*proposal
+	// verified is ranked once the queue is empty.
+	verified, failed []*outcome
+	// cutShort says that the budget ended the search.
+	cutShort bool
+}
 
 // outcome is what became of a proposal, and of those that followed it up.
 type outcome struct {
+	*search
 	steps []*proposal
-	// state is set if the steps are verified.
-	state *state
-	// traded says that a stall has become job-gated-pod.
-	traded bool
-	bill
-	// reason says why a tempting remedy fails, and refusal why its edit could not be made.
-	reason  string
+	// files holds every file that differs from the original's after the steps.
+	files files
+	// trial is the last that the steps were in, and verdict what of it concerns them.
+	trial *trial
+	verdict
+	// refusal says why the edit could not be made.
 	refusal error
+
+	described *model.Fix
 }
 
-func (o *outcome) verified() bool { return o.state != nil }
-
-func (o *outcome) title() string {
-	var titles []string
-	for _, step := range o.steps {
-		titles = appendNew(titles, step.title)
-	}
-	return strings.Join(titles, "; ")
-}
-
-// searchFrom tries a favourite remedy, if there is one, and the others only if that fails.
-func (x *Fixer) searchFrom(ctx context.Context, base *state, problem *pipeline.Problem, favourite remedy) []*outcome {
-	if favourite != nil {
-		if outcomes := x.search(ctx, base, problem, []remedy{favourite}); bestOf(outcomes) != nil {
-			return outcomes
-		}
-	}
-	return x.search(ctx, base, problem, remedies())
-}
-
-// search tries the remedies for a problem. It returns the verified ones first, the best first.
-func (x *Fixer) search(ctx context.Context, base *state, problem *pipeline.Problem, remedies []remedy) []*outcome {
-	const enough = 2
-	f := x.newFault(base, problem)
-	var verified, failed []*outcome
-	for _, r := range remedies {
-		for _, p := range r.proposals(f) {
-			o := (&attempt{x, base, problem}).take(ctx, base, problem, []*proposal{p})
-			if !o.verified() {
-				failed = append(failed, o)
-				continue
+// solve searches for the fixes of problems. Problems that cannot be mended together are then tried apart.
+func (x *Fixer) solve(ctx context.Context, base *state, problems []*pipeline.Problem) map[*pipeline.Problem]*search {
+	found := map[*pipeline.Problem]*search{}
+	for faults := base.faults(problems, base.Problems, base.byBlocked); len(faults) > 0; {
+		var apart []*fault
+		for _, s := range x.searchAll(ctx, base, faults) {
+			for _, problem := range s.problems {
+				found[problem] = s
 			}
-			x.assess(ctx, base, problem, o)
-			verified = append(verified, o)
+			if len(s.verified) == 0 && !s.cutShort {
+				if parts := base.faults(s.problems, s.problems, base.byLine); len(parts) > 1 {
+					apart = append(apart, parts...)
+				}
+			}
 		}
-		untraded := slices.DeleteFunc(slices.Clone(verified), func(o *outcome) bool { return o.traded })
-		if len(untraded) >= enough || len(untraded) > 0 && untraded[0].weight() == 0 {
+		faults = apart
+	}
+	return found
+}
+
+// searchAll goes in rounds. Each takes the next proposal of every fault, and tries those together that are independent.
+func (x *Fixer) searchAll(ctx context.Context, base *state, faults []*fault) []*search {
+	searches := make([]*search, len(faults))
+	for i, f := range faults {
+		queue := f.proposals(f.kinds())
+		searches[i] = &search{fault: f, queue: append(filter(queue, func(p *proposal) bool { return !p.lastResort }), filter(queue, func(p *proposal) bool { return p.lastResort })...)}
+	}
+	for ctx.Err() == nil {
+		var round []*outcome
+		for _, s := range searches {
+			if o := s.next(); o != nil {
+				round = append(round, o)
+			}
+		}
+		if len(round) == 0 {
 			break
 		}
+		x.tryAll(ctx, base, round)
+		for _, o := range round {
+			o.search.record(x.followUp(ctx, base, o))
+		}
 	}
-	slices.SortStableFunc(verified, func(a, b *outcome) int { return a.rank() - b.rank() })
-	return append(verified[:min(len(verified), enough)], failed...)
-}
-
-func bestOf(outcomes []*outcome) *outcome {
-	if len(outcomes) == 0 || !outcomes[0].verified() {
-		return nil
+	for _, s := range searches {
+		x.rank(ctx, s)
 	}
-	return outcomes[0]
+	return searches
 }
 
-func (o *outcome) rank() int {
-	const worst = 1000
-	if o.traded {
-		return worst + o.weight()
+// next returns the next proposal that is worth a trial, or nil.
+func (s *search) next() *outcome {
+	for len(s.queue) > 0 && !s.cutShort {
+		p := s.queue[0]
+		if s.queue = s.queue[1:]; p.lastResort && len(s.verified) > 0 {
+			continue
+		}
+		o := s.begin(s.state, nil, p)
+		if o.files != nil {
+			return o
+		}
+		s.failed = append(s.failed, o)
 	}
-	return o.weight()
+	return nil
 }
 
-// attempt is the try at one problem. Every step of it is judged against the state that it began in.
-type attempt struct {
-	*Fixer
-	base    *state
-	problem *pipeline.Problem
+// begin makes a proposal's edit, after earlier steps that led to a state. The outcome has no files if that is the end of it.
+func (s *search) begin(at *state, earlier []*proposal, p *proposal) *outcome {
+	o := &outcome{search: s, steps: append(slices.Clip(earlier), p)}
+	if p.doubt != "" {
+		o.objections = []objection{{reason: p.doubt, final: true}}
+	} else if changed, err := p.Files(); err != nil {
+		o.refusal = err
+	} else {
+		o.files = at.files.with(changed)
+	}
+	return o
 }
 
-// take makes the last of the steps, which is aimed at a problem of the given state, or else at the order of its Jobs.
-func (a *attempt) take(ctx context.Context, at *state, aim *pipeline.Problem, steps []*proposal) *outcome {
-	o, step := &outcome{steps: steps}, steps[len(steps)-1]
-	files, err := step.Files()
-	if o.refusal = err; err != nil || a.budget.spent(ctx) {
+func (s *search) record(o *outcome) {
+	if o.passed() {
+		s.verified = append(s.verified, o)
+	} else {
+		s.failed = append(s.failed, o)
+	}
+}
+
+func (o *outcome) passed() bool { return o.trial != nil && len(o.left) == 0 && len(o.objections) == 0 }
+
+// followUp adds the edits that mend what an outcome leaves or brings. It returns the outcome itself if nothing helps.
+func (x *Fixer) followUp(ctx context.Context, base *state, o *outcome) *outcome {
+	if o.trial == nil || len(o.steps) >= maxSteps || slices.ContainsFunc(o.objections, func(j objection) bool { return j.final }) {
 		return o
 	}
-	if step.longShot && len(steps) == 1 {
-		if o.reason = a.screen(ctx, files, step); o.reason != "" {
+	if len(o.sequels()) > 0 && o.trial.shared {
+		// The next edit has to start from this one alone.
+		if x.tryAll(ctx, base, []*outcome{o}); o.trial == nil {
 			return o
 		}
 	}
-	a.budget.left -= a.budget.trial
-	next, err := a.try(ctx, at, files, a.config)
-	if err != nil {
-		return o
-	}
-	v := a.verify(next, steps)
-	if left := next.left(aim); left != nil {
-		// Other values may have the same fault at other lines, and other deployers may need more.
-		if v.loss == "" && len(serious(left)) < len(serious(aim)) {
-			return a.followUp(ctx, next, left, o, append([]remedy{step.remedy}, followUps()...)...)
+	for _, p := range o.sequels() {
+		further := o.begin(o.trial.next, o.steps, p)
+		if further.files == nil || further.files.key() == o.files.key() {
+			continue
 		}
-		return o
-	}
-	o.reason = v.reason()
-	switch {
-	// A Job that is applied again and does not run is no loss yet, since a new name mends both.
-	case v.loss != "" && !slices.ContainsFunc(v.fresh, func(p *pipeline.Problem) bool { return p.Rule == "immutable-job" }):
-		return o
-	case len(v.fresh) > 0:
-		return a.followUp(ctx, next, v.fresh[0], o, followUps()...)
-	case v.unordered != nil:
-		return a.first(ctx, next, nil, o, keepOrder(next, v.unordered))
-	case v.left != nil:
-		return a.followUp(ctx, next, v.left, o, append([]remedy{steps[0].remedy}, followUps()...)...)
-	}
-	o.state, o.traded = next, len(v.traded) > 0
-	if o.traded {
-		return a.followUp(ctx, next, v.traded[0], o, tolerantWait)
-	}
-	return o
-}
-
-func (s *state) left(aim *pipeline.Problem) *pipeline.Problem {
-	if aim == nil {
-		return nil
-	}
-	return s.find(aim)
-}
-
-// followUp goes on from a step that leaves a problem, and returns o if nothing helps.
-func (a *attempt) followUp(ctx context.Context, at *state, aim *pipeline.Problem, o *outcome, remedies ...remedy) *outcome {
-	f := a.newFault(at, aim)
-	for _, r := range remedies {
-		if better := a.first(ctx, at, aim, o, r.proposals(f)); better != o {
-			return better
-		}
-	}
-	return o
-}
-
-func (a *attempt) first(ctx context.Context, at *state, aim *pipeline.Problem, o *outcome, proposals []*proposal) *outcome {
-	const longest = 5
-	for _, p := range proposals {
-		if len(o.steps) >= longest {
-			break
-		}
-		if further := a.take(ctx, at, aim, append(slices.Clip(o.steps), p)); further.verified() && (!o.verified() || !further.traded) {
+		x.tryAll(ctx, base, []*outcome{further})
+		if further = x.followUp(ctx, base, further); further.passed() && (!o.passed() || len(further.warnings) < len(o.warnings)) {
 			return further
 		}
 	}
 	return o
 }
 
-func appendNew[T comparable](list []T, items ...T) []T {
-	for _, item := range items {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
+// sequels proposes edits for the first thing that is wrong with an outcome.
+func (o *outcome) sequels() []*proposal {
+	next := o.trial.next
+	mend := func(problem *pipeline.Problem, kinds ...model.FixKind) []*proposal {
+		f := next.faults([]*pipeline.Problem{problem}, next.Problems, next.byLine)[0]
+		return f.proposals(appendNew(kinds, followUpKinds()...))
+	}
+	// Other values may have the same fault at other lines, and other deployers may need more.
+	if len(o.left) > 0 {
+		if sightingsOf(o.left) >= sightingsOf(o.problems) {
+			return nil
+		}
+		return mend(o.left[0], o.steps[0].kind)
+	}
+	for _, j := range o.objections {
+		if j.problem != nil {
+			return mend(j.problem)
+		} else if j.pair != nil {
+			return keepOrder(j.pair)
 		}
 	}
-	return list
+	if i := slices.IndexFunc(o.warnings, func(p *pipeline.Problem) bool { return !onRestartOnly(p) }); i >= 0 && len(o.objections) == 0 {
+		return mend(o.warnings[i])
+	}
+	return nil
+}
+
+func sightingsOf(problems []*pipeline.Problem) int {
+	count := 0
+	for _, problem := range problems {
+		count += len(serious(problem))
+	}
+	return count
+}
+
+func onRestartOnly(problem *pipeline.Problem) bool {
+	return all(serious(problem), func(s pipeline.Sighting) bool { return s.Scenario.Action == model.Restart && s.Stall == nil })
+}
+
+// rejections lists the tempting remedies that failed for a reason. Another form of a kind that passed tempts nobody.
+func (s *search) rejections() []model.Rejection {
+	var rejected []model.Rejection
+	for _, o := range s.failed {
+		first := o.steps[0]
+		if len(o.objections) > 0 && !first.quiet && !slices.ContainsFunc(s.verified, func(v *outcome) bool { return v.steps[0].kind == first.kind }) {
+			rejected = appendNew(rejected, model.Rejection{Title: first.title, Reason: o.objections[0].reason})
+		}
+	}
+	return rejected
+}
+
+// advice returns what to tell the user where no fix passed: the rule's advice, but for the kinds that were shown to fail.
+func (s *search) advice(ofRule []model.Fix) []model.Fix {
+	var advice []model.Fix
+	for _, o := range s.failed {
+		if first := o.steps[0]; first.advice != "" {
+			advice = append(advice, model.Fix{Title: first.advice, Kind: first.kind})
+		}
+	}
+	advice = append(advice, filter(ofRule, func(fix model.Fix) bool {
+		return !slices.ContainsFunc(s.failed, func(o *outcome) bool { return o.steps[0].kind == fix.Kind && len(o.objections) > 0 })
+	})...)
+	if len(advice) == 0 {
+		// With the reasons beside it, this is still the best place to start from.
+		advice = slices.Clone(ofRule[:min(len(ofRule), 1)])
+	}
+	if len(advice) > 0 && slices.ContainsFunc(s.failed, func(o *outcome) bool { return errors.Is(o.refusal, edit.ErrUnowned) }) {
+		advice[0].Title = "the fix belongs upstream, in the chart that has this template: " + advice[0].Title
+	}
+	return advice
 }

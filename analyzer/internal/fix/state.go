@@ -1,8 +1,6 @@
 package fix
 
 import (
-	"context"
-	"maps"
 	"slices"
 
 	"github.com/waitlint/waitlint/analyzer/internal/load"
@@ -13,85 +11,89 @@ import (
 // state is the chart after some edits, with its analysis.
 type state struct {
 	*pipeline.Analysis
-	chart *load.Chart
-	// files holds the content of every file that differs from the original's.
-	files map[string][]byte
+	chart                  *load.Chart
+	releaseName, namespace string
+	// files holds every file that differs from the original's.
+	files files
 	names *identities
+	// byCause finds the problems.
+	byCause map[cause][]*pipeline.Problem
 
 	// These are filled when they are first needed.
-	underOthers *[]*pipeline.Problem
-	ledgers     []ledger
-	places      map[*pipeline.Problem]model.Location
+	views   map[*pipeline.Case]*view
+	ledgers []ledger
 }
 
-func newState(parent *state, chart *load.Chart, files map[string][]byte, analysis *pipeline.Analysis) *state {
-	s := &state{Analysis: analysis, chart: chart, files: map[string][]byte{}, names: newIdentities(), places: map[*pipeline.Problem]model.Location{}}
+// cause ties together the problems, of one state or of several, that are one fault.
+type cause struct {
+	rule string
+	ref  model.Ref
+}
+
+func newState(parent *state, chart *load.Chart, changed files, analysis *pipeline.Analysis) *state {
+	s := &state{Analysis: analysis, chart: chart, names: newIdentities(), byCause: map[cause][]*pipeline.Problem{}, views: map[*pipeline.Case]*view{}}
 	if parent != nil {
-		s.files, s.names = maps.Clone(parent.files), parent.names.clone()
+		s.files, s.names = parent.files.with(changed), parent.names.clone()
+		s.releaseName, s.namespace = parent.releaseName, parent.namespace
 	}
-	maps.Copy(s.files, files)
 	for _, c := range analysis.Cases {
 		s.names.learn(c)
+	}
+	for _, problem := range analysis.Problems {
+		for _, c := range s.causes(problem) {
+			s.byCause[c] = append(s.byCause[c], problem)
+		}
 	}
 	return s
 }
 
-// try renders and simulates a state with some files changed.
-func (x *Fixer) try(ctx context.Context, s *state, files map[string][]byte, config pipeline.Config) (*state, error) {
-	chart, err := s.chart.With(files)
-	if err != nil {
-		return nil, err
-	}
-	analysis, err := pipeline.Run(ctx, chart, config)
-	if err != nil {
-		return nil, err
-	}
-	return newState(s, chart, files, analysis), nil
-}
-
-// same reports whether two problems, of this state or of earlier ones, are one fault.
-func (s *state) same(a, b *pipeline.Problem) bool { return a.Rule == b.Rule && s.overlap(a, b) }
-
-func (s *state) overlap(a, b *pipeline.Problem) bool {
-	causes := s.causes(a)
-	return slices.ContainsFunc(s.causes(b), func(ref model.Ref) bool { return slices.Contains(causes, ref) })
-}
-
-func (s *state) causes(problem *pipeline.Problem) []model.Ref {
-	var refs []model.Ref
+func (s *state) causes(problem *pipeline.Problem) []cause {
+	var causes []cause
 	for _, sighting := range serious(problem) {
-		for _, cause := range sighting.Causes {
-			if ref := s.names.of(cause); !slices.Contains(refs, ref) {
-				refs = append(refs, ref)
-			}
+		for _, ref := range sighting.Causes {
+			causes = appendNew(causes, cause{problem.Rule, s.names.of(ref)})
 		}
 	}
-	return refs
+	return causes
 }
 
 // find returns what is left in this state of an earlier one's problem, or nil. An error
 // or a warning that has become a note is gone.
 func (s *state) find(earlier *pipeline.Problem) *pipeline.Problem {
-	if slices.Contains(s.Problems, earlier) {
-		return earlier
-	}
-	for _, problem := range s.Problems {
-		if (problem.Severity != model.Note || earlier.Severity == model.Note) && s.same(earlier, problem) {
-			return problem
+	var found *pipeline.Problem
+	for _, c := range s.causes(earlier) {
+		for _, problem := range s.byCause[c] {
+			if problem == earlier || found == nil && (problem.Severity != model.Note || earlier.Severity == model.Note) {
+				found = problem
+			}
 		}
 	}
-	return nil
+	return found
 }
 
-// fresh returns those of the problems that an earlier state did not have, or not as severely.
-func (s *state) fresh(earlier *state, problems []*pipeline.Problem) []*pipeline.Problem {
-	return filter(problems, func(problem *pipeline.Problem) bool { return s.isFresh(earlier, problem) })
+// notesLeftOf returns the notes that an earlier state's error or warning has become.
+func (s *state) notesLeftOf(earlier *pipeline.Problem) []*pipeline.Problem {
+	var notes []*pipeline.Problem
+	for _, c := range s.causes(earlier) {
+		notes = appendNew(notes, filter(s.byCause[c], func(p *pipeline.Problem) bool { return p.Severity == model.Note && earlier.Severity != model.Note })...)
+	}
+	return notes
 }
 
+// isFresh reports whether an earlier state did not have a problem, or not as severely.
 func (s *state) isFresh(earlier *state, problem *pipeline.Problem) bool {
-	return !slices.ContainsFunc(earlier.Problems, func(old *pipeline.Problem) bool {
-		return old.Severity.AtLeast(problem.Severity) && s.same(old, problem)
+	return !slices.ContainsFunc(s.causes(problem), func(c cause) bool {
+		return slices.ContainsFunc(earlier.byCause[c], func(old *pipeline.Problem) bool { return old.Severity.AtLeast(problem.Severity) })
 	})
+}
+
+// involved returns the objects that take part in a problem, as all states know them.
+func (s *state) involved(problem *pipeline.Problem) []model.Ref {
+	refs := problem.Objects()
+	for i, ref := range refs {
+		refs[i] = s.names.of(ref)
+	}
+	return refs
 }
 
 // serious returns the sightings that make a problem what it is.
@@ -101,12 +103,4 @@ func serious(problem *pipeline.Problem) []pipeline.Sighting {
 		return problem.Sightings
 	}
 	return problem.Sightings[:i]
-}
-
-func (s *state) place(problem *pipeline.Problem) model.Location {
-	if _, ok := s.places[problem]; !ok {
-		first := problem.Sightings[0]
-		s.places[problem] = first.Case.Sources(first.At.Object).Locate(first.At)
-	}
-	return s.places[problem]
 }

@@ -1,101 +1,200 @@
 package fix
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-// verdict says what keeps an edited chart from being a verified fix.
+// trial is the analysis of an edited chart, held against that of the chart before.
+type trial struct {
+	base, next *state
+	// shared says that the edits of several faults are in it.
+	shared bool
+	// objections holds all that speaks against the edited chart, and brought the new warnings and notes that do not.
+	objections []objection
+	brought    []*pipeline.Problem
+	remarks    []remark
+
+	// elsewhere is filled when a ranking needs it.
+	elsewhere *[]*pipeline.Problem
+}
+
+// objection keeps an edit from being a verified fix.
+type objection struct {
+	about  []model.Ref
+	reason string
+	// final says that no further edit can answer it. Otherwise one may mend the problem, or order the pair.
+	final   bool
+	problem *pipeline.Problem
+	pair    *jobPair
+	// A proposal can own up to an object that is dropped, and to a hook that runs more often.
+	dropped  model.Ref
+	runsMore bool
+}
+
+// remark is a cost that the simulation shows.
+type remark struct {
+	about []model.Ref
+	text  string
+	// grave puts it before the mild ones.
+	grave bool
+}
+
+// verdict is what a trial says about one fault's edits.
 type verdict struct {
-	// left is what remains of the problem.
-	left *pipeline.Problem
-	// fresh holds the new errors and warnings, and traded those that a stall may be exchanged for.
-	fresh, traded []*pipeline.Problem
-	// loss says what work the chart no longer does.
-	loss      string
-	unordered *jobPair
+	// left is what remains of the fault.
+	left            []*pipeline.Problem
+	objections      []objection
+	warnings, notes []*pipeline.Problem
+	remarks         []remark
 }
 
-func (a *attempt) verify(next *state, steps []*proposal) verdict {
-	v := verdict{left: next.find(a.problem)}
-	for _, problem := range next.fresh(a.base, next.Problems) {
-		switch {
-		case problem.Severity == model.Note:
-		case problem.Rule == "job-gated-pod" && a.problem.Sightings[0].Stall != nil:
-			v.traded = append(v.traded, problem)
+func (v *verdict) bring(problem *pipeline.Problem) {
+	if problem.Severity == model.Note {
+		v.notes = append(v.notes, problem)
+	} else {
+		v.warnings = append(v.warnings, problem)
+	}
+}
+
+// try analyses the chart with these files. It returns nil if that does not render, or if the budget is spent.
+func (x *Fixer) try(ctx context.Context, base *state, changed files) *trial {
+	if !x.budget.take() {
+		return nil
+	}
+	chart, err := x.original.chart.With(changed)
+	if err != nil {
+		return nil
+	}
+	analysis, err := pipeline.Run(ctx, chart, x.config)
+	if err != nil {
+		return nil
+	}
+	t := &trial{base: base, next: newState(base, chart, changed, analysis)}
+	before, after := base.records(x.config), t.next.records(x.config)
+	// An upgrade that stops rendering is only a notice, and would hide its faults.
+	if len(before) != len(after) {
+		return nil
+	}
+	t.sortProblems()
+	for i := range before {
+		comparison{trial: t, before: before[i], after: after[i], names: t.next.names}.compare()
+	}
+	t.findNewHangs()
+	if t.upgradeExisting(ctx, x.original) != nil {
+		return nil
+	}
+	// The reason that a reader finds most telling comes first.
+	t.objections = append(filter(t.objections, func(j objection) bool { return j.final }), filter(t.objections, func(j objection) bool { return !j.final })...)
+	return t
+}
+
+// sortProblems objects to every new error, and to a new warning of a hang. Any other warning is a catch.
+func (t *trial) sortProblems() {
+	for _, problem := range t.next.Problems {
+		switch first := problem.Sightings[0]; {
+		case !t.next.isFresh(t.base, problem):
+		case problem.Severity == model.Error || problem.Severity == model.Warning && first.Stall != nil:
+			t.objections = append(t.objections, objection{about: t.next.involved(problem), reason: describe(first), problem: problem})
 		default:
-			v.fresh = append(v.fresh, problem)
+			t.brought = append(t.brought, problem)
 		}
 	}
-	// A set of values or an upgrade that stops rendering is only a notice, and would hide its faults.
-	if len(next.Cases) != len(a.base.Cases) || len(next.records(a.config)) != len(a.base.records(a.config)) {
-		v.loss = "the chart would no longer render in every scenario"
-		return v
+}
+
+// describe words a sighting, and says so if it shows only under values that the user did not give.
+func describe(s pipeline.Sighting) string {
+	if s.Scenario.Values == defaultsName {
+		return "with " + defaultsName + ", " + s.Message
 	}
-	mayRunMore := slices.ContainsFunc(steps, func(p *proposal) bool { return p.runsMore })
-	for i, before := range a.base.records(a.config) {
-		c := comparison{before: before, after: next.records(a.config)[i], names: next.names}
-		if v.loss = c.loss(mayRunMore); v.loss != "" {
-			return v
-		}
-		if v.unordered == nil {
-			v.unordered = c.unordered()
+	return s.Message
+}
+
+// hang is an object that is stuck in one scenario.
+type hang struct {
+	scenario model.Scenario
+	ref      model.Ref
+}
+
+func (s *state) eachHang(visit func(hang, *pipeline.Problem)) {
+	for _, problem := range s.Problems {
+		for _, sighting := range problem.Sightings {
+			if sighting.Stall == nil || sighting.Severity == model.Note {
+				continue
+			}
+			sighting.Scenario.NeedsWait = false
+			for _, object := range sighting.Stall.Blocked {
+				visit(hang{sighting.Scenario, s.names.of(object.Ref)}, problem)
+			}
 		}
 	}
-	for _, step := range steps {
-		if step.doubt != "" && len(v.fresh) == 0 {
-			v.loss = step.doubt
+}
+
+// findNewHangs objects to an object that now hangs on a fault which the chart had already, so that no finding is new.
+func (t *trial) findNewHangs() {
+	known := map[hang]bool{}
+	t.base.eachHang(func(h hang, _ *pipeline.Problem) { known[h] = true })
+	t.next.eachHang(func(h hang, problem *pipeline.Problem) {
+		if !known[h] && !t.next.isFresh(t.base, problem) {
+			known[h] = true
+			t.objections = append(t.objections, objection{
+				about: []model.Ref{h.ref}, problem: problem, reason: fmt.Sprintf("%s would hang too: %s", h.ref, describe(problem.Sightings[0])),
+			})
+		}
+	})
+}
+
+// upgradeExisting objects to what newly fails when a release of the chart on disk is upgraded to the edited one.
+func (t *trial) upgradeExisting(ctx context.Context, original *state) error {
+	problems, err := t.next.UpgradeFrom(ctx, original.Analysis)
+	for _, problem := range problems {
+		if problem.Severity == model.Note || !t.next.isFresh(t.next, problem) {
+			continue
+		}
+		about, text := t.next.involved(problem), "on a release from before this fix, "+describe(problem.Sightings[0])
+		if (problem.Severity == model.Error || problem.Sightings[0].Stall != nil) && t.next.isFresh(original, problem) {
+			t.objections = append(t.objections, objection{about: about, reason: text})
+		} else {
+			t.remarks = append(t.remarks, remark{about: about, text: text, grave: true})
 		}
 	}
+	return err
+}
+
+// concerns lists, for all that a trial holds against its edits, the objects that it is about.
+func (t *trial) concerns() [][]model.Ref {
+	var concerns [][]model.Ref
+	for _, j := range t.objections {
+		concerns = append(concerns, j.about)
+	}
+	for _, problem := range t.brought {
+		concerns = append(concerns, t.next.involved(problem))
+	}
+	return concerns
+}
+
+// judge takes from a trial what is an outcome's own.
+func (t *trial) judge(o *outcome, owns func([]model.Ref) bool) verdict {
+	var v verdict
+	for _, problem := range o.problems {
+		if left := t.next.find(problem); left != nil {
+			v.left = appendNew(v.left, left)
+		}
+		v.notes = appendNew(v.notes, t.next.notesLeftOf(problem)...)
+	}
+	v.objections = filter(t.objections, func(j objection) bool {
+		return owns(j.about) && !slices.ContainsFunc(o.steps, func(p *proposal) bool { return j.runsMore && p.runsMore || slices.Contains(p.mayDrop, j.dropped) })
+	})
+	for _, reason := range t.inspect(o) {
+		v.objections = append(v.objections, objection{reason: reason, final: true})
+	}
+	for _, problem := range filter(t.brought, func(p *pipeline.Problem) bool { return owns(t.next.involved(p)) }) {
+		v.bring(problem)
+	}
+	v.remarks = filter(t.remarks, func(r remark) bool { return owns(r.about) })
 	return v
-}
-
-// screen simulates one install of an edited chart. It returns a reason if that alone rules the edit out.
-func (a *attempt) screen(ctx context.Context, files map[string][]byte, step *proposal) string {
-	config := a.config
-	config.Values, config.Deployers, config.Actions = []pipeline.Values{a.base.Cases[0].Values}, config.Deployers[:1], []model.Action{model.Install}
-	a.budget.left -= a.budget.trial / len(a.base.Cases) / 2
-	next, err := a.try(ctx, a.base, files, config)
-	if err != nil || a.base.records(a.config)[0].Action != model.Install {
-		return ""
-	}
-	if loss := (comparison{before: a.base.records(a.config)[0], after: next.records(config)[0], names: next.names}).loss(step.runsMore); loss != "" {
-		return loss
-	}
-	for _, problem := range next.fresh(a.base, next.Problems) {
-		if message, ok := lacksServer(problem); ok && problem.Rule == "hook-before-dependency" {
-			return message
-		}
-	}
-	return step.doubt
-}
-
-func (v verdict) reason() string {
-	switch {
-	case v.loss != "":
-		return v.loss
-	case len(v.fresh) > 0:
-		message, _ := lacksServer(v.fresh[0])
-		return message
-	case v.unordered != nil:
-		return fmt.Sprintf("%s would no longer run after %s", v.unordered.second, v.unordered.first)
-	}
-	return ""
-}
-
-// lacksServer words a problem by a Service that is missing. A ConfigMap can be made a hook, but nothing brings a server forward.
-func lacksServer(problem *pipeline.Problem) (message string, ok bool) {
-	for _, s := range serious(problem) {
-		if s.Stall != nil && s.Severity != model.Note && s.Stall.Root().Target.Kind == "Service" {
-			_, cause, _ := strings.Cut(s.Message, ": ") // after the symptom
-			return cmp.Or(cause, s.Message), true
-		}
-	}
-	return problem.Sightings[0].Message, false
 }

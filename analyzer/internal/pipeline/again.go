@@ -30,10 +30,25 @@ func (c *Case) TemplateName(object *model.Object) string {
 	return ""
 }
 
-// InstallSize returns how many bytes the install render printed for an object.
-func (c *Case) InstallSize(object *model.Object) int {
-	from, _ := c.install.Source(object)
-	return from.End - from.Start
+// Manifest returns the YAML document that was printed for an object.
+func (c *Case) Manifest(object *model.Object) string {
+	for _, r := range c.renders {
+		if from, ok := r.Source(object); ok {
+			return from.Output.Text[from.Start:from.End]
+		}
+	}
+	return ""
+}
+
+// Joined returns one analysis of the values of this one and of another.
+func (a *Analysis) Joined(other *Analysis) *Analysis {
+	joined := &Analysis{Cases: slices.Concat(a.Cases, other.Cases)}
+	var sightings []Sighting
+	for _, c := range joined.Cases {
+		sightings = append(sightings, c.sightings...)
+	}
+	joined.Problems = gather(sightings)
+	return joined
 }
 
 // Under returns what other deployers would make of the same chart. It renders only what they would render differently.

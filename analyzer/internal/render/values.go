@@ -30,6 +30,12 @@ type ValuesFile struct {
 	Data []byte
 }
 
+// Given returns what a set of values that has rendered says, without the chart's defaults.
+func (v Values) Given() map[string]any {
+	given, _ := v.merge()
+	return given
+}
+
 // merge follows MergeValues in Helm's pkg/cli/values, which cannot be imported without its network code.
 func (v Values) merge() (map[string]any, error) {
 	merged := map[string]any{}

@@ -8,17 +8,6 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-// Root stands, in the lines given to a draft, for whatever has to precede ".Release" where they go.
-const Root = "\x01"
-
-func (l line) rooted(column int, lines []string) []string {
-	all := Indented(column, lines...)
-	for i := range all {
-		all[i] = strings.ReplaceAll(all[i], Root, l.root())
-	}
-	return all
-}
-
 // Add puts lines of YAML into a map or a list, and makes the keys that lead to it if they are absent.
 func (d *Draft) Add(parent model.Site, lines ...string) {
 	if !d.Has(parent) {
@@ -32,6 +21,7 @@ func (d *Draft) Add(parent model.Site, lines ...string) {
 	if key, _, isKey := strings.Cut(lines[0], ":"); isKey && len(at.children(key)) > 0 {
 		d.Refuse("%s has a %s for other values", at.children(key)[0], key)
 	}
+	d.refuseClash(at, lines)
 	column := at.childIndent()
 	e, _ := at.entry()
 	switch {
@@ -40,6 +30,39 @@ func (d *Draft) Add(parent model.Site, lines ...string) {
 	case !d.hoist(at, d.lineAt(d.origin(parentOf(parent)).Position), len(parent.Path) > 1, lines):
 		d.addFirst(at, lines)
 	}
+}
+
+// refuseClash refuses a new key in a map that is also filled from the values, where users may have set that key.
+// Labels and annotations are exempt, as they are open lists in which nobody would put a hook's keys as well.
+func (d *Draft) refuseClash(parent line, lines []string) {
+	e, _ := parent.entry()
+	if e.key == "annotations" || e.key == "labels" || slices.ContainsFunc(lines, func(text string) bool { return strings.HasPrefix(text, "- ") }) {
+		return
+	}
+	for at, last := parent, parent.last(); at.index <= last.index; at = at.next() {
+		if column, ok := indentedBy(at.text()); ok && column == parent.childIndent() && mapValue.MatchString(at.text()) {
+			d.Refuse("%s prints values that may hold the same key", at)
+		}
+	}
+}
+
+// AddFallback puts lines of YAML under an absent key. If the template prints that key for other values, these replace the lines.
+func (d *Draft) AddFallback(site model.Site, lines ...string) {
+	parent := d.lineAt(d.origin(parentOf(site)).Position)
+	dormant := parent.children(keyOf(site))
+	if len(dormant) == 0 {
+		d.Add(site, lines...)
+		return
+	}
+	at, around := dormant[0], dormant[0].blocksWithin(parent)
+	if len(dormant) > 1 || len(around) != 1 || around[0].keyword == "range" || len(around[0].alternatives) > 0 {
+		d.Refuse("%s has a %s for other values", at, keyOf(site))
+		return
+	}
+	d.claim(parentOf(site))
+	header := at.to(around[0].start())
+	otherwise := append([]string{keyOf(site) + ":"}, Indented(step, lines...)...)
+	d.insertBefore(at.to(around[0].end()), append(Indented(header.indent(), "{{- else }}"), header.rooted(at.indent(), otherwise)...)...)
 }
 
 // container returns the line that opens a map or a list.
@@ -112,18 +135,23 @@ func (d *Draft) addAbsent(site model.Site, lines []string) {
 		above := d.lineAt(origin.Position)
 		if dormant := above.children(keyOf(site)); len(dormant) == 1 && d.hoist(dormant[0], above, true, lines) {
 			d.claim(parent)
+			d.refuseClash(dormant[0], lines)
 			return
 		}
 	}
 	d.Add(parent, append([]string{keyOf(site) + ":"}, Indented(step, lines...)...)...)
 }
 
-// AddAfter puts lines of YAML after a field, in the same branch. Its keys are quoted if that field's is.
-func (d *Draft) AddAfter(site model.Site, lines ...string) {
-	at, e, ok := d.field(site)
-	if !ok {
-		return
+// addAfter puts lines of YAML after a field, in the same branch.
+func (d *Draft) addAfter(site model.Site, lines ...string) {
+	if at, _, ok := d.field(site); ok {
+		d.insertAfter(at.last(), d.siblings(at, lines)...)
 	}
+}
+
+// siblings indents lines of YAML as a field is, and quotes their keys if that field's is.
+func (d *Draft) siblings(at line, lines []string) []string {
+	e, _ := at.entry()
 	mark, _ := unquote(strings.TrimRight(strings.TrimSpace(e.lead), ":"))
 	quoted := make([]string, len(lines))
 	for i, text := range lines {
@@ -133,7 +161,7 @@ func (d *Draft) AddAfter(site model.Site, lines ...string) {
 			d.Refuse("%s is no template", at.file.Path)
 		}
 	}
-	d.insertAfter(at.last(), at.rooted(at.indent(), quoted)...)
+	return at.rooted(at.indent(), quoted)
 }
 
 // AddBefore puts lines of YAML before a field, in the same branch.
@@ -169,43 +197,5 @@ func (d *Draft) Extend(list model.Site, words ...string) {
 	}
 	for _, word := range words {
 		d.insertAfter(last, Indented(at.childIndent(), "- "+quotedLike(strings.TrimLeft(last.text(), " -"), word))...)
-	}
-}
-
-// MoveItem makes an item of one list the first of the list's sibling, and adds lines of YAML to it.
-// A condition that holds nothing but the item moves with it.
-func (d *Draft) MoveItem(item model.Site, sibling string, extra ...string) {
-	first, ok := d.container(item)
-	list, _, listed := d.field(parentOf(item))
-	if !ok || !listed {
-		return
-	}
-	from, last := first, first.last()
-	to := last
-	for _, b := range first.blocksWithin(list) {
-		if b.keyword == "range" || len(b.alternatives) > 0 || !first.file.emptied(b.start(), from.index) || !first.file.emptied(to.index, b.end()) {
-			d.Refuse("%s shares its condition with other lines", first)
-			return
-		}
-		from, to = first.to(b.start()), first.to(b.end())
-	}
-	lines := first.file.lines
-	opening := lines[from.index:first.index]
-	body := slices.Concat(lines[first.index:last.index+1], Indented(first.childIndent(), extra...), lines[last.index+1:to.index+1])
-	owner := parentOf(parentOf(item))
-	d.removeLines(from, to)
-	switch existing := d.lineAt(d.origin(owner).Position).children(sibling); {
-	case first.file != list.file:
-		d.Refuse("%s is in a named template", first)
-	case len(existing) == 0 && !d.Has(owner.Key(sibling)):
-		d.insertBefore(list, slices.Concat(opening, Indented(list.indent(), sibling+":"), body)...)
-	case len(existing) == 1 && existing[0].childIndent() == first.indent():
-		moved := slices.Concat(opening, body)
-		for i := range moved {
-			moved[i] = strings.TrimPrefix(moved[i], strings.Repeat(" ", first.indent()))
-		}
-		d.Add(owner.Key(sibling), moved...)
-	default:
-		d.Refuse("%s does not fit into %s as it is", first, sibling)
 	}
 }

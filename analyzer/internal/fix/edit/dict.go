@@ -41,15 +41,6 @@ func (d *Draft) inDict(site model.Site) (dictEntry, bool) {
 	return found[0], ok
 }
 
-// splice replaces a part of a line. Other parts of that line may change too.
-func (d *Draft) splice(at line, from, to int, text string) {
-	c := d.change(at)
-	if c.splices == nil {
-		c.splices = map[int]splice{}
-	}
-	c.splices[from] = splice{to, text}
-}
-
 func (d *Draft) setInDict(e dictEntry, value string) {
 	_, bare := unquote(value)
 	d.splice(e.at, e.value, e.to, strconv.Quote(bare))

@@ -1,6 +1,9 @@
 package edit
 
 import (
+	"path"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -37,17 +40,17 @@ func (d *Draft) document(object *model.Object) (first, last line, ok bool) {
 	return first, last, true
 }
 
-// RenderIf has an object rendered only if a field of .Release, such as IsInstall, is true.
-func (d *Draft) RenderIf(object *model.Object, field string) {
+// RenderIf has an object rendered only if a condition holds.
+func (d *Draft) RenderIf(object *model.Object, condition string) {
 	first, last, ok := d.document(object)
 	if !ok {
 		return
 	}
-	condition := first.root() + ".Release." + field
+	condition = first.rooted(0, []string{condition})[0]
 	if around := first.blocks(); len(around) > 0 {
 		b := around[0]
 		alone := len(b.alternatives) == 0 && first.file.holdsNoYAML(b.start(), first.index) && first.file.holdsNoYAML(last.index, b.end())
-		if header, ok := first.to(b.start()).withCondition(both(b.pipeline, condition)); ok && alone {
+		if header, ok := first.to(b.start()).withCondition(All(b.pipeline, condition)); ok && alone {
 			d.replace(first.to(b.start()), header)
 			return
 		}
@@ -80,26 +83,110 @@ func (d *Draft) Prepend(object *model.Object, documents ...[]string) {
 	d.insertBefore(first, lines...)
 }
 
-// Expression returns a scalar field as its template spells it, without quotation marks, if it
-// would mean the same in another template of the chart. Otherwise it returns false.
-func (d *Draft) Expression(site model.Site) (string, bool) {
-	origin := d.origin(site)
-	at := d.lineAt(origin.Position)
-	e, ok := at.entry()
-	if !ok || !origin.Present || !origin.Exact || e.key != keyOf(site) || e.value == "" || at.root() != "" || variableUse.MatchString(e.value) {
-		return "", false
+// Copy puts a copy of an object's document after it, under a comment. A function edits the copy as it would
+// the object. The copy is rendered where the object is, if the condition, which may be empty, holds too.
+func (d *Draft) Copy(object *model.Object, comment, condition string, edits func(*Draft)) {
+	first, last, ok := d.document(object)
+	if !ok {
+		return
 	}
-	_, bare := unquote(e.value)
-	return strings.ReplaceAll(bare, " | quote", ""), true
+	copied := d.NewDraft()
+	edits(copied)
+	copied.checkClaims()
+	lines := append([]string{"---", "# " + comment}, d.take(copied, first, last)...)
+	d.insertAfter(last, first.rooted(0, Under(condition, lines...))...)
 }
 
-// Spelling is like Expression, for use in the object's own template only.
-func (d *Draft) Spelling(site model.Site) string {
-	at := d.lineAt(d.origin(site).Position)
-	e, ok := at.entry()
-	if !ok || e.key != keyOf(site) {
-		d.Refuse("%s does not spell %s out", at, keyOf(site))
+// take returns what another draft makes of a stretch of lines, if it changes nothing else.
+func (d *Draft) take(other *Draft, first, last line) []string {
+	if other.err != nil {
+		d.Refuse("%w", other.err)
 	}
-	_, bare := unquote(e.value)
-	return strings.ReplaceAll(bare, " | quote", "")
+	for _, f := range other.files {
+		for index := range f.changes {
+			if f.layout != first.file.layout || index < first.index || index > last.index {
+				d.Refuse("the edit would reach beyond the copy of %s", first)
+			}
+		}
+	}
+	return other.open(first.file.File).edited(first.index, last.index)
+}
+
+// Fork copies the named template that prints these sites, under its name with a suffix, and has their objects
+// call the copy. A function edits the copy as it would the original, which stays as it is for other objects.
+func (d *Draft) Fork(sites []model.Site, suffix string, edits func(*Draft)) {
+	origin := d.origin(sites[0])
+	at := d.lineAt(origin.Position)
+	if !at.inDefine() {
+		d.Refuse("%s is shared with other objects", at)
+		return
+	}
+	define := at.blocks()[len(at.blocks())-1]
+	name, forked := strconv.Quote(origin.Define), strconv.Quote(origin.Define+suffix)
+	copied := d.NewDraft()
+	edits(copied)
+	lines := d.take(copied, at.to(define.start()), at.to(define.end()))
+	lines[0] = strings.Replace(lines[0], name, forked, 1)
+	d.insertAfter(at.to(define.end()), append([]string{""}, lines...)...)
+	for _, site := range sites {
+		d.objects = append(d.objects, site.Object)
+		var callers []line
+		for caller := (line{d.open(d.origin(site).Template), 0}); caller.exists(); caller = caller.next() {
+			callers = append(callers, caller)
+		}
+		for _, call := range d.origin(site).Chain {
+			callers = append(callers, d.lineAt(call))
+		}
+		for _, caller := range callers {
+			if strings.Contains(caller.text(), name) && caller != at.to(define.start()) {
+				d.replace(caller, strings.ReplaceAll(caller.text(), name, forked))
+			}
+		}
+	}
+}
+
+// RemoveDocument takes an object out of the chart, and its file too if that holds nothing else.
+func (d *Draft) RemoveDocument(object *model.Object) {
+	first, last, ok := d.document(object)
+	if !ok {
+		return
+	}
+	if above := first.previous(); above.exists() && above.isSeparator() {
+		first = above
+	} else if below := last.next(); below.exists() && below.isSeparator() {
+		last = below
+	}
+	d.removeLines(first, last)
+	d.tidyBlock(first)
+	f := first.file
+	f.deleted = true
+	for at := (line{f, 0}); at.exists(); at = at.next() {
+		f.deleted = f.deleted && (at.isRemoved() || at.isBlank() || at.isSeparator() || at.isComment())
+	}
+}
+
+// MoveDocument moves an object that is spelt out in full into a folder of its chart, whose files are no templates.
+func (d *Draft) MoveDocument(object *model.Object, folder string) {
+	first, last, ok := d.document(object)
+	if !ok {
+		return
+	}
+	if len(first.blocks()) > 0 || !slices.Equal(first.file.lines[first.index:last.index+1], first.file.masked[first.index:last.index+1]) {
+		d.Refuse("%s depends on the values or on the release", object)
+	}
+	d.Create(object, path.Join(folder, object.Name+".yaml"), first.file.lines[first.index:last.index+1]...)
+	d.RemoveDocument(object)
+}
+
+// Create adds a file to the chart that an object is from. Its lines end as those of the object's template do.
+func (d *Draft) Create(beside *model.Object, name string, lines ...string) {
+	f := d.openPath(d.folder(beside) + name)
+	if len(f.Data) > 0 {
+		d.Refuse("%s exists already", f.Path)
+	}
+	if ends := d.open(d.origin(beside.At()).Template).ends; len(ends) > 0 {
+		f.newEnd = ends[0]
+	}
+	at := line{f, 0}
+	d.insertBefore(at, at.rooted(0, lines)...)
 }

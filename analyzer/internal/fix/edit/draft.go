@@ -14,24 +14,17 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-// Release is what a draft has to know about the objects that it edits.
-type Release interface {
-	// Sources returns the source map of the render that an object is from.
-	Sources(*model.Object) *source.Map
-	// TemplateName returns Helm's name for an object's template, such as "shop/charts/db/templates/job.yaml".
-	TemplateName(*model.Object) string
-}
-
 // ErrUnowned says that a line is in an archive, or in a subchart of someone else's.
 var ErrUnowned = errors.New("the file is not the chart's own")
 
 // Draft collects edits. Each refers to the files as they were, so their order does not
 // matter, and the same edit twice counts once. The first refusal spoils the draft.
 type Draft struct {
-	chart   *load.Chart
-	release Release
-	files   map[string]*file
-	claims  []*claim
+	*Chart
+	files  map[string]*file
+	claims []*claim
+	// objects holds those whose lines change.
+	objects []*model.Object
 	err     error
 }
 
@@ -43,18 +36,10 @@ type claim struct {
 	sites  []string
 }
 
-// New returns an empty draft.
-func New(chart *load.Chart, release Release) *Draft {
-	return &Draft{chart: chart, release: release, files: map[string]*file{}}
-}
-
-// Files returns the new content of each changed file, or why the edits cannot be made.
+// Files returns the new content of each changed file, which is nil for one that goes, or why the edits cannot be made.
 func (d *Draft) Files() (map[string][]byte, error) {
-	for _, c := range d.claims {
-		if len(c.sites) < c.prints {
-			d.Refuse("%s is shared with other objects", c.line)
-		}
-	}
+	d.checkClaims()
+	d.dropDeadValues()
 	changed := map[string][]byte{}
 	for path, f := range d.files {
 		if len(f.changes) > 0 {
@@ -70,6 +55,24 @@ func (d *Draft) Files() (map[string][]byte, error) {
 	return changed, nil
 }
 
+func (d *Draft) checkClaims() {
+	for _, c := range d.claims {
+		if len(c.sites) < c.prints {
+			d.Refuse("%s is shared with other objects", c.line)
+		}
+	}
+}
+
+// Try makes the edits of a function only if they can be made on their own, and reports whether it did.
+func (d *Draft) Try(edits func(*Draft)) bool {
+	alone := d.NewDraft()
+	edits(alone)
+	if alone.checkClaims(); alone.err == nil {
+		edits(d)
+	}
+	return alone.err == nil
+}
+
 // Refuse spoils the draft.
 func (d *Draft) Refuse(format string, args ...any) {
 	if d.err == nil {
@@ -79,13 +82,9 @@ func (d *Draft) Refuse(format string, args ...any) {
 
 func (d *Draft) open(loaded load.File) *file {
 	if d.files[loaded.Path] == nil {
-		d.files[loaded.Path] = newFile(loaded)
+		d.files[loaded.Path] = &file{layout: d.layout(loaded), changes: map[int]*change{}}
 	}
 	return d.files[loaded.Path]
-}
-
-func (d *Draft) origin(site model.Site) source.Origin {
-	return d.release.Sources(site.Object).Origin(site)
 }
 
 func (d *Draft) lineAt(position source.Position) line {
@@ -107,8 +106,14 @@ func (d *Draft) claim(site model.Site) (line, bool) {
 	if who := fmt.Sprint(site.Object.Ref, site.Path); !slices.Contains(d.claims[i].sites, who) {
 		d.claims[i].sites = append(d.claims[i].sites, who)
 	}
+	if !slices.Contains(d.objects, site.Object) {
+		d.objects = append(d.objects, site.Object)
+	}
 	return at, true
 }
+
+// Objects returns those whose templates the draft changes.
+func (d *Draft) Objects() []*model.Object { return d.objects }
 
 // SameLine reports whether one line of a template prints both sites.
 func (d *Draft) SameLine(a, b model.Site) bool {
@@ -117,7 +122,7 @@ func (d *Draft) SameLine(a, b model.Site) bool {
 
 func (d *Draft) change(at line) *change {
 	// A line may also be of the release that an upgrade starts from, which is another chart.
-	switch own, _ := d.chart.File(at.file.Path); {
+	switch own, _ := d.loaded.File(at.file.Path); {
 	case !at.file.Editable:
 		d.Refuse("%s: %w", at.file.Path, ErrUnowned)
 	case !bytes.Equal(own.Data, at.file.Data) || bytes.Contains(own.Data, []byte(hole)):
@@ -132,10 +137,22 @@ func (d *Draft) change(at line) *change {
 // replace puts lines in the place of one. With none, it removes that line.
 func (d *Draft) replace(at line, lines ...string) {
 	c := d.change(at)
-	if c.replaced && !slices.Equal(c.lines, lines) {
+	if c.replaced && !slices.Equal(c.lines, lines) || len(c.splices) > 0 {
 		d.Refuse("%s would have to change in two ways", at)
 	}
 	c.replaced, c.lines = true, lines
+}
+
+// splice replaces a part of a line. Other parts of that line may change too.
+func (d *Draft) splice(at line, from, to int, text string) {
+	c := d.change(at)
+	if earlier, taken := c.splices[from]; c.replaced || taken && earlier != (splice{to, text}) {
+		d.Refuse("%s would have to change in two ways", at)
+	}
+	if c.splices == nil {
+		c.splices = map[int]splice{}
+	}
+	c.splices[from] = splice{to, text}
 }
 
 func (d *Draft) insertBefore(at line, lines ...string) {

@@ -64,7 +64,7 @@ func TestSet(t *testing.T) {
 
 func TestUnhook(t *testing.T) {
 	t.Parallel()
-	unhook := (*edit.Draft).Unhook
+	unhook := func(d *edit.Draft, o *model.Object) { d.Unhook(o) }
 	run(t, map[string]example{
 		"what is left empty goes": {
 			before: "  name: a\n  {{- if true }}\n  annotations:\n    helm.sh/hook: test\n  {{- end }}\nspec: {}\n", after: "  name: a\nspec: {}\n", change: unhook,
@@ -104,12 +104,12 @@ func TestRename(t *testing.T) {
 func TestALineThatPrintsSeveralObjectsChangesForAllOrNone(t *testing.T) {
 	t.Parallel()
 	chart, release := open(t, "{{- range list \"a\" \"b\" }}\n---\n"+head+"  name: {{ . }}\nspec:\n  backoffLimit: 1\n{{- end }}\n", "")
-	draft := edit.New(chart, release)
+	draft := edit.Open(chart, release).NewDraft()
 	draft.Set(release.Objects[0].At("spec", "backoffLimit"), "1", "2")
 	if _, err := draft.Files(); err == nil || errors.Is(err, edit.ErrUnowned) {
 		t.Errorf("an edit for one of two objects gave %v", err)
 	}
-	draft = edit.New(chart, release)
+	draft = edit.Open(chart, release).NewDraft()
 	for _, object := range release.Objects {
 		draft.Set(object.At("spec", "backoffLimit"), "1", "2")
 	}
@@ -128,7 +128,7 @@ func run(t *testing.T, examples map[string]example) {
 			t.Run(name+"/"+form, func(t *testing.T) {
 				t.Parallel()
 				chart, release := open(t, saved(head+e.before), saved(e.values))
-				draft := edit.New(chart, release)
+				draft := edit.Open(chart, release).NewDraft()
 				e.change(draft, release.Objects[0])
 				files, err := draft.Files()
 				path, want := "shop/templates/job.yaml", head+e.after

@@ -1,10 +1,14 @@
 package edit
 
 import (
+	"fmt"
+	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/waitlint/waitlint/analyzer/internal/template"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
@@ -55,12 +59,53 @@ func (d *Draft) Set(site model.Site, old, value string) {
 	e, _ := at.entry()
 	if v, ok := d.valueIn(site.Object, at, e.value); ok {
 		d.SetValue(v, value)
+	} else if chosenByConditions(e.value) {
+		if at, e, ok := d.field(site); ok {
+			d.replace(at, e.with(quotedLike(e.value, value)))
+		}
 	} else if strings.Contains(e.value, "{{") {
 		d.setComputed(site, at, old, value)
 	} else if at, e, ok := d.field(site); ok && at.last() == at {
 		d.replace(at, e.with(quotedLike(e.value, value)))
 	} else {
 		d.Refuse("the value at %s spans several lines", at)
+	}
+}
+
+// chosenByConditions reports whether a scalar is made of literal text that conditions pick from.
+func chosenByConditions(text string) bool {
+	actions := template.Parse(text).Actions
+	return len(actions) > 0 && !slices.ContainsFunc(actions, template.Action.Prints)
+}
+
+// SetOnCreation gives an immutable field a value, in such a way that an object which exists keeps the one that it has.
+func (d *Draft) SetOnCreation(site model.Site, value string) {
+	object := site.Object
+	name, spelt := d.Expression(object.At("metadata", "name"))
+	parsed, ok := parseName(name)
+	if !spelt || !ok {
+		d.Refuse("the name of %s cannot be looked up", object)
+		return
+	}
+	namespace := Root + ".Release.Namespace"
+	if own, ok := d.Expression(object.At("metadata", "namespace")); ok {
+		if parsed, ok := parseName(own); ok {
+			namespace = parsed.pipeline()
+		}
+	}
+	fallback := strconv.Quote(value)
+	at := d.lineAt(d.origin(site).Position)
+	e, _ := at.entry()
+	if v, ok := d.valueIn(object, at, e.value); ok && d.Has(site) {
+		d.SetValue(v, value)
+		fallback = Root + ".Values." + strings.Join(v.Path, ".")
+	}
+	text := fmt.Sprintf(`{{ lookup %q %q %s %s | dig "%s" %s }}`,
+		path.Join(object.Group, object.Version), object.Kind, operand(namespace), operand(parsed.pipeline()), strings.Join(site.Path, `" "`), fallback)
+	if !d.Has(site) {
+		d.Add(parentOf(site), keyOf(site)+": "+text)
+	} else if at, e, ok := d.field(site); ok {
+		d.replace(at, e.with(at.rooted(0, []string{text})[0]))
 	}
 }
 
@@ -230,6 +275,10 @@ func (d *Draft) tidyBlock(at line) {
 	}
 }
 
+func (f *file) gainsLinesAfter(at line) bool {
+	return f.changes[at.index] != nil && len(f.changes[at.index].after) > 0
+}
+
 // tidyParent removes the key above a removed line, if that has no other child.
 func (d *Draft) tidyParent(at line) {
 	parent := at.previous()
@@ -238,7 +287,7 @@ func (d *Draft) tidyParent(at line) {
 			break
 		}
 	}
-	if !parent.exists() || parent.last().index < at.index || !at.file.emptied(parent.index, parent.last().index+1) {
+	if !parent.exists() || at.file.gainsLinesAfter(parent) || parent.last().index < at.index || !at.file.emptied(parent.index, parent.last().index+1) {
 		return
 	}
 	if e, ok := parent.entry(); ok && isValuesFile(at.file) {

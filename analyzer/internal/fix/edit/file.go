@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -8,16 +9,32 @@ import (
 	"strconv"
 	"strings"
 
+	yaml "go.yaml.in/yaml/v3"
+
 	"github.com/waitlint/waitlint/analyzer/internal/load"
+	"github.com/waitlint/waitlint/analyzer/internal/template"
 )
 
-// file is a template or a values file, and the changes that wait to be made in it.
-type file struct {
+// layout is a template or a values file, cut into lines. Drafts share it.
+type layout struct {
 	load.File
+	source *template.Template
 	// lines lack their line ends. In masked, each byte of a template action is a hole.
 	lines, masked, ends []string
 	blocks              []*block
-	changes             map[int]*change
+	// These are filled when they are first needed.
+	values *yaml.Node
+	uses   []valueUse
+}
+
+// file is a layout, and the changes that one draft is to make in it.
+type file struct {
+	*layout
+	changes map[int]*change
+	// deleted says that the file goes altogether.
+	deleted bool
+	// newEnd is the line end for a file that has no line yet.
+	newEnd string
 }
 
 type change struct {
@@ -44,10 +61,10 @@ func (c *change) apply(lines []string) []string {
 	return slices.Concat(slices.Concat(c.before...), lines, slices.Concat(c.after...))
 }
 
-func newFile(loaded load.File) *file {
-	f := &file{File: loaded, changes: map[int]*change{}}
+func newLayout(chart *load.Chart, loaded load.File) *layout {
 	text := string(loaded.Text())
-	masked, blocks := scan(text)
+	f := &layout{File: loaded, source: template.Of(chart, text)}
+	masked, blocks := outline(f.source)
 	f.blocks = blocks
 	for whole := range strings.Lines(text) {
 		bare := strings.TrimRight(whole, "\r\n")
@@ -59,9 +76,12 @@ func newFile(loaded load.File) *file {
 
 // content returns the file with its changes made. New lines end as their neighbour does.
 func (f *file) content() []byte {
+	if f.deleted {
+		return nil
+	}
 	var out strings.Builder
 	out.Write(f.Data[:len(f.Data)-len(f.Text())])
-	end := "\n"
+	end := cmp.Or(f.newEnd, "\n")
 	for i := range max(len(f.lines), 1) {
 		lines, last := f.lines[i:min(i+1, len(f.lines))], end
 		if i < len(f.ends) {
@@ -77,6 +97,15 @@ func (f *file) content() []byte {
 		}
 	}
 	return []byte(out.String())
+}
+
+// edited returns what the changes make of a stretch of lines.
+func (f *file) edited(from, to int) []string {
+	var lines []string
+	for i := from; i <= to; i++ {
+		lines = append(lines, cmp.Or(f.changes[i], &change{}).apply(f.lines[i:i+1])...)
+	}
+	return lines
 }
 
 // line is a line of a file, counted from 0.
@@ -171,7 +200,26 @@ func (l line) childIndent() int {
 func Indented(column int, lines ...string) []string {
 	all := make([]string, len(lines))
 	for i, text := range lines {
-		all[i] = strings.Repeat(" ", column) + text
+		if text != "" {
+			all[i] = strings.Repeat(" ", column) + text
+		}
+	}
+	return all
+}
+
+// shifted moves lines of a template to the right or the left, with what their actions indent.
+func shifted(by int, lines []string) []string {
+	all := make([]string, len(lines))
+	for i, text := range lines {
+		text = indentCall.ReplaceAllStringFunc(text, func(call string) string {
+			name, _, _ := strings.Cut(call, " ")
+			column, _ := indentedBy(call)
+			return name + " " + strconv.Itoa(max(column+by, 0))
+		})
+		if bare := strings.TrimLeft(text, " "); bare != text {
+			text = strings.Repeat(" ", max(len(text)-len(bare)+by, 0)) + bare
+		}
+		all[i] = text
 	}
 	return all
 }

@@ -17,6 +17,17 @@ const (
 // Annotation is a key, and its value as YAML spells it.
 type Annotation struct{ Key, Value string }
 
+func (a Annotation) String() string { return a.Key + ": " + a.Value }
+
+// Lines spells annotations as lines of YAML.
+func Lines(annotations ...Annotation) []string {
+	lines := make([]string, len(annotations))
+	for i, a := range annotations {
+		lines[i] = a.String()
+	}
+	return lines
+}
+
 // Annotate sets annotations. New ones go beside the hook annotation, if there is one.
 func (d *Draft) Annotate(object *model.Object, annotations ...Annotation) {
 	_, isHook := object.Annotations[Hook]
@@ -33,70 +44,168 @@ func (d *Draft) Annotate(object *model.Object, annotations ...Annotation) {
 			v.Path[len(v.Path)-1] = a.Key
 			d.SetValue(v, a.Value)
 		default:
-			added = append(added, a.Key+": "+a.Value)
+			added = append(added, a.String())
 		}
 	}
 	switch {
 	case len(added) == 0:
 	case isHook && (d.origin(hook).Literal || fromValues && d.ownsDefault(v)):
-		d.AddAfter(hook, added...)
+		d.addAfter(hook, added...)
 	default:
 		d.Add(object.At("metadata", "annotations"), added...)
 	}
 }
 
-// OtherHooks returns what the template's other branches give as the object's hook annotation.
-func (d *Draft) OtherHooks(object *model.Object) []string {
+// hookBlocks returns the line of an object's hook annotation, and the blocks around it that do not hold the whole object.
+func (d *Draft) hookBlocks(object *model.Object) (line, []*block) {
 	at := d.lineAt(d.origin(object.AtAnnotation(Hook)).Position)
-	metadata := d.lineAt(d.origin(object.At("metadata")).Position)
-	var others []string
-	for _, b := range at.blocks() {
-		if at.file == metadata.file && b.start() < metadata.index {
-			break
-		}
-		for other := at.to(b.start()); other.index < b.end(); other = other.next() {
-			if e, ok := other.entry(); ok && e.key == Hook && other != at {
-				others = append(others, e.value)
-			}
+	if metadata := d.lineAt(d.origin(object.At("metadata")).Position); at.file == metadata.file {
+		return at, at.blocksWithin(metadata)
+	}
+	return at, at.blocks()
+}
+
+// otherHooks returns the hook annotations that the template's other branches have for the object.
+func (d *Draft) otherHooks(object *model.Object) []line {
+	at, blocks := d.hookBlocks(object)
+	if len(blocks) == 0 {
+		return nil
+	}
+	var others []line
+	outermost := blocks[len(blocks)-1]
+	for other := at.to(outermost.start()); other.index < outermost.end(); other = other.next() {
+		if e, ok := other.entry(); ok && e.key == Hook && other != at {
+			others = append(others, other)
 		}
 	}
 	return others
 }
 
-// Unhook makes an object a regular one. Its weight and policy stay if another branch needs them.
-func (d *Draft) Unhook(object *model.Object) {
-	keys := []string{Hook, Weight, Policy}
-	if len(d.OtherHooks(object)) > 0 {
-		keys = slices.DeleteFunc(keys, func(key string) bool { return key != Hook && !d.besideHook(object, key) })
+// OtherHooks returns what the template's other branches give as the object's hook annotation.
+func (d *Draft) OtherHooks(object *model.Object) []string {
+	var values []string
+	for _, other := range d.otherHooks(object) {
+		e, _ := other.entry()
+		_, bare := unquote(e.value)
+		values = append(values, bare)
 	}
-	if at := d.lineAt(d.origin(object.AtAnnotation(Hook)).Position); at.exists() && !at.isActionOnly() {
-		d.removeLines(at.hookComment(), at.previous())
-	}
-	d.Remove(object.At("metadata", "annotations"), keys...)
+	return values
 }
 
-// besideHook reports whether an annotation is printed only where this hook annotation is.
-func (d *Draft) besideHook(object *model.Object, key string) bool {
+// Unhook makes an object a regular one, with other annotations in the hook's place where that can be done.
+// Its weight and policy stay only in the branches that still make it a hook.
+func (d *Draft) Unhook(object *model.Object, instead ...Annotation) {
+	others := d.otherHooks(object)
+	at, blocks := d.hookBlocks(object)
+	if len(others) > 0 && d.removeAlike(at, blocks[len(blocks)-1], instead) {
+		d.claim(object.AtAnnotation(Hook))
+		d.Remove(object.At("metadata", "annotations"), Weight, Policy)
+		return
+	}
+	if len(others) == 0 && d.origin(object.AtAnnotation(Hook)).Literal {
+		d.keepSwitches(object, at, blocks)
+	}
+	if len(instead) > 0 {
+		d.Try(func(d *Draft) { d.Annotate(object, instead...) })
+	}
+	if at.exists() && !at.isActionOnly() {
+		d.removeLines(at.hookComment(), at.previous())
+	}
+	if len(others) > 0 {
+		d.handOver(others, d.takeCompanions(object, func(l line) bool { return !l.sharesBranch(at) }))
+	}
+	d.Remove(object.At("metadata", "annotations"), Hook, Weight, Policy)
+}
+
+// removeAlike replaces a block whose branches all have the same events, and nothing else. It reports whether the block is one.
+func (d *Draft) removeAlike(at line, b *block, instead []Annotation) bool {
+	events := func(l line) []string {
+		e, _ := l.entry()
+		return slices.Sorted(strings.FieldsFuncSeq(e.key+" "+e.value, func(r rune) bool { return strings.ContainsRune(`, "'`, r) }))
+	}
+	for other := at.to(b.start()); other.index <= b.end(); other = other.next() {
+		if !slices.Contains(b.bounds, other.index) && !slices.Equal(events(other), events(at)) {
+			return false
+		}
+	}
+	d.removeLines(at.to(b.start()), at.to(b.end()))
+	if len(instead) > 0 {
+		d.insertAfter(at, d.siblings(at, Lines(instead...))...)
+	}
+	return true
+}
+
+// keepSwitches refuses to take the hook annotation out of a condition that is there to switch it on.
+func (d *Draft) keepSwitches(object *model.Object, at line, blocks []*block) {
+	for _, b := range blocks {
+		for _, keys := range at.file.tested(b) {
+			v, uses := d.value(object, keys), 0
+			d.eachUse(v, func(*layout, valueUse) { uses++ })
+			if uses == 1 || strings.Contains(strings.ToLower(v.String()), "hook") {
+				d.Refuse("the chart's own switch %s would no longer make %s a hook", v, object)
+			}
+		}
+	}
+}
+
+// sharesBranch reports whether this line runs only if the other does.
+func (l line) sharesBranch(other line) bool {
+	around := other.blocks()
+	if len(around) == 0 || l.file != other.file {
+		return l.file == other.file
+	}
+	from, to := around[0].branch(other.index)
+	return from < l.index && l.index < to
+}
+
+// takeCompanions removes those lines of a hook's weight and policy that fit, each with its comment and its own
+// conditions, and returns their text.
+func (d *Draft) takeCompanions(object *model.Object, fits func(line) bool) []string {
+	annotations := d.lineAt(d.origin(object.At("metadata", "annotations")).Position)
 	hook := d.lineAt(d.origin(object.AtAnnotation(Hook)).Position)
-	other := d.lineAt(d.origin(object.AtAnnotation(key)).Position)
-	from, to := hook.blocks()[0].branch(hook.index)
-	return other.file == hook.file && from < other.index && other.index < to
+	var lines []string
+	for at := annotations.next(); annotations.file == hook.file && at.exists() && at.index <= annotations.last().index; at = at.next() {
+		if e, _ := at.entry(); e.key != Weight && e.key != Policy || !fits(at) || d.inOtherBranch(object, at) {
+			continue
+		}
+		outer := annotations
+		if at.sharesBranch(hook) && len(hook.blocks()) > 0 {
+			outer = at.to(max(annotations.index, hook.blocks()[0].start()))
+		}
+		from, to, ok := at.stretch(outer)
+		if !ok {
+			d.Refuse("%s shares its condition with other lines", at)
+		}
+		from = from.commentAbove()
+		lines = append(lines, at.file.lines[from.index:to.index+1]...)
+		d.removeLines(from, to)
+	}
+	return lines
+}
+
+func (d *Draft) inOtherBranch(object *model.Object, at line) bool {
+	return slices.ContainsFunc(d.otherHooks(object), at.sharesBranch)
+}
+
+func (d *Draft) handOver(hooks []line, companions []string) {
+	for _, hook := range hooks {
+		if len(companions) > 0 {
+			d.insertAfter(hook, companions...)
+		}
+	}
 }
 
 // hookComment returns the first line of the comment that explains the hook annotation on this line, or else the line.
 func (l line) hookComment() line {
-	first := l
-	for first.previous().exists() && first.previous().isComment() {
-		first = first.previous()
-	}
-	if strings.Contains(strings.ToLower(strings.Join(l.file.lines[first.index:l.index], " ")), "hook") {
+	first := l.commentAbove()
+	if text := strings.ToLower(strings.Join(l.file.lines[first.index:l.index], " ")); strings.Contains(text, "hook") || strings.Contains(text, "install") {
 		return first
 	}
 	return l
 }
 
-// HookOnUpgrade has the hook annotations printed only in an upgrade, for these events.
-func (d *Draft) HookOnUpgrade(object *model.Object, events string) {
+// HookOnUpgrade makes an object a hook only in an upgrade, for these events. An install gets other annotations in the hook's place.
+func (d *Draft) HookOnUpgrade(object *model.Object, events string, instead ...Annotation) {
 	at, e, ok := d.field(object.AtAnnotation(Hook))
 	if !ok {
 		return
@@ -107,17 +216,21 @@ func (d *Draft) HookOnUpgrade(object *model.Object, events string) {
 	if !strings.Contains(e.value, "{{") {
 		d.replace(at, e.with(quotedLike(e.value, events)))
 	}
+	// The weight and the policy that follow at once stay where they are, and others move up.
 	first, last := at.hookComment(), at
-	for next := last.next(); next.exists(); next = next.next() {
-		if e, ok := next.entry(); !ok || e.key != Weight && e.key != Policy {
+	for next := at.next(); next.exists(); next = next.next() {
+		if e, _ := next.entry(); e.key == Weight || e.key == Policy {
+			last = next
+		} else if !next.isComment() {
 			break
 		}
-		last = next
 	}
-	column := at.indent()
-	if above := first.previous(); above.exists() && !above.isActionOnly() && above.last() == last {
-		first, column = above, above.indent()
+	d.handOver(d.otherHooks(object), d.takeCompanions(object, func(l line) bool { return !l.sharesBranch(at) }))
+	moved := d.takeCompanions(object, func(l line) bool { return l.index < first.index || l.index > last.index })
+	bounds := at.rooted(at.indent(), Under(Root+".Release.IsUpgrade"))
+	if len(instead) > 0 {
+		moved = slices.Concat(moved, Indented(at.indent(), "{{- else }}"), d.siblings(at, Lines(instead...)))
 	}
-	d.insertBefore(first, Indented(column, "{{- if "+at.root()+".Release.IsUpgrade }}")...)
-	d.insertAfter(last, Indented(column, "{{- end }}")...)
+	d.insertBefore(first, bounds[0])
+	d.insertAfter(last, append(moved, bounds[1])...)
 }

@@ -1,11 +1,13 @@
 package edit
 
 import (
-	"bytes"
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/internal/template"
 )
 
 // name is a name as a template spells it: literals[0], actions[0], literals[1] and so on.
@@ -18,16 +20,17 @@ type name struct {
 var (
 	quoteCall    = regexp.MustCompile(`\s*\|\s*s?quote$`)
 	truncateCall = regexp.MustCompile(`\s*\|\s*trunc 63(\s*\|\s*trimSuffix "-")?$`)
-	controlWord  = regexp.MustCompile(`^(if|else|end|range|with|/\*)|:=`)
 )
 
 func parseName(text string) (name, bool) {
-	n := name{literals: actionPattern.Split(text, -1)}
-	for _, action := range actionPattern.FindAllString(text, -1) {
-		inner := code(action)
-		if controlWord.MatchString(inner) {
+	var n name
+	done := 0
+	for _, action := range template.Parse(text).Actions {
+		if !action.Prints() {
 			return n, false
 		}
+		n.literals, done = append(n.literals, text[done:action.Start]), action.End
+		inner := strings.TrimSpace(action.Body)
 		if rest, ok := strings.CutPrefix(inner, "template "); ok {
 			if inner = "include " + rest; strings.Count(rest, `"`) == 2 && strings.HasSuffix(rest, `"`) {
 				inner += " ."
@@ -36,6 +39,7 @@ func parseName(text string) (name, bool) {
 		n.quoted = n.quoted || quoteCall.MatchString(inner)
 		n.actions = append(n.actions, quoteCall.ReplaceAllString(inner, ""))
 	}
+	n.literals = append(n.literals, text[done:])
 	return n, true
 }
 
@@ -43,12 +47,18 @@ func (n name) literalLength() int { return len(strings.Join(n.literals, "")) }
 
 // fits reports whether the template could print a name.
 func (n name) fits(printed string) bool {
-	quoted := make([]string, len(n.literals))
-	for i, literal := range n.literals {
-		quoted[i] = regexp.QuoteMeta(literal)
+	rest, ok := strings.CutPrefix(printed, n.literals[0])
+	for i, literal := range n.literals[1:] {
+		// Each action prints at least one byte.
+		if !ok || rest == "" {
+			return false
+		}
+		if i == len(n.actions)-1 {
+			return strings.HasSuffix(rest[1:], literal)
+		}
+		_, rest, ok = strings.Cut(rest[1:], literal)
 	}
-	fits, err := regexp.MatchString("^"+strings.Join(quoted, ".+")+"$", printed)
-	return fits && err == nil
+	return ok && rest == ""
 }
 
 // alike reports whether two names would be cut at the same place.
@@ -60,9 +70,9 @@ func (n name) equal(other name) bool {
 	return n.alike(other) && slices.EqualFunc(n.actions, other.actions, func(a, b string) bool { return plain.Replace(a) == plain.Replace(b) })
 }
 
-// mayBeIn is a quick test of whether a template could spell the name.
-func (n name) mayBeIn(template []byte) bool {
-	return !slices.ContainsFunc(n.literals, func(literal string) bool { return !bytes.Contains(template, []byte(literal)) })
+// mayBeIn is a quick test of whether a text could spell the name.
+func (n name) mayBeIn(text string) bool {
+	return !slices.ContainsFunc(n.literals, func(literal string) bool { return !strings.Contains(text, literal) })
 }
 
 // Suffix is the end of a name.
@@ -88,15 +98,31 @@ func (n name) suffixed(suffix Suffix, whole bool) string {
 	case len(n.actions) == 1 && (left == room || !whole && left >= shortestCut):
 		text = n.literals[0] + cut(n.actions[0], left) + n.literals[1]
 	default:
-		text = cut(n.printf(), room)
+		text = cut(n.pipeline(), room)
 	}
-	if n.quoted {
-		return `"` + text + suffix.Text + `"`
-	}
-	return text + suffix.Text
+	return n.enclosed(text + suffix.Text)
 }
 
-func (n name) printf() string {
+// enclosed gives a new spelling the quotation marks that the old one printed.
+func (n name) enclosed(text string) string {
+	if n.quoted {
+		return `"` + text + `"`
+	}
+	return text
+}
+
+func withoutQuote(text string) string {
+	return strings.NewReplacer(" | quote", "", " | squote", "").Replace(text)
+}
+
+// pipeline returns code that yields the name.
+func (n name) pipeline() string {
+	switch {
+	case len(n.actions) == 0:
+		return strconv.Quote(n.literals[0])
+	case len(n.actions) == 1 && n.literalLength() == 0:
+		return n.actions[0]
+	}
 	format, operands := n.literals[0], ""
 	for i, action := range n.actions {
 		verb := "%v" // a value may be a number

@@ -49,10 +49,13 @@ var jobWord = regexp.MustCompile(`(?i)\bjobs?\b`)
 func (d *Draft) dormantMentions(known [][]word, printed string) [][]word {
 	var found [][]word
 	for _, template := range d.templates() {
-		if !jobWord.Match(template.Data) || !slices.ContainsFunc(known, func(words []word) bool { return words[0].mayBeIn(template.Data) }) {
+		if !slices.ContainsFunc(known, func(words []word) bool { return words[0].mayBeIn(template.text) }) {
 			continue
 		}
-		for at := (line{d.open(template), 1}); at.exists(); at = at.next() {
+		for at := (line{d.open(template.File), 1}); at.exists(); at = at.next() {
+			if !slices.ContainsFunc(known, func(words []word) bool { return words[0].mayBeIn(at.text()) }) {
+				continue
+			}
 			e, _ := at.entry()
 			if e.key == "name" || at.isComment() || !jobWord.MatchString(at.previous().masked()+" "+at.masked()) || strings.Contains(at.previous().text(), "kind:") {
 				continue
@@ -70,10 +73,15 @@ func (d *Draft) dormantMentions(known [][]word, printed string) [][]word {
 // Respell replaces a name at a site by a piece of a template.
 func (d *Draft) Respell(site model.Site, printed, text string) {
 	if words := d.spelt(site, printed); words != nil {
-		if words[0].at.root() != "" && strings.Contains(text, "{{") {
-			d.Refuse("%s is in another scope", words[0].at)
-		}
-		d.rewrite(words, text)
+		d.rewrite(words, words[0].enclosed(text))
+	}
+}
+
+// Append adds a piece of a template to the name at a site.
+func (d *Draft) Append(site model.Site, printed, text string) {
+	if words := d.spelt(site, printed); words != nil {
+		w := words[0]
+		d.rewrite(words, w.enclosed(withoutQuote(w.at.text()[w.from:w.to])+text))
 	}
 }
 
@@ -92,15 +100,13 @@ func (d *Draft) spelt(site model.Site, printed string) []word {
 
 func (d *Draft) rewrite(words []word, text string) {
 	at := words[0].at
-	text = strings.ReplaceAll(text, Root, at.root())
-	changed := at.text()
-	if strings.HasPrefix(changed[words[0].from:], "{{-") && strings.HasPrefix(text, "{{ ") {
+	text = at.rooted(0, []string{text})[0]
+	if strings.HasPrefix(at.text()[words[0].from:], "{{-") && strings.HasPrefix(text, "{{ ") {
 		text = "{{-" + strings.TrimPrefix(text, "{{")
 	}
-	for _, w := range slices.Backward(words) {
-		changed = changed[:w.from] + text + changed[w.to:]
+	for _, w := range words {
+		d.splice(at, w.from, w.to, text)
 	}
-	d.replace(at, changed)
 }
 
 var soleInclude = regexp.MustCompile(`^include "([^"]+)" [.$]$`)
@@ -124,11 +130,11 @@ func (d *Draft) sharedHelper(words []word) (word, bool) {
 	var body line
 	uses := 0
 	for _, template := range d.templates() {
-		if !strings.Contains(string(template.Data), quoted) {
+		if !strings.Contains(template.text, quoted) {
 			continue
 		}
-		f := d.open(template)
-		uses += strings.Count(string(template.Data), quoted)
+		f := d.open(template.File)
+		uses += strings.Count(template.text, quoted)
 		for _, b := range f.blocks {
 			// The end has to trim the line break, which a trim mark on the body may have done so far.
 			if b.keyword == "define" && b.pipeline == quoted && b.end() == b.start()+2 && strings.HasPrefix(strings.TrimSpace(f.lines[b.end()]), "{{-") {

@@ -4,54 +4,136 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/waitlint/waitlint/analyzer/model"
+	"mvdan.cc/sh/v3/syntax"
 )
+
+// script is shell code in a template, with a letter for each byte of an action, so that offsets hold.
+type script struct {
+	code string
+	// first is the line on which the code starts, and column where.
+	first  line
+	column int
+	// quote is the YAML quotation mark around the code, if any.
+	quote string
+	// literal says that line ends are kept, as in a block that starts with |.
+	literal bool
+	file    *syntax.File
+}
 
 var (
-	// oneLine is a line, or a quoted string, that holds one kubectl command or one loop around it.
-	oneLine   = regexp.MustCompile(`^(?:\s*(?:- )?((?:until|while !) kubectl .*; *done|kubectl [^;&|#\\]*?);?\s*|.*[\s\[]["']((?:until|while !) kubectl .*; *done|kubectl [^;&|#\\]*?);?["']\s*\]?\s*)$`)
-	loopStart = regexp.MustCompile(`^\s*(?:until|while !) kubectl .*; *do\s*$`)
-	// namespaceFlag matches a masked line, so its value may be an action with spaces in it.
-	namespaceFlag = regexp.MustCompile(` (?:-n|--namespace)[ =](?:"[^"]*"|[^ ;"']+)`)
+	blockHeader  = regexp.MustCompile(`(?:^\s*-|:)\s+([|>])[-+0-9]*\s*$`)
+	quotedScalar = regexp.MustCompile(`(?:^|[\[,:-])\s*("[^"\\]*"|'[^']*')`)
+	plainScalar  = regexp.MustCompile(`^\s*- +([^\s\['"].*)$`)
 )
 
-// Guard has a script's kubectl command, or the loop that retries it, run only if a Job exists.
-func (d *Draft) Guard(command model.Site, job string) {
-	at, ok := d.claim(command)
+// scriptAround parses the script that holds a column of this line.
+func (l line) scriptAround(column int) (*script, bool) {
+	s, ok := l.blockScript()
 	if !ok {
-		return
+		s, ok = l.lineScript(column)
 	}
-	words := at.words(job)
-	if len(words) == 0 || at.index > 0 && strings.HasSuffix(at.previous().text(), `\`) {
-		d.Refuse("%s does not spell the wait for %s out", at, job)
-		return
+	if around := l.blocks(); !ok && l.inDefine() {
+		// A named template may print a script and nothing else.
+		define := around[len(around)-1]
+		s, ok = &script{first: l.to(define.start() + 1), literal: true}, true
+		s.read(l.to(define.end() - 1))
 	}
-	text := at.text()
-	test := "if kubectl get job " + text[words[0].from:words[0].to]
-	if flag := namespaceFlag.FindStringIndex(at.masked()); flag != nil {
-		test += text[flag[0]:flag[1]]
+	if !ok {
+		return nil, false
 	}
-	if loopStart.MatchString(at.masked()) {
-		d.guardLoop(at, test)
-	} else if span := oneLine.FindStringSubmatchIndex(at.masked()); span != nil {
-		from, to := max(span[2], span[4]), max(span[3], span[5])
-		d.replace(at, text[:from]+test+"; then "+text[from:to]+"; fi"+text[to:])
-	} else {
-		d.Refuse("%s is not one plain kubectl command", at)
+	var err error
+	s.file, err = syntax.NewParser().Parse(strings.NewReader(strings.ReplaceAll(s.code, hole, "x")), "")
+	return s, err == nil
+}
+
+func (l line) blockScript() (*script, bool) {
+	indent := l.indent()
+	for header := l.previous(); header.exists() && indent > 0; header = header.previous() {
+		if header.isBlank() || header.isActionOnly() || header.indent() >= indent {
+			continue
+		}
+		match := blockHeader.FindStringSubmatch(header.masked())
+		if _, isEntry := header.entry(); match == nil && (isEntry || header.isItem()) {
+			break
+		} else if match == nil {
+			indent = header.indent()
+			continue
+		}
+		last := l
+		for next := l.next(); next.exists() && (next.isBlank() || next.isActionOnly() || next.indent() >= indent); next = next.next() {
+			last = next
+		}
+		s := &script{first: header.next(), literal: match[1] == "|"}
+		s.read(last)
+		return s, true
+	}
+	return nil, false
+}
+
+func (s *script) read(last line) {
+	end := " "
+	if s.literal {
+		end = "\n"
+	}
+	for at := s.first; at.index <= last.index; at = at.next() {
+		if text := at.masked(); at.isActionOnly() {
+			s.code += strings.Repeat(" ", len(text)) + end
+		} else {
+			s.code += text + end
+		}
 	}
 }
 
-func (d *Draft) guardLoop(start line, test string) {
-	done := start.last().next()
-	if !done.exists() || strings.TrimSpace(done.text()) != "done" || !start.reaches(done) {
-		d.Refuse("the loop at %s has no plain end", start)
-		return
+func (l line) lineScript(column int) (*script, bool) {
+	spans := quotedScalar.FindAllStringSubmatchIndex(l.masked(), -1)
+	quoted := true
+	if span := plainScalar.FindStringSubmatchIndex(l.masked()); span != nil {
+		spans, quoted = [][]int{span}, false
 	}
-	d.insertBefore(start, Indented(start.indent(), test+"; then")...)
-	for at := start; at.index <= done.index; at = at.next() {
-		if !at.isBlank() {
-			d.replace(at, Indented(step, at.text())...)
+	for _, span := range spans {
+		from, to, quote := span[2], span[3], ""
+		if quoted {
+			from, to, quote = from+1, to-1, l.text()[from:from+1]
+		}
+		if from <= column && column < to {
+			return &script{code: l.masked()[from:to], first: l, column: from, quote: quote}, true
 		}
 	}
-	d.insertAfter(done, Indented(start.indent(), "fi")...)
+	return nil, false
+}
+
+// offset returns where a column of a line is in the code.
+func (s *script) offset(at line, column int) uint {
+	for above := s.first; above.index < at.index; above = above.next() {
+		column += len(above.text()) + 1
+	}
+	return uint(column - s.column)
+}
+
+// place is the reverse of offset.
+func (s *script) place(position syntax.Pos) (at line, column int) {
+	at, column = s.first, s.column+int(position.Offset())
+	for column > len(at.text()) {
+		at, column = at.next(), column-len(at.text())-1
+	}
+	return at, column
+}
+
+// spelling returns a word as the template has it.
+func (s *script) spelling(word *syntax.Word) string {
+	at, from := s.place(word.Pos())
+	return at.text()[from:min(len(at.text()), from+int(word.End().Offset()-word.Pos().Offset()))]
+}
+
+// around returns the nodes that hold an offset, the outermost first.
+func (s *script) around(offset uint) []syntax.Node {
+	var nodes []syntax.Node
+	syntax.Walk(s.file, func(node syntax.Node) bool {
+		holds := node != nil && node.Pos().Offset() <= offset && offset < node.End().Offset()
+		if holds {
+			nodes = append(nodes, node)
+		}
+		return holds
+	})
+	return nodes
 }

@@ -1,38 +1,43 @@
 package edit
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"text/template/parse"
 
-	"helm.sh/helm/v3/pkg/chart"
+	yaml "go.yaml.in/yaml/v3"
 
-	"github.com/waitlint/waitlint/analyzer/internal/load"
 	"github.com/waitlint/waitlint/analyzer/internal/source"
+	"github.com/waitlint/waitlint/analyzer/internal/template"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
 // Switch is another setting of a value that decides whether a field is rendered.
 type Switch struct {
 	Value Value
-	To    string
+	// From is the default, and To the other setting.
+	From, To string
+	// Comment is what the values file says about the value.
+	Comment string
+	// OnlyRemoves says that the setting takes the whole object away, and renders nothing in its place.
+	OnlyRemoves bool
 }
-
-var valueUse = regexp.MustCompile(`\.Values((?:\.\w+)+)`)
 
 // Switches returns the settings that the conditions around a field offer, the innermost first:
 // the other state of a boolean, and the literals with which the templates compare a string.
 func (d *Draft) Switches(site model.Site) []Switch {
-	origin := d.origin(site)
 	var switches []Switch
-	for _, at := range d.deciders(origin) {
+	kind := d.lineAt(d.origin(site.Object.At("kind")).Position)
+	for _, at := range d.deciders(d.origin(site)) {
 		for _, b := range at.blocks() {
-			for _, use := range valueUse.FindAllStringSubmatch(at.conditions(b), -1) {
-				v := d.value(site.Object, use[1])
-				for _, to := range d.alternatives(v) {
+			for _, keys := range at.file.tested(b) {
+				v := d.value(site.Object, keys)
+				_, node := d.defaultOf(v)
+				for _, to := range d.alternatives(v, node) {
 					if !slices.ContainsFunc(switches, func(s Switch) bool { return s.To == to && s.Value.String() == v.String() }) {
-						switches = append(switches, Switch{v, to})
+						removes := to == "false" && slices.Contains(kind.blocks(), b) && d.onlyEnables(v)
+						switches = append(switches, Switch{Value: v, From: node.Value, To: to, Comment: d.comment(v), OnlyRemoves: removes})
 					}
 				}
 			}
@@ -52,27 +57,91 @@ func (d *Draft) deciders(origin source.Origin) []line {
 			}
 		}
 	}
-	for _, position := range slices.Backward(append(origin.Chain, origin.Position)) {
+	for _, position := range slices.Backward(append(slices.Clone(origin.Chain), origin.Position)) {
 		lines = append(lines, d.lineAt(position))
 	}
 	return lines
 }
 
-// conditions returns what a block tests, and the lines that give its variables their values.
-func (l line) conditions(b *block) string {
-	text := b.pipeline + " " + strings.Join(b.alternatives, " ")
-	for _, variable := range variableUse.FindAllString(text, -1) {
-		for _, above := range l.file.lines[:b.start()] {
-			if strings.Contains(above, variable+" :=") {
-				text += " " + above
+// valueUse is a value that a command reads.
+type valueUse struct {
+	keys    []string
+	command *parse.CommandNode
+	// index is the line, from 0.
+	index int
+}
+
+func valueUses(source *template.Template) []valueUse {
+	var uses []valueUse
+	for _, command := range source.Commands() {
+		for _, argument := range command.Args {
+			if keys := template.ValuePath(argument); keys != nil {
+				uses = append(uses, valueUse{keys, command, source.Line(int(argument.Position())) - 1})
 			}
 		}
 	}
-	return text
+	return uses
 }
 
-func (d *Draft) alternatives(v Value) []string {
-	_, node := d.defaultOf(v)
+func (f *layout) valueUses() []valueUse {
+	if f.uses == nil {
+		f.uses = append([]valueUse{}, valueUses(f.source)...)
+	}
+	return f.uses
+}
+
+// tested returns the values that a block tests, itself or through its variables.
+func (f *layout) tested(b *block) [][]string {
+	indexes := slices.Clone(b.bounds[:len(b.bounds)-1])
+	for _, variable := range variableUse.FindAllString(b.pipeline+" "+strings.Join(b.alternatives, " "), -1) {
+		for index, above := range f.lines[:b.start()] {
+			if strings.Contains(above, variable+" :=") {
+				indexes = append(indexes, index)
+			}
+		}
+	}
+	var values [][]string
+	for _, use := range f.valueUses() {
+		if slices.Contains(indexes, use.index) {
+			values = append(values, use.keys)
+		}
+	}
+	return values
+}
+
+// eachUse calls a function for every use of a value, in any template.
+func (d *Draft) eachUse(v Value, visit func(*layout, valueUse)) {
+	dotted := strings.Join(v.Path, ".")
+	for _, file := range d.templates() {
+		if !strings.Contains(file.text, dotted) {
+			continue
+		}
+		f := d.layout(file.File)
+		for _, use := range f.valueUses() {
+			if slices.Equal(use.keys, v.Path) {
+				visit(f, use)
+			}
+		}
+	}
+}
+
+// onlyEnables reports whether the templates use a boolean for nothing but to leave parts out while it is false.
+func (d *Draft) onlyEnables(v Value) bool {
+	only := true
+	d.eachUse(v, func(f *layout, use valueUse) {
+		only = only && slices.ContainsFunc(f.blocks, func(b *block) bool {
+			return b.start() == use.index && b.keyword == "if" && len(b.alternatives) == 0 && !strings.Contains(b.pipeline, "not ") && !compares(use.command)
+		})
+	})
+	return only
+}
+
+func compares(command *parse.CommandNode) bool {
+	function, ok := command.Args[0].(*parse.IdentifierNode)
+	return ok && (function.Ident == "eq" || function.Ident == "ne")
+}
+
+func (d *Draft) alternatives(v Value, node *yaml.Node) []string {
 	// Without its subchart, a chart lacks the server that it needs.
 	if node == nil || d.enablesSubchart(v) {
 		return nil
@@ -80,24 +149,20 @@ func (d *Draft) alternatives(v Value) []string {
 	if on, err := strconv.ParseBool(node.Value); err == nil && node.Tag == "!!bool" {
 		return []string{strconv.FormatBool(!on)}
 	}
-	reference := `[$.\w]*\.Values\.` + regexp.QuoteMeta(strings.Join(v.Path, "."))
-	comparison := regexp.MustCompile(`\b(?:eq|ne) +(?:` + reference + ` +"([\w.-]+)"|"([\w.-]+)" +` + reference + `\b)`)
 	var literals []string
-	for _, template := range d.templates() {
-		if node.Tag != "!!str" || !strings.Contains(string(template.Data), strings.Join(v.Path, ".")) {
-			continue
-		}
-		for _, match := range comparison.FindAllStringSubmatch(string(template.Data), -1) {
-			if literal := strconv.Quote(match[1] + match[2]); match[1]+match[2] != node.Value && !slices.Contains(literals, literal) {
-				literals = append(literals, literal)
+	d.eachUse(v, func(_ *layout, use valueUse) {
+		for _, argument := range use.command.Args {
+			text, ok := argument.(*parse.StringNode)
+			if ok && node.Tag == "!!str" && compares(use.command) && text.Text != node.Value && !slices.Contains(literals, strconv.Quote(text.Text)) {
+				literals = append(literals, strconv.Quote(text.Text))
 			}
 		}
-	}
+	})
 	return literals
 }
 
 func (d *Draft) enablesSubchart(v Value) bool {
-	for _, dependency := range d.chart.Tree().Root.Metadata.Dependencies {
+	for _, dependency := range d.tree.Root.Metadata.Dependencies {
 		if slices.Contains(strings.Split(strings.ReplaceAll(dependency.Condition, " ", ""), ","), v.String()) {
 			return true
 		}
@@ -105,15 +170,20 @@ func (d *Draft) enablesSubchart(v Value) bool {
 	return false
 }
 
-// templates lists the template files of the chart and its subcharts.
-func (d *Draft) templates() []load.File {
-	tree := d.chart.Tree()
-	var files []load.File
-	for charts := []*chart.Chart{tree.Root}; len(charts) > 0; charts = charts[1:] {
-		for _, template := range charts[0].Templates {
-			files = append(files, tree.File(charts[0], template.Name))
-		}
-		charts = append(charts, charts[0].Dependencies()...)
+// comment returns the comment above a value's default, and the one beside it.
+func (d *Draft) comment(v Value) string {
+	at, _ := d.defaultOf(v)
+	e, ok := at.entry()
+	if !ok {
+		return ""
 	}
-	return files
+	return strings.Join(at.file.lines[at.commentAbove().index:at.index], "\n") + e.rest
+}
+
+// commentAbove returns the first line of the comment that ends just above this line, or else the line.
+func (l line) commentAbove() line {
+	for l.previous().exists() && l.previous().isComment() {
+		l = l.previous()
+	}
+	return l
 }

@@ -29,7 +29,8 @@ func (v Value) Key(keys ...string) Value {
 	return v
 }
 
-func (v Value) fromRoot() []string {
+// FromRoot returns the keys that lead to the value from the root chart.
+func (v Value) FromRoot() []string {
 	if v.Path[0] == "global" {
 		return v.Path
 	}
@@ -38,7 +39,7 @@ func (v Value) fromRoot() []string {
 
 // String spells the value as --set does.
 func (v Value) String() string {
-	keys := slices.Clone(v.fromRoot())
+	keys := slices.Clone(v.FromRoot())
 	for i, key := range keys {
 		keys[i] = strings.ReplaceAll(key, ".", `\.`)
 	}
@@ -49,13 +50,9 @@ func isValuesFile(f *file) bool {
 	return path.Base(f.Path) == valuesFile && path.Base(path.Dir(f.Path)) != "templates"
 }
 
-// value returns what ".Values" and a dotted path mean in an object's template.
-func (d *Draft) value(object *model.Object, dotted string) Value {
-	v := Value{Path: strings.Split(strings.TrimPrefix(dotted, "."), ".")}
-	folder, within, _ := strings.Cut(d.release.TemplateName(object), "/templates/")
-	v.Subchart = strings.Split(folder, "/charts/")[1:]
-	v.defaults = strings.TrimSuffix(d.origin(object.At()).Template.Path, "templates/"+within) + valuesFile
-	return v
+// value returns what the keys after ".Values" mean in an object's template.
+func (d *Draft) value(object *model.Object, keys []string) Value {
+	return Value{Subchart: d.Subchart(object), Path: keys, defaults: d.folder(object) + valuesFile}
 }
 
 const valueReference = `([$.\w]*?\.Values(?:\.\w+)+|(?:\.\w+)+|\.)`
@@ -79,7 +76,7 @@ func (d *Draft) resolve(object *model.Object, at line, reference string) (Value,
 	if !ok || strings.ContainsAny(reference, " |()") {
 		return Value{}, false
 	}
-	return d.value(object, dotted), true
+	return d.value(object, strings.Split(dotted, ".")), true
 }
 
 // valueIn returns the value that a scalar's text prints, if it prints nothing else.
@@ -128,11 +125,14 @@ func (d *Draft) printedFrom(site model.Site) (Value, bool) {
 
 // lookup returns the deepest key on a path that a values file has, its value, and how many keys lead to it.
 func lookup(f *file, keys []string) (key, value *yaml.Node, depth int) {
-	var document yaml.Node
-	if yaml.Unmarshal(f.Text(), &document) != nil || len(document.Content) == 0 {
+	if f.values == nil {
+		f.values = &yaml.Node{}
+		_ = yaml.Unmarshal(f.Text(), f.values) // a file that is no YAML has no keys
+	}
+	if len(f.values.Content) == 0 {
 		return nil, nil, 0
 	}
-	for value = document.Content[0]; depth < len(keys) && value.Kind == yaml.MappingNode; depth++ {
+	for value = f.values.Content[0]; depth < len(keys) && value.Kind == yaml.MappingNode; depth++ {
 		found := -1
 		for i := 0; i < len(value.Content); i += 2 {
 			if value.Content[i].Value == keys[depth] {
@@ -148,19 +148,18 @@ func lookup(f *file, keys []string) (key, value *yaml.Node, depth int) {
 }
 
 func (d *Draft) openPath(filePath string) *file {
-	loaded, ok := d.chart.File(filePath)
+	loaded, ok := d.loaded.File(filePath)
 	if !ok {
-		chart, _ := d.chart.File(path.Join(path.Dir(filePath), "Chart.yaml"))
-		loaded = load.File{Path: filePath, Editable: chart.Editable}
+		loaded = load.File{Path: filePath, Editable: d.ownsFolder(path.Dir(filePath))}
 	}
 	return d.open(loaded)
 }
 
-func (d *Draft) rootValues() *file { return d.openPath(path.Join(d.chart.Name(), valuesFile)) }
+func (d *Draft) rootValues() *file { return d.openPath(path.Join(d.loaded.Name(), valuesFile)) }
 
 // defaultOf returns the line and the node that give a value its default.
 func (d *Draft) defaultOf(v Value) (line, *yaml.Node) {
-	if key, value, depth := lookup(d.rootValues(), v.fromRoot()); depth == len(v.fromRoot()) {
+	if key, value, depth := lookup(d.rootValues(), v.FromRoot()); depth == len(v.FromRoot()) {
 		return line{d.rootValues(), key.Line - 1}, value
 	}
 	if key, value, depth := lookup(d.openPath(v.defaults), v.Path); depth == len(v.Path) {
@@ -189,7 +188,7 @@ func (d *Draft) SetValue(v Value, text string) {
 		d.removeLines(at.next(), at.last())
 		return
 	}
-	f, keys := d.rootValues(), v.fromRoot()
+	f, keys := d.rootValues(), v.FromRoot()
 	key, value, depth := lookup(f, keys)
 	if depth == len(keys) || depth > 0 && (value.Anchor != "" || value.Kind == yaml.AliasNode) {
 		d.Refuse("%s shares its line or its anchor with other values", v)

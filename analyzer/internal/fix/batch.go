@@ -1,0 +1,135 @@
+package fix
+
+import (
+	"context"
+	"slices"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// batch holds outcomes that are tried in one edited chart. None of them changes an object that another's
+// fault involves or needs, so each fares there as it would alone. That keeps the cost of many findings linear.
+type batch struct {
+	*merger
+	members []*outcome
+	// edited holds the objects that the members change, and reached those that their faults depend on.
+	edited, reached map[model.Ref]bool
+}
+
+// tryAll gives each outcome its trial and its verdict. One that does not render, or is over the budget, gets none.
+func (x *Fixer) tryAll(ctx context.Context, base *state, outcomes []*outcome) {
+	var batches []*batch
+	alike := map[string][]*outcome{}
+	for _, o := range outcomes {
+		// A value can change any object. Several faults may ask for the same one.
+		if len(outcomes) == 1 || o.steps[0].kind == model.UseValue {
+			key := o.files.key()
+			if alike[key] = append(alike[key], o); len(alike[key]) == 1 {
+				batches = append(batches, &batch{members: []*outcome{o}})
+			}
+		} else if !slices.ContainsFunc(batches, func(b *batch) bool { return b.admit(o) }) {
+			b := &batch{merger: newMerger(x.original.chart), edited: map[model.Ref]bool{}, reached: map[model.Ref]bool{}}
+			b.admit(o)
+			batches = append(batches, b)
+		}
+	}
+	for _, b := range batches {
+		if first := b.members[0]; b.merger == nil {
+			x.tryAlone(ctx, base, first.files, alike[first.files.key()]...)
+		} else if len(b.members) == 1 {
+			x.tryAlone(ctx, base, first.files, first)
+		} else {
+			x.tryTogether(ctx, base, b)
+		}
+	}
+}
+
+func (b *batch) admit(o *outcome) bool {
+	if b.merger == nil {
+		return false
+	}
+	edited, reached := o.edited(), o.reached()
+	if slices.ContainsFunc(edited, func(ref model.Ref) bool { return b.reached[ref] }) ||
+		slices.ContainsFunc(reached, func(ref model.Ref) bool { return b.edited[ref] }) || !b.add(o.files) {
+		return false
+	}
+	b.members = append(b.members, o)
+	for _, ref := range edited {
+		b.edited[ref] = true
+	}
+	for _, ref := range reached {
+		b.reached[ref] = true
+	}
+	return true
+}
+
+func (x *Fixer) tryAlone(ctx context.Context, base *state, changed files, outcomes ...*outcome) {
+	t := x.try(ctx, base, changed)
+	for _, o := range outcomes {
+		if o.trial, o.cutShort = t, x.budget.overdrawn(); t != nil {
+			o.verdict = t.judge(o, func([]model.Ref) bool { return true })
+		}
+	}
+}
+
+// tryTogether halves a batch that does not render, or in which it is not clear whose fault something is.
+func (x *Fixer) tryTogether(ctx context.Context, base *state, b *batch) {
+	owners := map[model.Ref][]*outcome{}
+	for _, o := range b.members {
+		for _, ref := range o.own() {
+			owners[ref] = appendNew(owners[ref], o)
+		}
+	}
+	ownersOf := func(refs []model.Ref) (found []*outcome) {
+		for _, ref := range refs {
+			if len(owners[ref]) == 1 {
+				found = appendNew(found, owners[ref][0])
+			}
+		}
+		return found
+	}
+	t := x.try(ctx, base, b.files())
+	if t == nil || !all(t.concerns(), func(refs []model.Ref) bool { return len(ownersOf(refs)) == 1 }) {
+		half := len(b.members) / 2
+		x.tryAll(ctx, base, b.members[:half])
+		x.tryAll(ctx, base, b.members[half:])
+		return
+	}
+	t.shared = true
+	for _, o := range b.members {
+		o.trial, o.verdict = t, t.judge(o, func(refs []model.Ref) bool { return slices.Contains(ownersOf(refs), o) })
+	}
+}
+
+// edited returns the objects whose templates the steps change.
+func (o *outcome) edited() []model.Ref {
+	var refs []model.Ref
+	for _, step := range o.steps {
+		for _, object := range step.Objects() {
+			refs = appendNew(refs, o.names.of(object.Ref))
+		}
+	}
+	return refs
+}
+
+// own adds those that the fault involves.
+func (o *outcome) own() []model.Ref {
+	refs := o.edited()
+	for _, problem := range o.problems {
+		refs = append(refs, o.involved(problem)...)
+	}
+	return refs
+}
+
+// reached adds all that these need.
+func (o *outcome) reached() []model.Ref {
+	refs := o.own()
+	var objects []*model.Object
+	for _, ref := range refs {
+		objects = o.join(objects, o.c.InstallNeeds().Find(ref))
+	}
+	for _, object := range o.needed(objects, anyObject) {
+		refs = append(refs, o.names.of(object.Ref))
+	}
+	return refs
+}

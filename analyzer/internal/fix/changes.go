@@ -1,0 +1,102 @@
+package fix
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/waitlint/waitlint/analyzer/internal/load"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// files holds new contents by path. That of a file which goes is nil.
+type files map[string][]byte
+
+// with returns the files after further changes.
+func (f files) with(later files) files {
+	joined := files{}
+	maps.Copy(joined, f)
+	maps.Copy(joined, later)
+	return joined
+}
+
+// key is equal for equal changes.
+func (f files) key() string {
+	var key strings.Builder
+	for _, path := range slices.Sorted(maps.Keys(f)) {
+		key.WriteString(path + "\x00" + string(f[path]) + "\x00")
+	}
+	return key.String()
+}
+
+// merger joins changes that were each made to one chart alone.
+type merger struct {
+	chart *load.Chart
+	edits map[string][]udiff.Edit
+	gone  map[string]bool
+}
+
+func newMerger(chart *load.Chart) *merger {
+	return &merger{chart: chart, edits: map[string][]udiff.Edit{}, gone: map[string]bool{}}
+}
+
+// add takes a change in, unless it touches the lines of an earlier one.
+func (m *merger) add(changed files) bool {
+	merged := map[string][]udiff.Edit{}
+	for path, content := range changed {
+		file, exists := m.chart.File(path)
+		edits, ok := udiff.Merge(m.edits[path], udiff.Lines(string(file.Data), string(content)))
+		if !ok || !exists && len(m.edits[path]) > 0 {
+			return false
+		}
+		merged[path] = edits
+	}
+	for path, edits := range merged {
+		m.edits[path], m.gone[path] = edits, changed[path] == nil
+	}
+	return true
+}
+
+func (m *merger) files() files {
+	merged := files{}
+	for path, edits := range m.edits {
+		file, _ := m.chart.File(path)
+		merged[path], _ = udiff.ApplyBytes(file.Data, edits) // add has checked that they fit
+		if m.gone[path] {
+			merged[path] = nil
+		}
+	}
+	return merged
+}
+
+// diff returns what leads from a chart to the changed files, as a unified diff and as edits.
+func diff(chart *load.Chart, changed files) (unified string, edits []model.Edit) {
+	for _, path := range slices.Sorted(maps.Keys(changed)) {
+		file, exists := chart.File(path)
+		from, to := "a/"+path, "b/"+path
+		if !exists {
+			from = "/dev/null"
+		}
+		if changed[path] == nil {
+			to = "/dev/null"
+		}
+		unified += udiff.Unified(from, to, string(file.Data), string(changed[path]))
+		before, after := string(file.Text()), string(load.File{Data: changed[path]}.Text())
+		for _, change := range udiff.Lines(before, after) {
+			edits = append(edits, model.Edit{
+				File: path, Line: 1 + countLines(before[:change.Start]), Count: countLines(before[change.Start:change.End]), Text: change.New,
+				Delete: changed[path] == nil,
+			})
+		}
+	}
+	return unified, edits
+}
+
+func countLines(text string) int {
+	if text == "" || strings.HasSuffix(text, "\n") {
+		return strings.Count(text, "\n")
+	}
+	return strings.Count(text, "\n") + 1
+}

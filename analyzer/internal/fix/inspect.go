@@ -1,0 +1,49 @@
+package fix
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	yaml "go.yaml.in/yaml/v3"
+
+	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// inspect reads the objects that an outcome has edited for what no maintainer would merge, though it deploys.
+func (t *trial) inspect(o *outcome) []string {
+	var reasons []string
+	for i, c := range t.next.Cases {
+		before, after := t.base.view(t.base.Cases[i]), t.next.view(c)
+		for _, ref := range o.edited() {
+			for _, object := range after.revisions(ref) {
+				if flaw := after.flaw(object); flaw != "" && !slices.ContainsFunc(before.revisions(ref), func(old *model.Object) bool { return before.flaw(old) == flaw }) {
+					reasons = appendNew(reasons, fmt.Sprintf("%s would %s", ref, flaw))
+				}
+			}
+		}
+		for _, step := range o.steps {
+			if step.check == nil {
+				continue
+			} else if reason := step.check(after); reason != "" {
+				reasons = appendNew(reasons, reason)
+			}
+		}
+	}
+	return reasons
+}
+
+func (v *view) flaw(object *model.Object) string {
+	for _, key := range []string{edit.Weight, edit.Policy} {
+		if _, has := object.Annotations[key]; has && !isHook(object) {
+			return "keep the annotation " + key + ", though it is no hook"
+		}
+	}
+	// Helm takes the last of two equal keys in silence, and this library does not.
+	var fields map[string]any
+	if _, repeated := errors.AsType[*yaml.TypeError](yaml.Unmarshal([]byte(v.c.Manifest(object)), &fields)); repeated {
+		return "have a key twice"
+	}
+	return ""
+}

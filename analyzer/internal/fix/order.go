@@ -1,0 +1,156 @@
+package fix
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// keepsFirst objects to a Job that was done before its dependents changed, and that they no longer wait for.
+func (c comparison) keepsFirst() {
+	firstWorkload := slices.IndexFunc(c.after.applies, func(e model.Event) bool { return c.after.isWorkload(e.Object) })
+	lastWorkload := -1
+	for i, event := range c.before.applies {
+		if c.before.isWorkload(event.Object) {
+			lastWorkload = i
+		}
+	}
+	for _, event := range c.before.applies {
+		job, ref := event.Object, c.names.of(event.Object.Ref)
+		if !runsOnce(job) || !c.before.doneBefore(ref, lastWorkload) || firstWorkload < 0 || c.after.doneBefore(ref, firstWorkload) {
+			continue
+		}
+		if own := filter(c.before.servers(job), func(o *model.Object) bool { return sharesImage(o, job) && c.overtakes(o, job) }); len(own) > 0 {
+			c.remark(ref, true, "%s needs the pods of %s, so it runs beside them and no longer before", ref, c.before.list(own...))
+		}
+		overtaking := filter(c.before.dependents(job), func(workload *model.Object) bool { return c.overtakes(workload, job) })
+		switch _, stays := c.after.applied[ref]; {
+		case len(overtaking) == 0:
+		case c.before.Action == model.Install && len(c.before.servers(job)) > 0:
+			// It never could come first: its server is created with these pods. They have no users and no data yet.
+			if stays {
+				c.remark(ref, true, "on install, %s runs beside %s, which may fail and restart until it is done", ref, c.before.list(overtaking...))
+			}
+		default:
+			c.object(objection{final: true, dropped: ref}, ref, "on %s, %s would no longer be done before %s starts", c.before.Action, ref, c.before.list(overtaking[0]))
+		}
+	}
+}
+
+// doneBefore reports whether a Job is complete before the deployer gets to one of its applies.
+func (l ledger) doneBefore(job model.Ref, apply int) bool {
+	over, awaited := l.over[job]
+	if !awaited || over > apply {
+		return false
+	}
+	// The deployer may wait for a Job only through the pods that do.
+	return l.completes[job] || slices.ContainsFunc(l.waits, func(wait model.Wait) bool { return slices.Contains(l.refs(wait.On), job) })
+}
+
+func (c comparison) overtakes(workload, job *model.Object) bool {
+	ref := c.names.of(job.Ref)
+	was, wasApplied := c.before.applied[c.names.of(workload.Ref)]
+	is, isApplied := c.after.applied[c.names.of(workload.Ref)]
+	if !wasApplied || !isApplied || !c.before.doneBefore(ref, was) || c.after.doneBefore(ref, is) {
+		return false
+	}
+	now := c.after.applies[is].Object
+	return !c.takesOver(now, job) && !c.after.waitsFor(now, ref)
+}
+
+// waitsFor reports whether a workload waits for a Job, itself or through others. What a Job has merely created is there already in an upgrade.
+func (l ledger) waitsFor(workload *model.Object, job model.Ref) bool {
+	waiters := []*model.Object{workload}
+	for i := 0; i < len(waiters); i++ {
+		for _, wait := range l.waits {
+			if wait.Waiter.Object != waiters[i] {
+				continue
+			}
+			if l.Action == model.Install {
+				waiters = l.join(waiters, wait.On...)
+			}
+			if slices.Contains(l.refs(wait.On), job) && (l.Action == model.Install || wait.Explicit && wait.Kind != model.ForObject) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// jobPair is two Jobs that have to run in this order.
+type jobPair struct {
+	first, second *model.Object
+	*view
+}
+
+// keepsSequence objects to hooks that ran one after the other, and no longer do: any two whose weights
+// said so, unless the first needs the second, and two that initialise one store.
+func (c comparison) keepsSequence() {
+	type move struct{ was, is model.Event }
+	var hooks []move
+	for _, was := range c.before.applies {
+		if is, applied := c.apply(c.after, was.Object); applied && was.Hook && runsOnce(was.Object) {
+			hooks = append(hooks, move{was, is})
+		}
+	}
+	moved := func(m move) bool { return !m.is.Hook || m.is.Phase != m.was.Phase || m.is.Weight != m.was.Weight }
+	for i, a := range hooks {
+		for _, b := range hooks[i+1:] {
+			if !moved(a) && !moved(b) {
+				continue
+			}
+			first, second := c.names.of(a.was.Object.Ref), c.names.of(b.was.Object.Ref)
+			j := objection{about: []model.Ref{first, second}, reason: fmt.Sprintf("%s would no longer run after %s", second, first)}
+			weighed := a.was.Phase == b.was.Phase && a.is.Phase == b.is.Phase && a.is.Hook && b.is.Hook && a.was.Weight < b.was.Weight
+			switch {
+			case weighed && a.is.Weight >= b.is.Weight && !c.before.among(c.before.needed([]*model.Object{a.was.Object}, anyObject), b.was.Object):
+				j.final = true
+			case c.before.shareStore(a.was.Object, b.was.Object) && !c.follows(b.is, a.is):
+				j.pair = &jobPair{a.is.Object, b.is.Object, c.after.view}
+			default:
+				continue
+			}
+			c.objections = append(c.objections, j)
+		}
+	}
+}
+
+func (c comparison) follows(second, first model.Event) bool {
+	if first.Hook && second.Hook && first.Phase != second.Phase || first.Hook != second.Hook || isHook(first.Object) {
+		return c.after.applied[c.names.of(first.Object.Ref)] < c.after.applied[c.names.of(second.Object.Ref)]
+	}
+	return slices.ContainsFunc(c.after.waits, func(wait model.Wait) bool {
+		return wait.Waiter.Object == second.Object && slices.ContainsFunc(wait.On, func(on *model.Object) bool { return on.Ref == first.Object.Ref })
+	})
+}
+
+// kubectlImage has kubectl and no shell.
+const kubectlImage = "registry.k8s.io/kubectl:v1.34.0"
+
+// keepOrder has a regular Job wait for the one that ran before it as a hook.
+func keepOrder(pair *jobPair) []*proposal {
+	f := &fault{view: pair.view}
+	p := f.propose("have %s wait for %s", f.list(pair.second), f.list(pair.first))
+	name, ok := p.Expression(pair.first.At("metadata", "name"))
+	if !ok || isHook(pair.first) || isHook(pair.second) {
+		return nil
+	}
+	regularLater := func(job *model.Object) bool {
+		revisions := f.revisions(job.Ref)
+		return len(revisions) > 1 && !isHook(revisions[1])
+	}
+	condition := ""
+	if len(f.revisions(pair.second.Ref)) > 1 && !regularLater(pair.first) {
+		condition = onInstallOnly
+	}
+	p.Add(pair.second.At("spec", "template", "spec", "initContainers"), edit.Under(condition,
+		"- name: wait-for-earlier-job",
+		"  image: "+kubectlImage,
+		"  command: [kubectl, wait, --for=condition=complete, --timeout=1h]",
+		"  args:",
+		"    - job/"+name)...)
+	p.kind, p.costs = model.ChangeWait, []string{"the wait between the Jobs pulls " + kubectlImage}
+	return p.only()
+}

@@ -1,0 +1,84 @@
+package fix
+
+import (
+	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// editor proposes edits for a fault's remedies of one kind, or none if they do not fit. It gets at least one remedy.
+type editor func(*fault, remedies) []*proposal
+
+func editorOf(kind model.FixKind) editor {
+	return map[model.FixKind]editor{
+		model.UseValue:          useValue,
+		model.HookToRegular:     hookToRegular,
+		model.RegularToHook:     regularToHook,
+		model.EarlierHook:       earlierHook,
+		model.LaterHook:         laterHook,
+		model.ChangeEvents:      changeEvents,
+		model.Reorder:           reorder,
+		model.InitContainer:     initContainer,
+		model.RenameJob:         renameJob,
+		model.KeepTarget:        keepTarget,
+		model.RemoveLeftover:    removeLeftover,
+		model.ChangeWait:        changeWait,
+		model.GuardWait:         guardWait,
+		model.ChangeReference:   changeReference,
+		model.GrantAccess:       grantAccess,
+		model.RolloutStrategy:   rolloutStrategy,
+		model.EndSidecar:        endSidecar,
+		model.PublishPeers:      publishPeers,
+		model.ExemptWebhook:     exemptWebhook,
+		model.MoveCRD:           moveCRD,
+		model.CleanupHook:       cleanupHook,
+		model.CorrectAnnotation: correctAnnotation,
+		model.AdoptHook:         adoptHook,
+	}[kind]
+}
+
+// followUpKinds lists the kinds that may mend what another edit brings. None of them moves a Job.
+func followUpKinds() []model.FixKind {
+	return []model.FixKind{model.Reorder, model.ChangeEvents, model.RemoveLeftover, model.KeepTarget, model.RenameJob, model.GrantAccess}
+}
+
+// proposals asks the editors of these kinds.
+func (f *fault) proposals(kinds []model.FixKind) []*proposal {
+	var proposals []*proposal
+	for _, kind := range kinds {
+		edits, rs := editorOf(kind), f.remedies(kind)
+		if edits == nil || len(rs) == 0 {
+			continue
+		}
+		for _, p := range edits(f, rs) {
+			p.kind, proposals = kind, append(proposals, p)
+		}
+	}
+	return proposals
+}
+
+// proposal is an edit that has yet to be tried.
+type proposal struct {
+	*edit.Draft
+	kind  model.FixKind
+	title string
+	// catches and costs are those that no simulation shows. A catch could make a maintainer choose otherwise.
+	catches, costs []string
+
+	// doubt, if set, rejects the proposal without a trial.
+	doubt string
+	// check, if set, may give a reason against the edited chart, under the fault's values.
+	check func(*view) string
+	// advice, if set, is what to tell the user should the edit not work.
+	advice string
+	// lastResort has it tried only if nothing else passes.
+	lastResort bool
+	// quiet keeps its failure out of the report.
+	quiet bool
+
+	// runsMore says that the point is for a hook to run in further actions.
+	runsMore bool
+	// mayDrop holds the objects that need no longer be applied, or waited for.
+	mayDrop []model.Ref
+}
+
+func (p *proposal) only() []*proposal { return []*proposal{p} }

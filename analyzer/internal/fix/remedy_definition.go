@@ -1,0 +1,43 @@
+package fix
+
+import (
+	"slices"
+
+	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// moveCRD has definitions installed before the templates, or else their objects rendered only once the kind is served.
+func moveCRD(f *fault, rs remedies) []*proposal {
+	definitions, objects := f.subjects(rs), f.peers(rs)
+	wait := f.propose("render %s only where the cluster has the kind", f.list(objects...))
+	wait.lastResort, wait.mayDrop = true, f.refs(objects)
+	wait.catches = []string{f.list(objects...) + " is left out until a run that finds the definition in place, and by helm template"}
+	for _, object := range objects {
+		wait.RenderIf(object, served(object))
+	}
+	if !all(definitions, func(o *model.Object) bool {
+		return o.Kind == "CustomResourceDefinition" && f.releaseOf(o).Plan(o) != nil
+	}) || rs[0].seen.Stall.Cause == model.Missing {
+		return wait.only()
+	}
+	move := f.propose("move %s to crds/", f.list(definitions...))
+	move.mayDrop = f.refs(definitions)
+	move.catches = []string{"Helm installs what is in crds/ once, and never upgrades or deletes it"}
+	for _, definition := range definitions {
+		move.MoveDocument(definition, "crds")
+		if !isHook(definition) && definition.Annotations[resourcePolicy] != "keep" && f.canBeInstalled() {
+			move.doubt = "the upgrade of an existing release would delete " + definition.String() + " with all of its objects; ship helm.sh/resource-policy: keep on it first"
+		}
+	}
+	return move.only()
+}
+
+// canBeInstalled reports whether the chart has values under which its install gets past the fault.
+func (f *fault) canBeInstalled() bool {
+	return !all(f.Cases, func(c *pipeline.Case) bool {
+		return slices.ContainsFunc(f.problems[0].Sightings, func(s pipeline.Sighting) bool {
+			return s.Case == c && s.Scenario.Action == model.Install && s.Severity == model.Error
+		})
+	})
+}

@@ -1,0 +1,112 @@
+package fix
+
+import (
+	"slices"
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+func changeReference(f *fault, rs remedies) []*proposal {
+	stall := rs[0].seen.Stall
+	if stall == nil {
+		return nil
+	}
+	if meant := rs[0].Peer; meant != nil {
+		return f.correctReference(stall.Root(), meant)
+	}
+	p := f.propose("")
+	var dropped []string
+	for _, r := range rs {
+		wait := r.seen.Stall.Root()
+		if !f.dropReference(p, wait) {
+			return nil
+		}
+		dropped, p.mayDrop = appendNew(dropped, wait.Target.String()), append(p.mayDrop, f.names.of(wait.Target))
+	}
+	p.title = "drop the reference to " + inWords(dropped) + ", which " + f.list(f.subjects(rs)...) + " does not use"
+	return p.only()
+}
+
+// correctReference makes a reference and the object that it nearly names agree. If nothing else uses the object, that gets the other name.
+func (f *fault) correctReference(wait model.Wait, meant *model.Object) []*proposal {
+	var wrong, right []reference
+	for _, object := range f.releaseOf(wait.Waiter.Object).Objects {
+		for _, r := range references(object) {
+			if r.leadsTo(wait.Target) {
+				wrong = append(wrong, r)
+			} else if r.leadsTo(meant.Ref) {
+				right = append(right, r)
+			}
+		}
+	}
+	if len(wrong) == 0 {
+		return nil
+	}
+	respell := func(p *proposal, like model.Site, sites ...reference) *proposal {
+		spelling, ok := p.Expression(like)
+		if !ok {
+			p.Refuse("the name in %s cannot be spelt elsewhere", like.Object)
+		}
+		for _, r := range sites {
+			p.Respell(r.site, r.name, spelling)
+		}
+		return p
+	}
+	name := meant.At("metadata", "name")
+	point := respell(f.propose("refer to %s, and not to %s", meant, wait.Target.Name), name, wrong...)
+	if len(right) > 0 || len(wrong) == 1 || !passive(meant) {
+		return point.only()
+	}
+	point.lastResort = true
+	return []*proposal{respell(f.propose("give %s the name that is referred to, %s", meant, wait.Target.Name), wrong[0].site, reference{site: name, name: meant.Name}), point}
+}
+
+// dropReference takes out a volume that no container mounts, or an account that has no rights and no settings.
+func (f *fault) dropReference(p *proposal, wait model.Wait) bool {
+	waiter, release := wait.Waiter.Object, f.releaseOf(wait.Waiter.Object)
+	pod, path := waiter.Pod()
+	if pod == nil || wait.Explicit {
+		return false
+	}
+	spec := waiter.At(path.Key("spec")...)
+	if account := release.Find(wait.Target); account != nil && account.Kind == "ServiceAccount" {
+		api, typed := account.API.(*corev1.ServiceAccount)
+		if !typed || len(bindings(release, account.Ref))+len(account.Annotations)+len(api.ImagePullSecrets)+len(api.Secrets) > 0 {
+			return false
+		}
+		p.Remove(spec, "serviceAccountName", "serviceAccount")
+		p.catches = []string{"the hook runs as the default account, so it gets no cloud role or pull secret that users give to " + account.String()}
+		// With other values, the account may be one that has such things.
+		conditions, _ := p.Conditions(account.At("kind"))
+		p.lastResort = p.lastResort || len(conditions) > 0
+		return true
+	}
+	for i, volume := range pod.Spec.Volumes {
+		site, leads := spec.Key("volumes", strconv.Itoa(i)), false
+		volumeReferences(volume, site, func(kind, name string, _ model.Site, _ ...string) {
+			leads = leads || kind == wait.Target.Kind && name == wait.Target.Name
+		})
+		if leads && !slices.Contains(mounted(waiter), volume.Name) {
+			p.RemoveItem(site)
+			return true
+		}
+	}
+	return false
+}
+
+// mounted returns the names of the volumes that an object's containers use.
+func mounted(object *model.Object) []string {
+	var names []string
+	for _, c := range containers(object) {
+		for _, mount := range c.VolumeMounts {
+			names = append(names, mount.Name)
+		}
+		for _, device := range c.VolumeDevices {
+			names = append(names, device.Name)
+		}
+	}
+	return names
+}

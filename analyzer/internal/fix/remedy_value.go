@@ -1,0 +1,72 @@
+package fix
+
+import (
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
+)
+
+// useValue sets a value with which the chart does the same work in another way, or which it documents for this case.
+func useValue(f *fault, rs remedies) []*proposal {
+	const most = 3
+	object := rs[0].Subject.Object
+	switches := f.editable().NewDraft().Switches(rs[0].Subject)
+	switches = append(filter(switches, func(s edit.Switch) bool { return f.documentedFor(s) != "" }), filter(switches, func(s edit.Switch) bool { return f.documentedFor(s) == "" })...)
+	var proposals []*proposal
+	for i, s := range switches[:min(len(switches), most)] {
+		p := f.propose("set %s to %s", s.Value, s.To)
+		// Only the switch nearest to a hook tempts anyone.
+		p.quiet = i > 0 || !isHook(object)
+		occasion := f.documentedFor(s)
+		if occasion != "" {
+			occasion = ", as the chart advises for " + occasion
+			p.title += occasion
+			p.mayDrop = f.refs(filter(f.subjects(rs), runsOnce))
+			p.catches = []string{"this changes the default for all of the chart's users; to spare them, set it in your own values instead"}
+		}
+		switch own, isSet := f.usersValue(s.Value); {
+		case isSet:
+			// No edit of the chart can change what the user sets.
+			p.Refuse("your values set %s", s.Value)
+			if other := map[bool]string{true: s.To, false: s.From}[own == s.From]; occasion != "" || isHook(object) && strings.Contains(strings.ToLower(s.Value.String()), "hook") {
+				p.advice = fmt.Sprintf("set %s to %s in your own values%s", s.Value, other, occasion)
+			}
+		case s.OnlyRemoves && occasion != "":
+			p.catches[0] = f.list(object) + " no longer runs, and " + p.catches[0]
+		case s.OnlyRemoves:
+			p.doubt = f.list(object) + " would be gone, with nothing in its place"
+		}
+		p.SetValue(s.Value, s.To)
+		proposals = append(proposals, p)
+	}
+	return proposals
+}
+
+// usersValue returns what the fault's own set of values gives a value.
+func (f *fault) usersValue(v edit.Value) (string, bool) {
+	value, found, _ := unstructured.NestedFieldNoCopy(f.c.Values.Given(), v.FromRoot()...)
+	return fmt.Sprint(value), found
+}
+
+// documentedFor returns the deployer or the flag that a switch's comment names, if the fault shows only with that.
+func (f *fault) documentedFor(s edit.Switch) string {
+	squeezed := func(text string) string { return strings.ReplaceAll(strings.ToLower(text), " ", "") }
+	comment := squeezed(s.Comment)
+	var occasions []string
+	for _, seen := range f.sightings {
+		flag := strings.TrimSpace(seen.Run.WaitFlag)
+		switch {
+		// Nearly every comment has the word Helm, whose own deployers are those with a flag.
+		case flag == "" && strings.Contains(comment, squeezed(seen.Run.Deployer)):
+			occasions = appendNew(occasions, seen.Run.Deployer)
+		case seen.Scenario.NeedsWait && strings.Contains(comment, "--wait"):
+			occasions = appendNew(occasions, "--wait")
+		default:
+			return ""
+		}
+	}
+	return inWords(occasions)
+}
