@@ -118,6 +118,15 @@ type Fix struct {
 	Costs []string `json:"costs,omitempty"`
 	// Kind is that of the main edit. Advice may have none.
 	Kind FixKind `json:"kind,omitempty"`
+	// Value is what a fix of the kind UseValue sets. Users can set it in their own values as well.
+	Value *Setting `json:"value,omitempty"`
+}
+
+// Setting is a value of a chart, and what it is to be.
+type Setting struct {
+	// Path holds the keys from the root chart on.
+	Path []string `json:"path"`
+	JSON string   `json:"json"`
 }
 
 // Edit replaces whole lines of a file.

@@ -104,6 +104,9 @@ func (x *Fixer) fix(o *outcome) model.Fix {
 			titles = appendNew(titles, step.title)
 		}
 		o.described = &model.Fix{Title: strings.Join(titles, "; "), Kind: o.steps[0].kind, Verified: true, Costs: o.costs()}
+		if len(o.steps) == 1 {
+			o.described.Value = o.steps[0].setting
+		}
 		o.described.Diff, o.described.Edits = diff(x.original.chart, o.files)
 	}
 	return *o.described

@@ -68,8 +68,10 @@ type proposal struct {
 	doubt string
 	// check, if set, may give a reason against the edited chart, under the fault's values.
 	check func(*view) string
-	// advice, if set, is what to tell the user should the edit not work.
+	// advice, if set, is what to tell the user should the edit be refused.
 	advice string
+	// setting is the value that it sets, if that is all that it does.
+	setting *model.Setting
 	// lastResort has it tried only if nothing else passes.
 	lastResort bool
 	// quiet keeps its failure out of the report.

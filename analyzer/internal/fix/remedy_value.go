@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
+	"github.com/waitlint/waitlint/analyzer/model"
 )
 
 // useValue sets a value with which the chart does the same work in another way, or which it documents for this case.
@@ -27,13 +28,17 @@ func useValue(f *fault, rs remedies) []*proposal {
 			p.mayDrop = f.refs(filter(f.subjects(rs), runsOnce))
 			p.catches = []string{"this changes the default for all of the chart's users; to spare them, set it in your own values instead"}
 		}
-		switch own, isSet := f.usersValue(s.Value); {
+		p.setting = &model.Setting{Path: s.Value.FromRoot(), JSON: s.To}
+		own, isSet := f.usersValue(s.Value)
+		if isSet && own != s.From {
+			p.setting.JSON = s.Default()
+		}
+		if occasion != "" || isHook(object) && !s.OnlyRemoves && strings.Contains(strings.ToLower(s.Value.String()), "hook") {
+			p.advice = fmt.Sprintf("set %s to %s in your own values%s", s.Value, p.setting.JSON, occasion)
+		}
+		switch {
 		case isSet:
-			// No edit of the chart can change what the user sets.
-			p.Refuse("your values set %s", s.Value)
-			if other := map[bool]string{true: s.To, false: s.From}[own == s.From]; occasion != "" || isHook(object) && strings.Contains(strings.ToLower(s.Value.String()), "hook") {
-				p.advice = fmt.Sprintf("set %s to %s in your own values%s", s.Value, other, occasion)
-			}
+			p.Refuse("no edit of the chart changes what your values give %s", s.Value)
 		case s.OnlyRemoves && occasion != "":
 			p.catches[0] = f.list(object) + " no longer runs, and " + p.catches[0]
 		case s.OnlyRemoves:

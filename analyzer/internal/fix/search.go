@@ -201,8 +201,8 @@ func (s *search) rejections() []model.Rejection {
 func (s *search) advice(ofRule []model.Fix) []model.Fix {
 	var advice []model.Fix
 	for _, o := range s.failed {
-		if first := o.steps[0]; first.advice != "" {
-			advice = append(advice, model.Fix{Title: first.advice, Kind: first.kind})
+		if first := o.steps[0]; first.advice != "" && o.refusal != nil {
+			advice = append(advice, model.Fix{Title: first.advice, Kind: first.kind, Value: first.setting})
 		}
 	}
 	advice = append(advice, filter(ofRule, func(fix model.Fix) bool {

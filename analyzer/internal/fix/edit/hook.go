@@ -33,7 +33,7 @@ func (d *Draft) Annotate(object *model.Object, annotations ...Annotation) {
 	_, isHook := object.Annotations[Hook]
 	hook := object.AtAnnotation(Hook)
 	v, fromValues := d.printedFrom(hook)
-	var added []string
+	var added []Annotation
 	for _, a := range annotations {
 		old, has := object.Annotations[a.Key]
 		switch _, bare := unquote(a.Value); {
@@ -44,16 +44,40 @@ func (d *Draft) Annotate(object *model.Object, annotations ...Annotation) {
 			v.Path[len(v.Path)-1] = a.Key
 			d.SetValue(v, a.Value)
 		default:
-			added = append(added, a.String())
+			added = append(added, a)
 		}
 	}
 	switch {
-	case len(added) == 0:
+	case len(added) == 0 || d.annotateInFlow(object, added):
 	case isHook && (d.origin(hook).Literal || fromValues && d.ownsDefault(v)):
-		d.addAfter(hook, added...)
+		d.addAfter(hook, Lines(added...)...)
 	default:
-		d.Add(object.At("metadata", "annotations"), added...)
+		d.Add(object.At("metadata", "annotations"), Lines(added...)...)
 	}
+}
+
+// annotateInFlow adds annotations where they, or else the metadata, are a flow map such as {a: b}. It reports whether that is so.
+func (d *Draft) annotateInFlow(object *model.Object, added []Annotation) bool {
+	var pairs []string
+	for _, a := range added {
+		_, bare := unquote(a.Value)
+		pairs = append(pairs, a.Key+`: "`+withoutQuote(bare)+`"`)
+	}
+	site, text := object.At("metadata", "annotations"), strings.Join(pairs, ", ")
+	if !d.Has(site) {
+		site, text = object.At("metadata"), "annotations: {"+text+"}"
+	}
+	at := d.lineAt(d.origin(site).Position)
+	if !at.exists() {
+		return false
+	}
+	before, rest, isFlow := strings.Cut(at.masked(), keyOf(site)+": {")
+	if isFlow = isFlow && !strings.HasPrefix(rest, "}"); isFlow {
+		d.claim(site)
+		column := len(before) + len(keyOf(site)+": {")
+		d.splice(at, column, column, at.rooted(0, []string{text})[0]+", ")
+	}
+	return isFlow
 }
 
 // hookBlocks returns the line of an object's hook annotation, and the blocks around it that do not hold the whole object.

@@ -24,6 +24,14 @@ type Switch struct {
 	OnlyRemoves bool
 }
 
+// Default spells From as To is spelt.
+func (s Switch) Default() string {
+	if strings.HasPrefix(s.To, `"`) {
+		return strconv.Quote(s.From)
+	}
+	return s.From
+}
+
 // Switches returns the settings that the conditions around a field offer, the innermost first:
 // the other state of a boolean, and the literals with which the templates compare a string.
 func (d *Draft) Switches(site model.Site) []Switch {
