@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/rogpeppe/go-internal/txtar"
 
@@ -16,7 +17,7 @@ import (
 
 // TestCases runs the one-template charts in testdata/cases, which share the helpers there.
 // A chart's "# want:" lines list all its errors and warnings,
-// as severity, rule, first action and culprit; "# under:" names its deployer.
+// and its notes of any rule that they name, as severity, rule, first action and culprit; "# under:" names its deployer.
 func TestCases(t *testing.T) {
 	t.Parallel()
 	paths, err := filepath.Glob("testdata/cases/*.txtar")
@@ -58,14 +59,11 @@ func directives(template, name string) []string {
 func verdicts(t *testing.T, helpers, template string, deployers []string) []string {
 	t.Helper()
 	dir := t.TempDir()
-	files, err := txtar.FS(&txtar.Archive{Files: []txtar.File{
-		{Name: "Chart.yaml", Data: []byte("{apiVersion: v2, name: shop, version: 1.0.0, appVersion: 2.0.0}")},
-		{Name: "templates/_helpers.tpl", Data: []byte(helpers)},
-		{Name: "templates/case.yaml", Data: []byte(template)},
-	}})
-	if err == nil {
-		err = os.CopyFS(dir, files)
-	}
+	err := os.CopyFS(dir, fstest.MapFS{
+		"Chart.yaml":             {Data: []byte("{apiVersion: v2, name: shop, version: 1.0.0, appVersion: 2.0.0}")},
+		"templates/_helpers.tpl": {Data: []byte(helpers)},
+		"templates/case.yaml":    {Data: []byte(template)},
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -79,7 +77,7 @@ func verdicts(t *testing.T, helpers, template string, deployers []string) []stri
 	}
 	var lines []string
 	for _, f := range result.Findings {
-		if f.Severity != model.Note {
+		if f.Severity != model.Note || strings.Contains(template, "# want: note "+f.Rule) {
 			lines = append(lines, fmt.Sprintf("%s %s %s %s", f.Severity, f.Rule, f.Scenarios[0].Action, f.Objects[0]))
 		}
 	}

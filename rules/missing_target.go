@@ -9,7 +9,7 @@ import (
 func missingTarget() model.Rule {
 	return model.Rule{
 		Name:    "missing-target",
-		Summary: "a wait names a Job, Service or selector that this action never creates",
+		Summary: "a wait, a mount or an account names something that this action never creates",
 		Check: onStalls(func(stall *model.Stall) bool {
 			return stall.Cause == model.Missing && stall.Root().Kind != model.ForPermission && !referencesOtherEvent(stall) && ordinary(stall)
 		}, explainMissingTarget),
