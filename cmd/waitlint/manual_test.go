@@ -2,11 +2,13 @@ package main
 
 import (
 	"errors"
+	"html"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -45,6 +47,25 @@ func TestSamplesAreReal(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
+	}
+}
+
+// Graphviz draws the manual's picture, so only its words can be compared.
+func TestThePictureIsReal(t *testing.T) {
+	const command = "waitlint graph fixtures/hook-after-wait/job-wait --release-name shop --format dot"
+	words := func(text, label string) []string {
+		var all []string
+		for _, match := range regexp.MustCompile(label).FindAllStringSubmatch(text, -1) {
+			all = append(all, strings.Fields(strings.ReplaceAll(html.UnescapeString(match[1]), `\n`, " "))...)
+		}
+		return slices.Sorted(slices.Values(all))
+	}
+	picture, err := os.ReadFile(filepath.Join(projectRoot, "docs", "graph.svg"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := words(string(picture), `>([^<>]*)</text>`), words(replay(t, "$ "+command+"\n"), `label="([^"]*)"`); !slices.Equal(got, want) {
+		t.Errorf("the picture says %q, want %q; run: %s | dot -Tsvg > docs/graph.svg", got, want, command)
 	}
 }
 
