@@ -24,3 +24,14 @@
   verbose: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: 3.2.0
+- id: waitlint-releases
+  name: waitlint releases
+  description: Check the releases of a GitOps repository that a commit touches, and their order
+  entry: waitlint pre-commit --releases
+  language: golang
+  types: []
+  always_run: true
+  require_serial: true
+  verbose: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.2.0

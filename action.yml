@@ -5,6 +5,9 @@ inputs:
   paths:
     description: Charts, or folders to search for them, one a line.
     default: "."
+  releases:
+    description: Whether to check the releases that a GitOps repository declares from those paths, in place of charts (true or false).
+    default: "false"
   args:
     description: Further arguments for waitlint, one a line, such as --deployer=argocd.
     default: ""
@@ -15,7 +18,7 @@ inputs:
       The checkout needs fetch-depth 0. Empty checks everything.
     default: ${{ github.event.pull_request.base.sha }}
   fetch:
-    description: Whether to download the charts' missing dependencies (true or false).
+    description: Whether to download the charts' missing dependencies, and the charts of releases (true or false).
     default: "false"
   fail-on:
     description: The mildest severity that fails the step (error, warning, note or never).
@@ -76,6 +79,7 @@ runs:
       # Inputs go through the environment, where no shell reads them as code.
       env:
         INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_RELEASES: ${{ inputs.releases }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_BASE: ${{ inputs.base }}
         INPUT_FETCH: ${{ inputs.fetch }}

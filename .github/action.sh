@@ -39,6 +39,7 @@ fi
 
 out=$(mktemp -d "$RUNNER_TEMP/waitlint.XXXXXX")
 args+=(--format text --format github --format "markdown=$out/summary.md" --format "json=$out/report.json")
+[ "$INPUT_RELEASES" != true ] || args+=(--releases)
 [ "$INPUT_FETCH" != true ] || args+=(--fetch)
 [ -z "$INPUT_FAIL_ON" ] || args+=(--fail-on "$INPUT_FAIL_ON")
 [ -z "$INPUT_BASE" ] || args+=(--new-since "$INPUT_BASE")

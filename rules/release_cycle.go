@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -50,7 +51,7 @@ func explainReleaseCycle(deadlock model.Deadlock) model.Fault {
 			fault.Remedies = append(fault.Remedies, remedy(model.Reorder, l.At, l.To.Object, "take %s out of the %s of %s", l.To, orderField(l.From), l.From))
 		}
 	}
-	fault.Objects = slices.Concat(fault.Causes, objects)
+	fault.Objects, fault.Symptom = slices.Concat(fault.Causes, objects), cycleSymptom(links)
 	never := "may never be ready"
 	if deadlock.Certain {
 		fault.Severity, never = model.Error, "can never be ready"
@@ -67,6 +68,28 @@ func explainReleaseCycle(deadlock model.Deadlock) model.Fault {
 		fault.Remedies = []model.Remedy{advice("drop one of the waits, or let it give up and carry on")}
 	}
 	return fault
+}
+
+// cycleSymptom tells of the first release that never begins, or else of the first object that hangs.
+func cycleSymptom(links []model.Crossing) model.Symptom {
+	var symptom model.Symptom
+	for _, l := range slices.Backward(links) {
+		switch {
+		case l.Order == nil:
+			symptom.Workaround = fmt.Sprintf("apply the manifests of %s by hand", l.To)
+			symptom.Cluster = cmp.Or(symptom.Cluster, fmt.Sprintf("%s never gets ready", l.Wait.Waiter.Object))
+			if l.Wait.Kind == model.ForDefinition {
+				symptom.Cluster = fmt.Sprintf("%s fails, as the cluster does not know the kind %s", l.From, l.Wait.Waiter.Object.Kind)
+			}
+		case l.Order.Kind == model.DependsOn:
+			symptom.Cluster = fmt.Sprintf(`flux get shows "dependency '%s/%s' is not ready" for %s`, l.To.Namespace, l.To.Name, l.From)
+		case l.From.Kind == "Release":
+			symptom.Cluster = fmt.Sprintf("helmfile sync fails, and never gets to %s", l.From)
+		case l.Order.Kind == model.EarlierWave || l.Order.Kind == model.EarlierStep:
+			symptom.Cluster = fmt.Sprintf("%s does not get healthy, and %s is never synced", l.To, l.From)
+		}
+	}
+	return symptom
 }
 
 // throughGates joins a wait for a gate with the gate's wait for the release that holds it up.

@@ -43,11 +43,17 @@ func explainReleaseRace(race model.Race) model.Fault {
 		Objects: []model.Ref{from.Ref, to.Ref, race.Provider.Ref, race.Wait.Waiter.Object.Ref},
 	}
 	need, recovery := fmt.Sprintf("the kind %s, which %s defines", race.Wait.Waiter.Object.Kind, to), from.UnknownKind
+	fault.Symptom.Cluster = fmt.Sprintf("%s fails, as the cluster does not know the kind %s yet", from, race.Wait.Waiter.Object.Kind)
 	if race.Wait.Kind == model.ForAdmission {
+		fault.Symptom.Cluster = fmt.Sprintf(`%s fails with "failed calling webhook"`, from)
 		need, recovery = fmt.Sprintf("the webhook of %s to answer", to), from.Refusal
 	}
 	if race.Deferred && from.Kind == "Application" || race.Wait.Kind == model.ForAdmission && recovery == model.Heals {
 		fault.Severity = model.Note
+	}
+	if recovery != model.Heals {
+		again := map[string]string{"HelmRelease": "run flux reconcile helmrelease with --force", "Application": "sync it again", "Release": "run helmfile sync again"}
+		fault.Symptom.Workaround = fmt.Sprintf("once %s is ready, %s", to, again[from.Kind])
 	}
 	why := "nothing orders them"
 	fault.Remedies = []model.Remedy{orderRemedy(race.Crossing)}
@@ -74,7 +80,9 @@ func unknownName(cluster *model.Cluster, member *model.Member, at model.Site) []
 		Links:    []model.Link{link(at, "%s names %s", member, order.Name)},
 		Remedies: []model.Remedy{advice("correct the name and its namespace, or drop the entry")},
 	}
+	fault.Symptom.Cluster = fmt.Sprintf("%s never gets ready, and its status names %s", member, order.Name)
 	if order.Kind == model.Needs {
+		fault.Symptom.Cluster = "helmfile sync fails at once, and names the release"
 		fault.Severity = model.Error
 		fault.Message = fmt.Sprintf("%s needs %s, which its helmfile does not declare, so helmfile installs nothing", member, order.Name)
 	}

@@ -128,7 +128,7 @@ func (r *runner) addDemands() {
 	floor := r.deployment.floor
 	for _, d := range r.demands {
 		sure := !slices.ContainsFunc(d.suppliers, func(s supplier) bool { return s.Evidence < floor || s.tenant.Unsure && floor.Certain() })
-		if d.need.Evidence < floor || !sure || r.Unsure && floor.Certain() || d.internal() {
+		if d.need.Evidence < floor || !sure || r.Unsure && floor.Certain() || d.isDefinition() && d.internal() {
 			continue
 		}
 		c := &condition{runner: r, demand: d}

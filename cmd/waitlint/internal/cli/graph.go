@@ -49,7 +49,7 @@ func graph(ctx context.Context, flags *cli.Context, w *workspace.Workspace) erro
 		return err
 	}
 	if len(targets) != 1 {
-		return fmt.Errorf("graph draws one chart, but %d are selected; name one", len(targets))
+		return fmt.Errorf("graph draws one chart, but %d are selected; name one, or pass --releases for the order of a GitOps repository", len(targets))
 	}
 	targets[0].Excluded = ""
 	analyses, err := w.Analyze(ctx, targets, check.Task{Graph: true})

@@ -61,6 +61,8 @@ type parameters struct {
 	values map[string]any
 	feeds  []node
 	inputs []string
+	// file is the file or folder that a git generator found.
+	file string
 }
 
 // expansion is the work on one ApplicationSet.
@@ -150,7 +152,7 @@ func (e expansion) applications(text rawJSON, keys []string) ([]*object, error) 
 			return nil, faultAt(e.set.locate("spec", "template"), "the template fails: %v", err)
 		}
 		app, err := object{
-			origin: e.set.node("spec", "template"), fallback: e.set.location(), templated: true, inputs: given.inputs,
+			origin: e.set.node("spec", "template"), fallback: e.set.location(), templated: true, inputs: given.inputs, file: given.file,
 			element: first(given.feeds...), feeds: slices.Concat(given.feeds, e.set.feeds),
 		}.withJSON(data)
 		if err != nil {
@@ -234,7 +236,7 @@ func (e expansion) matrix(generators []rawJSON, keys []string) ([]parameters, er
 			return nil, err
 		}
 		for _, b := range inner {
-			all = append(all, parameters{overlaid(b.values, a.values), slices.Concat(b.feeds, a.feeds), slices.Concat(a.inputs, b.inputs)})
+			all = append(all, parameters{overlaid(b.values, a.values), slices.Concat(b.feeds, a.feeds), slices.Concat(a.inputs, b.inputs), cmp.Or(b.file, a.file)})
 		}
 		if len(all) > maxUnits {
 			return nil, fmt.Errorf("the matrix gives more than the limit of %d Applications", maxUnits)
@@ -262,7 +264,7 @@ func (e expansion) git(g generator) ([]parameters, error) {
 		case isDir && strings.HasPrefix(path.Base(name), "."):
 			return false
 		case isDir && wanted(g.Git.Directories, name, matchDir):
-			all = append(all, parameters{values: e.pathParameters(name, "", g.Git.PathParamPrefix)})
+			all = append(all, parameters{values: e.pathParameters(name, "", g.Git.PathParamPrefix), file: name})
 		case !isDir && wanted(g.Git.Files, name, matchFile):
 			found, err := e.fileParameters(e.file(name), g.Git.PathParamPrefix)
 			all, failure = append(all, found...), cmp.Or(failure, err)
@@ -314,7 +316,7 @@ func (e expansion) fileParameters(f *file, prefix string) ([]parameters, error) 
 			return nil, cmp.Or(err, faultAt(item.location(), "a generator's file must hold a map, or a list of maps"))
 		}
 		values = overlaid(values, e.pathParameters(path.Dir(f.name), path.Base(f.name), prefix))
-		all = append(all, parameters{values, []node{item}, []string{f.name}})
+		all = append(all, parameters{values, []node{item}, []string{f.name}, f.name})
 	}
 	return all, nil
 }

@@ -33,11 +33,11 @@ type build struct {
 	recipe         Recipe
 	objects        []*object
 	kustomizations []kustomization
-	// files holds all that were read, and shared those that are no object's own.
-	files, shared []string
-	unread, gaps  []string
-	broken        []brokenFile
-	err           error
+	// files holds all that were read.
+	files        []string
+	unread, gaps []string
+	broken       []brokenFile
+	err          error
 }
 
 // run builds again, leniently, if a build fails from which charts or remote resources were left out.
@@ -46,7 +46,9 @@ func (s *sandbox) run(recipe Recipe) ([]*resource.Resource, error) {
 	if err == nil || len(s.unread) == 0 && !slices.ContainsFunc(s.kustomizations, kustomization.inflates) {
 		return resources, err
 	}
-	*s = sandbox{FileSystem: s.FileSystem, tree: s.tree, source: s.source, made: s.made, inject: s.inject, resources: s.resources, lenient: true}
+	again := newSandbox(s.tree, s.source)
+	again.made, again.inject, again.lenient = s.made, s.inject, true
+	*s = *again
 	return s.runOnce(recipe)
 }
 
@@ -105,7 +107,7 @@ func (r *Reader) kustomize(recipe Recipe, patches node) *build {
 	b := &build{recipe: recipe, kustomizations: box.kustomizations, unread: box.unread, gaps: box.gaps, broken: box.broken, err: err}
 	r.builds[key] = b
 	own := map[string]bool{}
-	for name := range box.resources {
+	for name := range box.listedBy {
 		found, _ := box.source.resolve(r.tree, name)
 		own[found] = true
 	}
@@ -113,7 +115,7 @@ func (r *Reader) kustomize(recipe Recipe, patches node) *build {
 	for _, f := range box.read {
 		b.files = append(b.files, f.name)
 		if !own[f.name] {
-			b.shared, changes = append(b.shared, f.name), append(changes, patchesIn(f)...)
+			changes = append(changes, patchesIn(f)...)
 		}
 	}
 	changes = append(changes, inlinePatches(patches)...)
@@ -121,14 +123,15 @@ func (r *Reader) kustomize(recipe Recipe, patches node) *build {
 	for _, built := range resources {
 		if o, err := box.object(built, changes); err == nil {
 			b.objects = append(b.objects, o)
-			for _, f := range o.dataFiles {
-				o.inputs, own[f.name] = append(o.inputs, f.name), true
-			}
 		} else {
 			b.broken = append(b.broken, brokenFile{err: err})
 		}
 	}
-	b.shared = slices.DeleteFunc(b.shared, func(name string) bool { return own[name] })
+	for i, k := range b.kustomizations {
+		if k.inflates() {
+			b.kustomizations[i].inputs = box.inputs(k.dir, map[string]bool{})
+		}
+	}
 	return b
 }
 
@@ -152,13 +155,17 @@ func inlinePatches(list node) []node {
 func (s *sandbox) object(built *resource.Resource, changes []node) (*object, error) {
 	var o object
 	if origin, _ := built.GetOrigin(); origin != nil {
-		found, _ := s.source.resolve(s.tree, inSource(absolute(madeDir, cmp.Or(origin.Path, origin.ConfiguredIn))))
+		name := inSource(absolute(madeDir, cmp.Or(origin.Path, origin.ConfiguredIn)))
+		found, _ := s.source.resolve(s.tree, name)
 		f := s.tree.file(found)
-		o.inputs, o.fallback = []string{found}, model.Location{File: f.spelt, Line: 1}
+		o.file, o.fallback = found, f.top()
 		if origin.Path != "" {
-			o.origin = documentOf(f, built.GetKind(), built.GetName())
+			o.origin, o.inputs = documentOf(f, built.GetKind(), built.GetName()), s.inputs(name, map[string]bool{})
 		} else {
-			o.dataFiles = s.generatedFrom(f, built.GetName())
+			o.dataFiles, o.inputs = s.generatedFrom(f, built.GetName()), s.inputs(path.Dir(name), map[string]bool{})
+			for _, f := range o.dataFiles {
+				o.inputs = append(o.inputs, f.name)
+			}
 		}
 	}
 	for _, patch := range changes {

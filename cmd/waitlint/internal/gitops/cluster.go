@@ -144,7 +144,7 @@ func (c *cluster) add(u *Unit, declared *object, from lineage) *Unit {
 	u.index, u.trail, u.Inputs = len(c.Units), from.trail, slices.Clone(from.inputs)
 	u.Destination = cmp.Or(u.Destination, from.destination)
 	if declared != nil {
-		u.trail, u.Inputs = slices.Concat(from.trail, declared.inputs), append(u.Inputs, declared.inputs...)
+		u.trail, u.Inputs = append(slices.Clip(from.trail), cmp.Or(declared.file, from.trail[len(from.trail)-1])), append(u.Inputs, declared.inputs...)
 	}
 	if from.parent != nil {
 		u.After = append(u.After, model.Order{Kind: model.AppliedBy, On: from.parent.index, At: from.parent.At})
@@ -210,8 +210,7 @@ func (c *cluster) pass(u *Unit, format string, args ...any) {
 
 // take accounts for the build of a folder, and returns the lineage of its objects.
 func (c *cluster) take(b *build, dir string, from lineage, at model.Location) lineage {
-	from.trail, from.inputs = append(slices.Clip(from.trail), dir), slices.Concat(from.inputs, b.shared)
-	from.gaps = slices.Concat(from.gaps, b.gaps)
+	from.trail, from.gaps = append(slices.Clip(from.trail), dir), slices.Concat(from.gaps, b.gaps)
 	for _, name := range b.files {
 		if c.reached[name] = true; isKustomization(name) {
 			c.reached[path.Dir(name)] = true
@@ -268,7 +267,7 @@ func (r *Reader) neighbours(dir string) []*object {
 func (c *cluster) placeEntry(objects []*object, from lineage) {
 	own := slices.DeleteFunc(slices.Clone(objects), func(o *object) bool {
 		dir := first(o.origin.at("spec", "path"), o.origin.at("spec", "source", "path"))
-		return !dir.present() || !below(fromRoot(dir.text()), o.inputs[0])
+		return !dir.present() || !below(fromRoot(dir.text()), o.file)
 	})
 	if len(own) == 0 {
 		c.place(objects, from)
@@ -352,7 +351,7 @@ func (c *cluster) linkByName(orders *[]model.Order, order model.Order, name iden
 		if other := c.declared[name]; other != nil {
 			order.On = other.index
 		} else {
-			order.On, order.Name, order.Unconfirmed = model.NoRelease, path.Join(name.Namespace, name.Name), c.incomplete || c.appliers() == 0 && len(c.declared) == 1
+			order.On, order.Name, order.Unconfirmed = model.NoRelease, path.Join(name.Namespace, name.Name), c.incomplete
 		}
 		*orders = append(*orders, order)
 	})

@@ -27,6 +27,7 @@ func (s *sandbox) confine(original kustomization) ([]byte, error) {
 	}
 	c, objects := confinement{s, original, &s.gaps}, confinement{s, original, &s.unread}
 	k.Resources, k.Components = objects.resources(k.Resources), c.resources(k.Components)
+	c.use(k.Components...)
 	k.Crds, k.Configurations = c.paths(k.Crds), c.paths(k.Configurations)
 	k.Patches, k.PatchesJson6902 = c.patches(k.Patches), c.patches(k.PatchesJson6902) //nolint:staticcheck // users still write it
 	for _, patch := range k.PatchesStrategicMerge {                                   //nolint:staticcheck // as above
@@ -35,6 +36,9 @@ func (s *sandbox) confine(original kustomization) ([]byte, error) {
 		} else if name, ok := c.path(string(patch)); ok {
 			k.Patches = append(k.Patches, types.Patch{Path: name})
 		}
+	}
+	for _, patch := range slices.Concat(k.Patches, k.PatchesJson6902) { //nolint:staticcheck // as above
+		c.use(patch.Path)
 	}
 	k.PatchesStrategicMerge = nil //nolint:staticcheck // as above
 	if k.Replacements = c.replacements(k.Replacements); s.lenient {
@@ -50,6 +54,7 @@ func (s *sandbox) confine(original kustomization) ([]byte, error) {
 	for _, name := range k.Generators {
 		objects.leaveOut(name, "the generator %s was not run")
 	}
+	c.use(slices.Concat(k.Crds, k.Configurations, k.Transformers)...)
 	k.Generators, k.Validators, k.OpenAPI, k.HelmCharts, k.HelmGlobals = nil, nil, nil, nil, nil
 	if s.inject == original.dir {
 		k.Resources = append(k.Resources, "./"+repo.Relative(absolute(original.dir), absolute(renderedFile)))
@@ -85,6 +90,14 @@ func (c confinement) leaveOut(name, format string) {
 	*c.leftOut = append(*c.leftOut, gap)
 }
 
+func (c confinement) use(names ...string) {
+	for _, name := range names {
+		if name != "" {
+			c.uses[c.of.dir] = append(c.uses[c.of.dir], inSource(absolute(c.of.dir, name)))
+		}
+	}
+}
+
 // path starts a name with "./", after which kustomize takes it for no URL.
 func (c confinement) path(name string) (string, bool) {
 	if !c.Exists(absolute(c.of.dir, name)) && looksRemote(name) {
@@ -112,7 +125,7 @@ func (c confinement) paths(names []string) []string {
 func (c confinement) resources(names []string) []string {
 	return slices.DeleteFunc(c.paths(names), func(name string) bool {
 		full := inSource(absolute(c.of.dir, name))
-		c.sandbox.resources[full] = true
+		c.listedBy[full] = append(c.listedBy[full], c.of.dir)
 		if !c.Exists(absolute(full)) {
 			if name = strings.TrimPrefix(name, "./"); !c.of.root.present() {
 				name = full
@@ -169,6 +182,7 @@ func (c confinement) replacements(replacements []types.ReplacementField) []types
 		}
 		if ok {
 			kept = append(kept, replacement)
+			c.use(replacement.Path)
 		}
 	}
 	return kept
@@ -176,6 +190,7 @@ func (c confinement) replacements(replacements []types.ReplacementField) []types
 
 func (c confinement) generator(sources *types.KvPairSources) {
 	sources.EnvSources = c.paths(sources.EnvSources)
+	c.use(sources.EnvSources...)
 	var files []string
 	for _, entry := range sources.FileSources {
 		key, name := keyAndFile(entry)

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"regexp"
+	"slices"
 	"strings"
 
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
@@ -17,12 +19,25 @@ func decode(data []byte, into any, locate func(keys ...string) model.Location) e
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		found, _, _ := strings.Cut(wrong.Value, " ")
 		words := strings.NewReplacer("array", "list", "slice", "list", "object", "map", "struct", "map", "int", "number", "bool", "boolean")
-		return faultAt(locate(strings.Split(wrong.Field, ".")...), "%s must be a %s, not a %s",
-			strings.TrimSpace("the field "+wrong.Field), words.Replace(wrong.Type.Kind().String()), words.Replace(found))
+		keys := yamlKeys(wrong.Field)
+		return faultAt(locate(keys...), "%s must be a %s, not a %s",
+			strings.TrimSpace("the field "+strings.Join(keys, ".")), words.Replace(wrong.Type.Kind().String()), words.Replace(found))
 	} else if err != nil {
 		return faultAt(locate(), "%v", err)
 	}
 	return nil
+}
+
+// yamlKeys turns the path of a Go field, such as Spec.fluxSpec.APIVersions, into spec and apiVersions.
+func yamlKeys(field string) []string {
+	var keys []string
+	initial := regexp.MustCompile(`^(API|URL|CRD|JSON|OCI|.)`)
+	for name := range strings.FieldsFuncSeq(field, func(r rune) bool { return r == '.' }) {
+		if embedded := slices.Contains([]string{"fluxSpec", "chartSpec", "helmfileWaits", "reference"}, name); !embedded {
+			keys = append(keys, initial.ReplaceAllStringFunc(name, strings.ToLower))
+		}
+	}
+	return keys
 }
 
 // scalar is a string that users also write as a number or a boolean.

@@ -17,14 +17,19 @@ import (
 // readOverlay reads a folder that no tool is seen to apply, as `kustomize build --enable-helm` would.
 func (c *cluster) readOverlay(dir string, from lineage) {
 	b := c.kustomize(newRecipe(wholeRepository(), types.Kustomization{Resources: []string{dir}}), node{})
-	from = c.take(b, dir, from, model.Location{File: c.Spell(c.kustomizationIn(wholeRepository(), dir)), Line: 1})
+	at := model.Location{File: c.Spell(c.kustomizationIn(wholeRepository(), dir)), Line: 1}
+	from = c.take(b, dir, from, at)
 	c.placeEntry(b.objects, from)
+	if !slices.ContainsFunc(b.kustomizations, kustomization.inflates) {
+		return
+	}
+	// The output is applied in one go, and nothing says to which cluster.
+	whole := c.add(&Unit{Release: model.Release{Ref: model.Ref{Kind: "Kustomization", Name: path.Base(dir)}, At: at, Destination: dir}}, nil, from)
+	from.destination = dir
 	for _, u := range c.helmCharts(b, from, "") {
-		u.Kind, u.Name, u.Namespace = "Kustomization", u.Helm.Name, u.Helm.Namespace
-		u.Helm.Deployers = []string{"kubectl"}
-		u.Helm.Install.NoWait, u.Helm.Upgrade.NoWait = true, true
-		// Nothing says which cluster the output is for, or in what order it is applied.
-		u.Destination = dir + " " + u.Name
+		u.Ref = model.Ref{Kind: whole.Kind, Namespace: u.Helm.Namespace, Name: u.Helm.Name}
+		u.Helm.Deployers, u.Helm.Install.NoWait, u.Helm.Upgrade.NoWait = []string{"kubectl"}, true, true
+		whole.Parts = append(whole.Parts, u.index)
 	}
 }
 
@@ -44,7 +49,7 @@ func (c *cluster) helmCharts(b *build, from lineage, namespace string) []*Unit {
 	for _, k := range b.kustomizations {
 		namespace = cmp.Or(k.Namespace, namespace)
 		for i, entry := range k.HelmCharts {
-			declared := &object{origin: k.root.at("helmCharts", strconv.Itoa(i)), inputs: []string{k.root.file.name}}
+			declared := &object{origin: k.root.at("helmCharts", strconv.Itoa(i)), file: k.root.file.name, inputs: k.inputs}
 			u := c.add(&Unit{Release: model.Release{At: cmp.Or(declared.origin.at("name").quoted(), k.root.location())}}, declared, from)
 			tuning := analyzer.Tuning{NoHooks: entry.SkipHooks, SkipCRDs: !entry.IncludeCRDs}
 			u.Helm = &Helm{

@@ -52,7 +52,7 @@ func (c *cluster) render(helm *Helm, values analyzer.Values) rendering {
 }
 
 // declarations returns the rendered objects that bear on further releases.
-func declarations(manifests []analyzer.Manifest, feeds []node, inputs []string) []*object {
+func declarations(manifests []analyzer.Manifest, feeds []node) []*object {
 	var objects []*object
 	elements := map[string]node{}
 	for _, feed := range feeds {
@@ -63,7 +63,7 @@ func declarations(manifests []analyzer.Manifest, feeds []node, inputs []string) 
 		if err != nil {
 			continue
 		}
-		rendered := object{fallback: m.Location, feeds: feeds, element: elements[m.Object.Name], templated: true, inputs: inputs}
+		rendered := object{fallback: m.Location, feeds: feeds, element: elements[m.Object.Name], templated: true}
 		if o, err := rendered.withJSON(data); err == nil {
 			objects = append(objects, o)
 		}
@@ -107,12 +107,12 @@ func (c *cluster) followChart(u *Unit, from lineage) {
 	c.incomplete = c.incomplete || done.err != nil
 	under := u.under()
 	under.namespace, under.waves, under.url, under.gaps = u.Helm.Namespace, from.waves, from.url, u.Helm.Gaps
-	objects := declarations(done.manifests, u.feeds, nil)
+	objects := declarations(done.manifests, u.feeds)
 	for _, o := range objects {
 		if chart.Remote() || o.fallback.File == "" {
 			o.fallback = u.At
 		} else {
-			o.inputs = []string{c.unspell(o.fallback.File)}
+			o.file = c.unspell(o.fallback.File)
 		}
 	}
 	if !chart.Remote() {
@@ -140,7 +140,7 @@ func (c *cluster) readDeclaringChart(e *entry, from lineage) {
 		documents, _ := c.file(name).parse()
 		feeds, from.inputs = slices.Concat(documents, feeds), append(from.inputs, name)
 	}
-	objects := declarations(done.manifests, feeds, []string{e.name})
+	objects := declarations(done.manifests, feeds)
 	// A chart that names itself is deployed as it says there.
 	own := slices.DeleteFunc(slices.Clone(objects), func(o *object) bool {
 		var app application

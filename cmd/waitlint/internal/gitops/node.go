@@ -48,7 +48,7 @@ func (n node) location() model.Location {
 // quoted is the location with its excerpt, unless the line holds more than names, and so maybe a password.
 func (n node) quoted() model.Location {
 	location := n.location()
-	if line := strings.TrimRight(n.fileLine(), "\r\n"); len(line) < 200 && !strings.Contains(strings.ToLower(line), "values") {
+	if line := strings.TrimRight(n.fileLine(), "\r\n"); len(line) < 200 && !strings.Contains(strings.ToLower(line), "value") && !strings.ContainsAny(line, "@$") && strings.Count(line, ":") <= 3 {
 		location.Excerpt = line
 	}
 	return location

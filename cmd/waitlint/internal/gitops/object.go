@@ -17,6 +17,8 @@ import (
 type object struct {
 	head
 	json []byte
+	// file is the one that declares it.
+	file string
 	// origin is the document that declares it. It is absent where a chart prints the object, at fallback.
 	origin   node
 	fallback model.Location
@@ -85,7 +87,7 @@ func (f *file) readObjects() ([]*object, error) {
 			data, failure := item.toJSON()
 			var o *object
 			if failure == nil {
-				o, failure = object{origin: item, inputs: []string{f.name}}.withJSON(data)
+				o, failure = object{file: f.name, origin: item, inputs: []string{f.name}}.withJSON(data)
 			}
 			if err = cmp.Or(err, failure); failure == nil {
 				objects = append(objects, o)
@@ -116,7 +118,7 @@ func (o *object) locate(keys ...string) model.Location {
 }
 
 func (o *object) location() model.Location {
-	return cmp.Or(o.element.location(), o.origin.at("kind").quoted(), o.fallback)
+	return cmp.Or(o.element.location(), first(o.origin.at("metadata", "name"), o.origin.at("kind")).quoted(), o.fallback)
 }
 
 // declaration returns the mapping in which a field can be set: the one that has it, or else the origin's.

@@ -150,7 +150,9 @@ func (r *Reader) entries(scope []string) []*entry {
 			outer = []string{name}
 		}
 		for _, dir := range outer {
-			overlays[dir] = true
+			if !r.survey.components[dir] {
+				overlays[dir] = true
+			}
 		}
 	}
 	for _, name := range scope {
@@ -186,13 +188,18 @@ func (r *Reader) entries(scope []string) []*entry {
 
 // try reads each entry on its own, unless an earlier one has led to it.
 func (r *Reader) try(ctx context.Context, entries []*entry) []*entry {
-	reached := map[string]bool{}
+	reached, values := map[string]bool{}, map[string]bool{}
 	return slices.DeleteFunc(entries, func(e *entry) bool {
-		if reached[e.name] && e.kind != declaringChart || ctx.Err() != nil {
+		if reached[e.name] && e.kind != declaringChart || values[e.name] && e.kind == helmfile || ctx.Err() != nil {
 			return true
 		}
 		e.alone = r.read(ctx, e)
 		maps.Copy(reached, e.alone.reached)
+		for _, u := range e.alone.Units {
+			for _, name := range u.Inputs {
+				values[name] = true
+			}
+		}
 		return len(e.alone.Units) == 0
 	})
 }

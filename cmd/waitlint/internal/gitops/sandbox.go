@@ -29,8 +29,9 @@ type sandbox struct {
 	// lenient lets a patch match nothing, as its object may be in a chart or a remote resource.
 	lenient bool
 
-	// resources holds the paths that kustomizations list as such, and read the files, in order.
-	resources      map[string]bool
+	// listedBy holds, for a resource, the folders whose kustomizations list it, and uses all else that each of those names.
+	listedBy, uses map[string][]string
+	// read holds the files, in order.
 	read           []*file
 	kustomizations []kustomization
 	// unread says which objects were left out, gaps which changes to them, and broken which files, for a fault.
@@ -45,6 +46,8 @@ type kustomization struct {
 	types.Kustomization
 	dir  string
 	root node
+	// inputs holds the files that bear on its helmCharts.
+	inputs []string
 }
 
 type brokenFile struct {
@@ -60,7 +63,7 @@ const (
 )
 
 func newSandbox(t *tree, s source) *sandbox {
-	return &sandbox{FileSystem: filesys.MakeFsInMemory(), tree: t, source: s, made: map[string][]byte{}, resources: map[string]bool{}}
+	return &sandbox{FileSystem: filesys.MakeFsInMemory(), tree: t, source: s, made: map[string][]byte{}, listedBy: map[string][]string{}, uses: map[string][]string{}}
 }
 
 // inSource turns one of kustomize's absolute paths into one from the source's root, and absolute does the reverse.
@@ -105,10 +108,10 @@ func (s *sandbox) ReadFile(name string) ([]byte, error) {
 			s.failure = err
 			return nil, err
 		}
-		s.kustomizations = append(s.kustomizations, k)
+		s.kustomizations, s.uses[k.dir] = append(s.kustomizations, k), append(s.uses[k.dir], name)
 		return s.confine(k)
 	}
-	if s.resources[name] {
+	if s.listedBy[name] != nil {
 		// One broken file would fail the whole build, and hide every other release in it.
 		if _, err := f.parse(); err != nil {
 			s.broken = append(s.broken, brokenFile{f.name, err})
@@ -116,6 +119,31 @@ func (s *sandbox) ReadFile(name string) ([]byte, error) {
 		}
 	}
 	return f.data, f.err
+}
+
+// inputs returns the files that bear on a resource or a folder: those of each kustomization above it, with its components.
+func (s *sandbox) inputs(name string, seen map[string]bool) []string {
+	var files []string
+	var use func(name string)
+	use = func(name string) {
+		if seen[name] {
+			return
+		}
+		seen[name] = true
+		if found, exists := s.source.resolve(s.tree, name); exists && s.uses[name] == nil {
+			files = append(files, found)
+		}
+		for _, used := range s.uses[name] {
+			use(used)
+		}
+	}
+	use(name)
+	for _, dir := range s.listedBy[name] {
+		if !seen[dir] {
+			files = append(files, s.inputs(dir, seen)...)
+		}
+	}
+	return files
 }
 
 func isKustomization(name string) bool {

@@ -25,6 +25,7 @@ type survey struct {
 	sources []string
 	// includedBy holds, for a file or a folder, the folders whose kustomizations name it.
 	includedBy map[string][]string
+	components map[string]bool
 
 	// ownName is the repository's name in one of git's remotes, if a file has it too.
 	ownName string
@@ -53,7 +54,7 @@ func (s signs) declares(text []byte) bool {
 }
 
 func (r *Reader) takeSurvey(remotes []string) {
-	r.survey = survey{includedBy: map[string][]string{}}
+	r.survey = survey{includedBy: map[string][]string{}, components: map[string]bool{}}
 	if r.isChart(".") && r.chartDeclares(".") {
 		r.survey.charts = []string{"."}
 	}
@@ -85,7 +86,7 @@ func (r *Reader) surveyFile(f *file, remotes []string) {
 	switch {
 	case isKustomization(f.name):
 		r.surveyKustomization(f)
-	case isHelmfile(f.name) || bytes.Contains(f.data, []byte("releases:")) && r.signs.releases.Match(f.data) && r.signs.chart.Match(f.data):
+	case isHelmfile(f.name) || bytes.Contains(f.data, []byte("releases:")) && r.signs.releases.Match(f.data) && r.signs.chart.Match(f.data) && listsReleases(f):
 		s.helmfiles = append(s.helmfiles, f.name)
 	case isYAML(f.name) && r.signs.declares(f.data):
 		s.declaring = append(s.declaring, f.name)
@@ -103,6 +104,15 @@ func (r *Reader) surveyFile(f *file, remotes []string) {
 	}
 }
 
+// listsReleases tells a helmfile of any name from other files with a field "releases". One that is broken may be either.
+func listsReleases(f *file) bool {
+	documents, err := f.parse()
+	return err != nil || slices.ContainsFunc(documents, func(document node) bool {
+		release := document.at("releases", "0")
+		return release.at("name").present() && (release.at("chart").text() != "" || release.at("inherit").present()) && !document.at("apiVersion").present()
+	})
+}
+
 func (r *Reader) surveyKustomization(f *file) {
 	dir := path.Dir(f.name)
 	if r.signs.inflation.Match(f.data) {
@@ -110,6 +120,7 @@ func (r *Reader) surveyKustomization(f *file) {
 	}
 	documents, _ := f.parse()
 	root := first(documents...)
+	r.survey.components[dir] = root.at("kind").text() == "Component"
 	for _, field := range []string{"resources", "bases", "components", "patches", "patchesStrategicMerge"} {
 		for _, item := range root.at(field).children() {
 			name := path.Join(dir, first(item.child("path", 0), item).text())
@@ -145,6 +156,12 @@ func (r *Reader) chartDeclares(dir string) bool {
 		r.declaringCharts[dir] = declares
 	}
 	return declares
+}
+
+// ChartDeclares reports whether one of the templates in a chart's folder prints a declaration.
+func ChartDeclares(dir string) bool {
+	r := &Reader{tree: newTree(Repository{Dir: dir, Root: dir, From: dir}), signs: newSigns(), declaringCharts: map[string]bool{}}
+	return r.chartDeclares(".")
 }
 
 // ArchiveDeclares reports whether one of a packaged chart's templates prints a declaration.

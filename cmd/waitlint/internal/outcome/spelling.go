@@ -22,7 +22,7 @@ func FromWorkingFolder(workspace.Target) Spelling { return func(path string) str
 // FromRepository serves code hosts, which know a file by its real path from the repository's top.
 func FromRepository(t workspace.Target) Spelling {
 	return func(path string) string {
-		if place := repo.Real(path); path != "" && t.Repo != "" && repo.Inside(t.Repo, place) {
+		if place := repo.Real(path); path != "" && (t.Remote == nil || path != t.Path) && t.Repo != "" && repo.Inside(t.Repo, place) {
 			return repo.Relative(t.Repo, place)
 		}
 		return filepath.ToSlash(path)

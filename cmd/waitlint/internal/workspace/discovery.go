@@ -48,6 +48,9 @@ func (w *Workspace) Targets(ctx context.Context) ([]Target, error) {
 		}
 	}
 	all = distinct(append(all, w.ofOperands(files)...))
+	if len(all) == 1 && all[0].pending() && repo.IsChart(all[0].Real) && gitops.ChartDeclares(all[0].Real) {
+		w.notices = append(w.notices, "the chart declares further releases, which `waitlint releases` checks, given the same arguments")
+	}
 	if ref := w.options.ChangedSince; ref != "" {
 		return w.changedSince(ctx, ref, all)
 	}
@@ -76,6 +79,9 @@ func (w *Workspace) missing(path string, err error) Target {
 // searchOperand is search, but finding nothing is a failure unless only changes were asked for.
 func (w *Workspace) searchOperand(dir string) []Target {
 	found := w.search(dir)
+	if len(found) == 0 && w.options.ChangedSince != "" && gitops.Declares(repo.Real(dir)) {
+		w.notices = append(w.notices, dir+" has no chart, but it declares releases, which `waitlint releases` checks")
+	}
 	if len(found) > 0 || w.options.ChangedSince != "" {
 		return found
 	}

@@ -1,0 +1,8 @@
+helmDefaults:
+  wait: true
+releases:
+  - name: queue
+    namespace: store
+    chart: ./charts/server
+    values:
+      - waitFor: queue
