@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,7 +10,6 @@ import (
 	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
 	"github.com/waitlint/waitlint/analyzer/internal/render"
 	"github.com/waitlint/waitlint/analyzer/model"
-	"github.com/waitlint/waitlint/rules"
 )
 
 // Deployers lists the names that Options.Deployers takes.
@@ -25,8 +25,15 @@ func Deployers() []string {
 func (o *Options) config() (pipeline.Config, error) {
 	config := pipeline.Config{
 		Render:  render.Config{ReleaseName: o.ReleaseName, Namespace: o.Namespace, KubeVersion: o.KubeVersion, APIVersions: o.APIVersions},
-		Actions: orElse(o.Actions, model.Actions()...), Rules: rules.All(),
+		Actions: orElse(o.Actions, model.Actions()...), Knowledge: o.Knowledge,
 		NoWait: o.NoWait, WaitForJobs: o.WaitForJobs, Existing: o.Existing, Umbrella: o.Umbrella, KeepGoing: o.KeepGoing,
+	}
+	var err error
+	if config.Rules, err = withOwnRules(o.Rules); err != nil {
+		return config, err
+	}
+	if slices.Contains(o.Knowledge, nil) {
+		return config, errors.New("Options.Knowledge holds nil")
 	}
 	for _, action := range config.Actions {
 		if !slices.Contains(model.Actions(), action) {

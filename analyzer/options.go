@@ -1,6 +1,9 @@
 package analyzer
 
-import "github.com/waitlint/waitlint/analyzer/model"
+import (
+	"github.com/waitlint/waitlint/analyzer/knowledge"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
 
 // Options says which scenarios to simulate, and what to work out besides the findings.
 // The zero value checks the chart's defaults under helm3 and helm4, for every action.
@@ -35,6 +38,11 @@ type Options struct {
 	Base *Base
 	// Existing lists objects that the cluster has before the install, as Kind/name.
 	Existing []string
+	// Knowledge holds entries from knowledge.Parse. They come before the built-in ones, and errors may rest on them.
+	Knowledge []*knowledge.File
+	// Rules are applied after the built-in ones, by Analyze. A fault without a severity is a note, and
+	// one without causes has its first object, or that of At, as its cause.
+	Rules []model.Rule
 	// Umbrella, if set, is asked when the chart seems to lack something. It names a chart that has
 	// this one as a part, and so may provide that, or it returns "".
 	Umbrella func() string

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -18,21 +20,41 @@ import (
 
 // TestExamples runs the examples of the built-in tools and servers.
 func TestExamples(t *testing.T) {
+	for _, file := range knowledge.BuiltIn() {
+		checkExamples(t, file)
+	}
+}
+
+func TestExamplesOfTheManual(t *testing.T) {
+	page, err := os.ReadFile("../../../docs/knowledge.md")
+	blocks := regexp.MustCompile("(?s)```yaml\n(version: 1\n(?:tools|servers):.*?)```").FindAllSubmatch(page, -1)
+	if len(blocks) == 0 {
+		t.Fatalf("found no entries: %v", err)
+	}
+	for _, block := range blocks {
+		file, err := knowledge.Parse("knowledge.md", block[1])
+		if err != nil {
+			t.Fatalf("%v, in:\n%s", err, block[1])
+		}
+		checkExamples(t, file, file)
+	}
+}
+
+func checkExamples(t *testing.T, file *knowledge.File, own ...*knowledge.File) {
+	t.Helper()
 	check := func(entry knowledge.Entry, serves bool) {
 		for _, example := range entry.Examples {
-			got, want := exampleMeaning(t, example, serves), slices.Sorted(slices.Values(example.Means))
+			got, want := exampleMeaning(t, example, serves, own...), slices.Sorted(slices.Values(example.Means))
 			if !slices.Equal(got, want) {
 				t.Errorf("%s%s %s\n got: %q\nwant: %q", example.Run, example.Image, strings.Join(example.Args, " "), got, want)
 			}
 		}
 	}
-	for _, file := range knowledge.BuiltIn() {
-		for _, tool := range file.Tools {
-			check(tool.Entry, false)
-		}
-		for _, server := range file.Servers {
-			check(server.Entry, true)
-		}
+	for _, tool := range file.Tools {
+		check(tool.Entry, false)
+	}
+	for _, server := range file.Servers {
+		check(server.Entry, true)
 	}
 }
 
@@ -68,11 +90,11 @@ func exampleWorkload(example knowledge.Example, serves bool) *model.Object {
 }
 
 // exampleMeaning lists what the entries make of an example, in the words of Example.Means.
-func exampleMeaning(t *testing.T, example knowledge.Example, serves bool) []string {
+func exampleMeaning(t *testing.T, example knowledge.Example, serves bool, own ...*knowledge.File) []string {
 	t.Helper()
 	workload := exampleWorkload(example, serves)
 	files := &model.Object{Ref: model.Ref{Kind: "ConfigMap", Namespace: "demo", Name: "files"}, API: &corev1.ConfigMap{Data: example.Files}}
-	release, err := Read([]*model.Object{workload, files}, Origin{Namespace: "demo"})
+	release, err := Read([]*model.Object{workload, files}, Origin{Namespace: "demo", Knowledge: own})
 	if err != nil {
 		t.Fatal(err)
 	}

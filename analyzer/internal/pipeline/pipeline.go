@@ -10,6 +10,7 @@ import (
 	"github.com/waitlint/waitlint/analyzer/internal/deployer"
 	"github.com/waitlint/waitlint/analyzer/internal/load"
 	"github.com/waitlint/waitlint/analyzer/internal/render"
+	"github.com/waitlint/waitlint/analyzer/knowledge"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
@@ -21,6 +22,7 @@ type Config struct {
 	Deployers []*deployer.Deployer
 	Actions   []model.Action
 	Rules     []model.Rule
+	Knowledge []*knowledge.File
 	// NoWait turns what needs the deployer's wait option into notes.
 	NoWait      bool
 	WaitForJobs bool

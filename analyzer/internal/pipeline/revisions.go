@@ -138,7 +138,7 @@ func (c *Case) origin(renderer *render.Renderer, release *render.Release) needs.
 			Disabled: renderer.Disabled(), Values: sync.OnceValues(renderer.Given),
 		},
 		Namespace: renderer.Namespace(), Incomplete: len(renderer.Missing()) > 0, LookedUp: renderer.LookedUp,
-		CRDs: release.CRDs(), APIVersions: c.config.Render.APIVersions,
+		CRDs: release.CRDs(), APIVersions: c.config.Render.APIVersions, Knowledge: c.config.Knowledge,
 	}
 }
 

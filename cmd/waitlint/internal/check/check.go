@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/waitlint/waitlint/analyzer"
+	"github.com/waitlint/waitlint/analyzer/knowledge"
 	"github.com/waitlint/waitlint/analyzer/model"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/config"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/fetch"
@@ -40,6 +41,12 @@ type Base struct {
 	Values []analyzer.Values
 }
 
+// KnowledgeFile holds the user's own entries as text, since the pipe would drop their empty lists and texts.
+type KnowledgeFile struct {
+	Name string
+	Data []byte
+}
+
 // Task says what to work out besides the findings.
 type Task struct {
 	VerifyFixes, FixNotes, Patch, Graph bool
@@ -56,6 +63,7 @@ type Request struct {
 	From       *Source
 	FromValues *analyzer.Values
 	Base       *Base
+	Knowledge  []KnowledgeFile
 	Task       Task
 	// Declared is set for a release of a GitOps repository.
 	Declared *Declared
@@ -106,7 +114,10 @@ func analyze(ctx context.Context, request Request, progress worker.Progress) (*a
 	if err != nil {
 		return nil, err
 	}
-	options := request.options()
+	options, err := request.options()
+	if err != nil {
+		return nil, err
+	}
 	options.Progress = progress
 	if request.From != nil {
 		if options.From, err = request.From.load(request.download(ctx)); err != nil {
@@ -125,8 +136,8 @@ func analyze(ctx context.Context, request Request, progress worker.Progress) (*a
 	return analyzer.Analyze(ctx, chart, options)
 }
 
-func (r Request) options() analyzer.Options {
-	return analyzer.Options{
+func (r Request) options() (analyzer.Options, error) {
+	options := analyzer.Options{
 		ReleaseName:   r.Release.Name,
 		Namespace:     r.Release.Namespace,
 		KubeVersion:   r.Release.KubeVersion,
@@ -146,6 +157,14 @@ func (r Request) options() analyzer.Options {
 		ExploreBudget: r.Task.ExploreBudget,
 		Skip:          func(finding model.Finding) bool { return r.Filter.Hides(finding) },
 	}
+	for _, file := range r.Knowledge {
+		entries, err := knowledge.Parse(file.Name, file.Data)
+		if err != nil {
+			return options, err
+		}
+		options.Knowledge = append(options.Knowledge, entries)
+	}
+	return options, nil
 }
 
 func (s Source) load(download downloader) (*analyzer.Chart, error) {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer"
 	"github.com/waitlint/waitlint/analyzer/model"
-	"github.com/waitlint/waitlint/cmd/waitlint/internal/config"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/gitops"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/worker"
 )
@@ -21,7 +20,7 @@ type Order struct {
 	// Charts holds, by unit, the requests for the charts that are at hand.
 	Charts map[int]Request
 	// Plain says how the other units' manifests are read.
-	Plain config.Release
+	Plain *Request
 	// Unreadable holds the units on which a worker has broken a limit.
 	Unreadable  map[int]bool
 	VerifyFixes bool
@@ -87,7 +86,7 @@ func (o *Order) render(ctx context.Context, i int) (*analyzer.Install, error) {
 		return nil, nil
 	}
 	if !hasChart {
-		request.Release = o.Plain
+		request = *o.Plain
 		request.Release.Name, request.Release.Namespace, request.Release.Deployers = "", u.PlainNamespace, []string{u.Deployer}
 		// Each manifest is one line, after a line of dashes.
 		var text bytes.Buffer
@@ -96,7 +95,10 @@ func (o *Order) render(ctx context.Context, i int) (*analyzer.Install, error) {
 		}
 		request.Chart = Source{Manifests: []Manifests{{Name: fmt.Sprint(plainName, i), Data: text.Bytes()}}}
 	}
-	options := request.options()
+	options, err := request.options()
+	if err != nil {
+		return nil, err
+	}
 	options.Existing, options.NoWait, options.Install.NoWait = slices.Concat(options.Existing, o.Cluster.Existing), false, !u.Waits && u.Deployer == "kubectl"
 	chart, err := request.Chart.load(request.download(ctx))
 	if err == nil && hasChart {

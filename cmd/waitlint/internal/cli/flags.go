@@ -58,6 +58,7 @@ func analysisFlags() []cli.Flag {
 
 		releasesFlag(),
 		text(aboutCharts, "config", "read settings from `FILE` (default: .waitlint.yaml)"),
+		list(aboutCharts, "knowledge", "learn of your own images and tools from `FILE`"),
 		toggle(aboutRemote, "fetch", "download missing dependencies, and the charts that are named by an address"),
 		toggle(aboutRemote, "plain-http", "speak to OCI registries without TLS"),
 		toggle(aboutCharts, "allow-missing-deps", "check the rest of a chart whose dependencies are missing"),

@@ -22,6 +22,7 @@ func optionsOf(flags *cli.Context) (workspace.Options, error) {
 		ChartTesting:     flags.String("ct-config"),
 		Baseline:         flags.String("baseline"),
 		WriteBaseline:    flags.String("write-baseline"),
+		Knowledge:        flags.StringSlice("knowledge"),
 		Release:          releaseOf(flags),
 		From:             flags.String("from"),
 		AllowMissingDeps: switchOf(flags, "allow-missing-deps"),

@@ -28,6 +28,7 @@ type Config struct {
 
 	AllowMissingDeps bool     `yaml:"allowMissingDeps"`
 	Baseline         string   `yaml:"baseline"`
+	Knowledge        []string `yaml:"knowledge"`
 	Exclude          []string `yaml:"exclude"`
 	Charts           []Chart  `yaml:"charts"`
 	Ignore           []Ignore `yaml:"ignore"`

@@ -52,7 +52,7 @@ func reproduce(options workspace.Options, a *workspace.Analysis, finding model.F
 		return reproduceRelease(options, finding, spell)
 	}
 	command := append(commandLine{"waitlint"}, operands(options, a, spell)...)
-	command.add("config", spell(options.Config))
+	command.addSettings(options, spell)
 	command.addRemote(options)
 	command.addRelease(a.Request.Release)
 	if from := options.From; strings.HasPrefix(from, workspace.GitPrefix) {
@@ -102,7 +102,7 @@ func reproduceRelease(options workspace.Options, finding model.Finding, spell Sp
 	for _, path := range options.Paths {
 		command = append(command, spell(path))
 	}
-	command.add("config", spell(options.Config))
+	command.addSettings(options, spell)
 	command.addRemote(options)
 	command.addRelease(options.Release)
 	if options.Values != nil {
@@ -132,6 +132,13 @@ func operand(options workspace.Options, a *workspace.Analysis, spell Spelling) s
 
 func shows(finding model.Finding, set analyzer.Values) bool {
 	return len(finding.Scenarios) > 0 && finding.Scenarios[0].Values == set.Name
+}
+
+func (c *commandLine) addSettings(options workspace.Options, spell Spelling) {
+	c.add("config", spell(options.Config))
+	for _, file := range options.Knowledge {
+		c.add("knowledge", spell(file))
+	}
 }
 
 func (c *commandLine) addRemote(options workspace.Options) {

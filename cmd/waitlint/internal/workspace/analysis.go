@@ -83,6 +83,7 @@ func (w *Workspace) prepare(ctx context.Context, a *Analysis, task check.Task) e
 		Chart:      w.source(a.Target, a.chartName()),
 		Release:    w.releaseOf(a.Target),
 		FromValues: w.options.FromValues,
+		Knowledge:  w.stored.knowledge,
 		Task:       task,
 		Filter:     w.filterOf(a.Target),
 	}

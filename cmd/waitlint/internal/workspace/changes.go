@@ -73,7 +73,7 @@ func (w *Workspace) touches(t Target, changed []string) bool {
 			valuesFiles = append(valuesFiles, file.Name)
 		}
 	}
-	return t.Touched(changed) || slices.ContainsFunc(valuesFiles, func(file string) bool {
+	return t.Touched(changed) || w.stored.knowledgeChanged(changed) || slices.ContainsFunc(valuesFiles, func(file string) bool {
 		return slices.Contains(changed, repo.Real(file))
 	})
 }

@@ -131,7 +131,7 @@ func (w *Workspace) checkOrder(ctx context.Context, c *cluster, verifyFixes bool
 	}
 	c.ordered = true
 	order := &check.Order{
-		Input: c.input, Cluster: c.Cluster, Charts: w.chartsOf(ctx, c), Plain: w.releaseOf(Target{}),
+		Input: c.input, Cluster: c.Cluster, Charts: w.chartsOf(ctx, c), Plain: &check.Request{Release: w.releaseOf(Target{}), Knowledge: w.stored.knowledge},
 		Unreadable: map[int]bool{}, VerifyFixes: verifyFixes,
 	}
 	// A chart that breaks a limit is left out, and fails in its own entry.

@@ -47,6 +47,9 @@ func (w *Workspace) releases(ctx context.Context, paths []string, changed change
 		}
 		changed = newChangeSet(input.Root, files)
 	}
+	if w.stored.knowledgeChanged(changed.files) {
+		changed = changeSet{}
+	}
 	clusters, notices, err := w.readClusters(ctx, input)
 	if err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/check"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/config"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/repo"
 )
@@ -20,6 +21,8 @@ type stored struct {
 
 	baseline    config.Baseline
 	baselineDir string
+
+	knowledge []check.KnowledgeFile
 }
 
 func (w *Workspace) readStored() error {
@@ -27,7 +30,7 @@ func (w *Workspace) readStored() error {
 	if err := w.readConfig(homes); err != nil {
 		return err
 	}
-	return cmp.Or(w.readChartTesting(homes), w.readBaseline())
+	return cmp.Or(w.readChartTesting(homes), w.readBaseline(), w.readKnowledge())
 }
 
 // homes lists the folders in which settings are looked for: from the working folder up to the

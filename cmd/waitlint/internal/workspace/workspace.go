@@ -31,6 +31,7 @@ type Options struct {
 
 	// These name files.
 	Config, ChartTesting, Baseline, WriteBaseline string
+	Knowledge                                     []string
 
 	Release            config.Release
 	Values, FromValues *analyzer.Values

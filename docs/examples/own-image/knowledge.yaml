@@ -1,0 +1,5 @@
+version: 1
+tools:
+  - images: acme/migrate
+    host: $DB_URL
+    provides: schema
