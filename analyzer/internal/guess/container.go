@@ -37,7 +37,7 @@ func (g *guesser) readSettings(c *Container) {
 		return
 	case on:
 		guess.By, guess.At = MigrationSetting, setting.At
-	case !c.Opaque || off || len(c.Needs) > 0 && !c.Main && !c.Serves:
+	case !c.Opaque || off || !c.Main && !c.Serves && (len(c.Needs) > 0 || c.onlyChecks()):
 		return
 	case !c.Serves && speaksOfMigration(words(path.Base(c.image()))):
 		guess.By = MigrationSetting
@@ -98,6 +98,11 @@ func (c *Container) migrationSwitch(to bool) (Setting, bool) {
 		}
 	}
 	return Setting{}, false
+}
+
+// onlyChecks reports whether each of its commands speaks of looking, and not of doing.
+func (c *Container) onlyChecks() bool {
+	return !slices.ContainsFunc(c.Commands, func(command []string) bool { return !hasWord(verbs(command), "wait* check ping status") })
 }
 
 func (c *Container) electsLeader() bool {

@@ -19,8 +19,8 @@ type Guess struct {
 	// The rest is set for a guess about a container as a whole.
 	Container *Container
 	When      Moment
-	// OfImage says that only this image's migrations meet the need.
-	OfImage bool
+	// Image, if set, is the only one whose work meets the need.
+	Image string
 	// Remote marks a provision that is only enough to keep a stall from being an error.
 	Remote bool
 	// Why completes the sentence about the need or the provision, as in "which DB_HOST names".

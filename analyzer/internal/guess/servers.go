@@ -42,6 +42,7 @@ type link struct {
 	server *Container
 	store  tools.Store
 	by     Heuristic
+	image  string
 }
 
 type linker struct {
@@ -56,7 +57,7 @@ func (l linker) link(job, server *Container, guess Guess) {
 			return
 		}
 	}
-	if key := (link{server, guess.Need.Store, guess.By}); !l.linked[key] {
+	if key := (link{server, guess.Need.Store, guess.By, guess.Image}); !l.linked[key] {
 		guess.Container, guess.When, guess.At, guess.Need.Kind = server, AtProbe, server.probeSite(), model.ForStore
 		l.linked[key] = true
 		l.add(guess)
@@ -95,7 +96,7 @@ func (l linker) linkSchema(s setup, c *Container, servers []*Container) {
 	if !overlap(l.storesOf(c, ""), l.storesOf(s.Container, s.Host)) && !c.Pod.sharesConfiguration(s.Pod) {
 		return
 	}
-	guess := Guess{By: StrictServer, OfImage: true, Need: &tools.Need{Store: tools.Store{Kind: tools.Schema}}}
+	guess := Guess{By: StrictServer, Image: c.image(), Need: &tools.Need{Store: tools.Store{Kind: tools.Schema}}}
 	switch setting, off := c.migrationSwitch(false); {
 	case off:
 		guess.Why = "as " + setting.Name + " keeps it from setting that up itself"
@@ -109,15 +110,14 @@ func (l linker) linkSchema(s setup, c *Container, servers []*Container) {
 	if guess.By == StrictServer || !c.probesOnlyLife() {
 		l.link(s.Container, c, guess)
 	}
-	stores := Stores(l, c)
 	for _, gateway := range servers {
-		if gateway.image() == c.image() || len(stores) == 0 || !hasWord(gateway.probeWords(), "ready* readiness") {
+		if gateway.image() == c.image() || !hasWord(gateway.probeWords(), "ready* readiness") {
 			continue
 		}
 		for _, upstream := range gateway.addresses(func(setting Setting, _ tools.Address) bool { return hasWord(words(setting.Name), "upstream* backend*") }) {
 			if slices.Contains(l.Behind(gateway, upstream.Host).Pods, c.Pod) {
 				l.link(s.Container, gateway, Guess{
-					By: Upstream, Why: "as " + upstream.Name + " names a server that does", Need: &tools.Need{Host: stores[0].Host, Store: guess.Need.Store},
+					By: Upstream, Image: c.image(), Why: "as " + upstream.Name + " names a server that does", Need: &tools.Need{Store: guess.Need.Store},
 				})
 			}
 		}
@@ -138,7 +138,10 @@ func (l linker) linkSiblings(job *Container, servers []*Container) {
 	for _, c := range servers {
 		if c.image() != job.image() && path.Dir(c.image()) == path.Dir(job.image()) && c.Pod.sharesConfiguration(job.Pod) &&
 			overlap(l.storesOf(c, ""), l.storesOf(job, "")) {
-			l.link(job, c, Guess{By: SiblingImage, Why: "as it shares its settings and database with a Job of its product", Need: &tools.Need{Store: tools.Store{Kind: tools.Schema}}})
+			l.link(job, c, Guess{
+				By: SiblingImage, Image: job.image(), Why: "as it shares its settings and database with a Job of its product",
+				Need: &tools.Need{Store: tools.Store{Kind: tools.Schema}},
+			})
 		}
 	}
 }

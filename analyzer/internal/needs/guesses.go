@@ -120,8 +120,8 @@ func (r *Release) guessedSteps(c *container, guessed guess.Guess) []Milestone {
 			need.What = adverb + c.describe(need.Store.Store) + why
 		}
 	}
-	if guessed.OfImage {
-		need.Store.Servers = nil
+	if guessed.Image != "" {
+		need.Store.Servers, need.Store.Image = nil, guessed.Image
 	}
 	return []Milestone{{Need: need}}
 }

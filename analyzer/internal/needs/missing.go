@@ -156,9 +156,13 @@ func (r *Release) meantAccount(need *Need) *model.Object {
 	return nil
 }
 
-// operatorMayMake knows that operators name what they make after their custom resource.
+// operatorMayMake knows that operators name what they make after their custom resource, or as that spells it out.
 func (r *Release) operatorMayMake(name string) bool {
-	return slices.ContainsFunc(r.operated, func(resource *model.Object) bool { return guess.Includes(name, resource.Name) })
+	return slices.ContainsFunc(r.operated, func(resource *model.Object) bool {
+		return guess.Includes(name, resource.Name) || slices.ContainsFunc(strings.Fields(fmt.Sprint(resource.API)), func(field string) bool {
+			return strings.HasSuffix(strings.TrimRight(field, "]}"), "Name:"+name)
+		})
+	})
 }
 
 // selectsNothing reports whether a Service's selector matches no pod, and no operator could make one.

@@ -25,7 +25,7 @@ func (cmd *command) unexplained(call *shell.Call) []Milestone {
 		}
 		return tools.Failure()
 	})
-	if !verdict.Undecided && (!verdict.Held || verdict.Evidence == model.Possible && !read.Waits) {
+	if !verdict.Undecided && (!verdict.Held || !read.Waits && (verdict.Evidence == model.Possible || !verdict.Repeats)) {
 		return nil
 	}
 	var guesses []guess.Guess

@@ -142,6 +142,9 @@ func (p *Problem) Finding() model.Finding {
 		Rule: p.Rule, Severity: p.Severity, Message: s.Message, Fingerprint: p.Fingerprint, Location: locate(s.At),
 		Scenarios: p.Scenarios(), Cycle: s.Cycle, ThirdParty: true, Symptom: p.symptom(), Workaround: p.workaround(),
 	}
+	if s.Stall != nil {
+		finding.Heuristics = s.Stall.Heuristics
+	}
 	for _, ref := range p.Objects() {
 		finding.Objects = append(finding.Objects, ref.String())
 	}

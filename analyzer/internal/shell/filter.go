@@ -65,6 +65,7 @@ func (r *run) filter(s state, name string, args []string) (states, bool) {
 	input := s.input().text
 	switch {
 	case name == "tail" && line.Has("-f", "-F"):
+		s.last = nil
 		return states{s.print(Unknown).in(parked)}, true
 	case name == "tee":
 		for _, file := range files {

@@ -105,6 +105,7 @@ func (r *run) outcomes(s state, call *Call) states {
 	if !r.surveys() {
 		r.reached[call] = true
 		if answer := r.oracle(call); len(answer) > 0 {
+			r.repeats = r.repeats || s.touched
 			if outcomes, s.touched = answer, true; call.clock > r.at.clock {
 				r.at = call
 			}

@@ -28,6 +28,8 @@ type Verdict struct {
 	Evidence model.Evidence
 	// Conditional says that the script is held only if it gets to the call, and it may not.
 	Conditional bool
+	// Repeats says that the script tries again, or waits, where another would give up at once.
+	Repeats bool
 	// Undecided says that the script could not be followed.
 	Undecided bool
 	// At is the last call that the world bears on.
@@ -90,7 +92,7 @@ func (s *Script) try(first *Call, oracle Oracle, usual bool) (Verdict, *run) {
 	for _, end := range r.start() {
 		switch succeeds := s.isSuccess(end, usual); {
 		case !succeeds:
-			stopped = stopped || end.touched
+			stopped, r.repeats = stopped || end.touched, r.repeats || end.touched && end.unending()
 		case !end.touched:
 			avoided = true
 		case end.doubtful:
@@ -99,7 +101,7 @@ func (s *Script) try(first *Call, oracle Oracle, usual bool) (Verdict, *run) {
 			passed = true
 		}
 	}
-	verdict := Verdict{Held: true, At: r.at, first: first, reached: r.reached}
+	verdict := Verdict{Held: true, Repeats: r.repeats, At: r.at, first: first, reached: r.reached}
 	switch {
 	case r.exhausted():
 		return Verdict{Undecided: true, At: first}, r

@@ -65,7 +65,9 @@ type run struct {
 	// resumes says that the survey's checkpoints hold up to the first call that the oracle answers.
 	resumes   bool
 	first, at *Call
-	reached   map[*Call]bool
+	// repeats says that the oracle has answered twice on one path.
+	repeats bool
+	reached map[*Call]bool
 }
 
 func (r *run) surveys() bool { return r.oracle == nil }

@@ -25,7 +25,7 @@ func (r *run) utility(f frame, s state, name string, args []string) (states, boo
 		return states{s.with(r.classicTest(s, args))}, true
 	case "sleep":
 		if isForEver(argv.At(args, 0)) {
-			s.flow = parked
+			s.flow, s.last = parked, nil
 		}
 	case "echo":
 		return r.echo(s, args), true
