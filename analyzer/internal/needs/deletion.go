@@ -21,6 +21,8 @@ type finalizer struct {
 	owners []*Need
 	// hinted says that only a role's right to the kind's finalizers speaks of one.
 	hinted bool
+	// stated says that the manifest has it. Any other is set by the controller.
+	stated bool
 	// images are those of the operator.
 	images []string
 }
@@ -42,7 +44,7 @@ func (r *Release) finalizerNeed(object *model.Object) *Need {
 	need.finalizer, need.Evidence = &finalizer{resource: r.resourceOf(crd.KindOf(object))}, model.Indicated
 	name := statedFinalizer(object)
 	if name != "" {
-		need.At = object.At("metadata", "finalizers")
+		need.At, need.finalizer.stated = object.At("metadata", "finalizers"), true
 	}
 	c, known := r.controllerOf(object)
 	switch {
@@ -65,6 +67,9 @@ func (r *Release) finalizerNeed(object *model.Object) *Need {
 	need.What = fmt.Sprintf("stays Terminating until its finalizer %q is cleared", name)
 	return need
 }
+
+// SetByController reports whether an object gets this finalizer only once its controller has seen it.
+func (n *Need) SetByController() bool { return n.finalizer != nil && !n.finalizer.stated }
 
 func namespaceID(name string) model.ID {
 	return model.ID{Ref: model.Ref{Kind: "Namespace", Name: name}}

@@ -63,8 +63,8 @@ func (c *Case) judge(history simulate.History, config simulate.Config, runs []*m
 
 func (c *Case) sight(history simulate.History, config simulate.Config, runs []*model.Run) []Sighting {
 	sightings := c.applyRules(config.Deployer, runs)
-	// A webhook can also fail a command that does not wait unless it is asked to.
-	races := history.Install.Needs.HasWebhooks() && config.Deployer.WaitFlag() != "" && !config.Floor.Certain()
+	// A webhook can also fail a command that does not wait unless it is asked to, or is told not to.
+	races := history.Install.Needs.HasWebhooks() && (config.Deployer.WaitFlag() != "" || c.config.NoWait) && !config.Floor.Certain()
 	if (len(sightings) > 0 || races) && config.Deployer.OptionalWait {
 		config.Flags.NoWait = true
 		unwaited := c.applyRules(config.Deployer, simulate.Simulate(history, config))

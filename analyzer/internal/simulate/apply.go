@@ -21,6 +21,8 @@ type instance struct {
 	// turn and clock say when the object was applied, and since when one of its name has existed.
 	turn, since int
 	removal     model.Removal
+	// until is the step at which it was deleted.
+	until int
 	// stopped says that a command has scaled the workload to zero.
 	stopped bool
 }

@@ -11,7 +11,7 @@ import (
 // delete takes an object out of use, with all that it contains. One that may have a finalizer is terminating from then on.
 func (w *world) delete(victim *instance, removal model.Removal) {
 	id := victim.Object.ID()
-	victim.removal, w.removed[id] = removal, victim
+	victim.removal, victim.until, w.removed[id] = removal, w.clock, victim
 	delete(w.live, id)
 	w.record(model.Event{Kind: model.Deleted, Placement: victim.Placement})
 	w.wake(id)

@@ -33,7 +33,7 @@ func (w *world) keeps(victim *instance) *hold {
 	case victim.plan.Claim():
 		h = w.mounted(need, func(*instance) bool { return true })
 	default:
-		h = w.orphaned(need)
+		h = w.orphaned(victim)
 	}
 	if h != nil {
 		h.path = slices.Insert(h.path, 0, victim)
@@ -41,8 +41,9 @@ func (w *world) keeps(victim *instance) *hold {
 	return h
 }
 
-// orphaned returns a hold if the release had a controller for a finalizer, and has none left.
-func (w *world) orphaned(need *needs.Need) *hold {
+// orphaned returns a hold if the release had a controller for an object's finalizer, and has none left.
+func (w *world) orphaned(victim *instance) *hold {
+	need := victim.plan.Finalizer
 	var gone *instance
 	for provider := range w.providers(need) {
 		if w.live[provider.Object.ID()] != nil {
@@ -52,7 +53,7 @@ func (w *world) orphaned(need *needs.Need) *hold {
 			gone = removed
 		}
 	}
-	if gone == nil || w.mayBeFreed(need) {
+	if gone == nil || need.SetByController() && gone.until < victim.since || w.mayBeFreed(need) {
 		return nil
 	}
 	return &hold{by: gone}
