@@ -3,6 +3,7 @@ package conformance
 import (
 	"encoding/json"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -43,7 +44,13 @@ func fixtureTrials(fixtures []fixture) []trial.Trial {
 			trials = append(trials, f.Under(trial.ArgoCD, trial.Wait))
 		}
 	}
-	return trials
+	return slices.DeleteFunc(trials, racesDefinitions)
+}
+
+// racesDefinitions is true of Helm 4 without --wait, which goes on before the kinds of crds/ are served.
+func racesDefinitions(tr trial.Trial) bool {
+	return tr.Deployer == trial.Helm4 && tr.Mode == trial.NoWait &&
+		slices.ContainsFunc(slices.Collect(maps.Keys(tr.Chart)), func(file string) bool { return strings.HasPrefix(file, "crds/") })
 }
 
 // modesFor leaves out --wait-for-jobs where every Job is plainly a hook, which the flag does not cover.

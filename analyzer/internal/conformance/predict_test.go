@@ -24,13 +24,20 @@ func predict(t *testing.T, tr trial.Trial) (prediction, error) {
 	predicted := prediction{}
 	for _, finding := range result.Findings {
 		for _, scenario := range finding.Scenarios {
-			if foretellsFailure(tr, finding, scenario) && (tr.Mode != trial.NoWait || !scenario.NeedsWait) {
+			if foretellsFailure(tr, finding, scenario) && happensIn(tr.Mode, scenario) {
 				action := trial.Action(scenario.Action)
 				predicted[action] = append(predicted[action], finding.Objects...)
 			}
 		}
 	}
 	return predicted, nil
+}
+
+func happensIn(mode trial.Mode, scenario model.Scenario) bool {
+	if mode == trial.NoWait {
+		return !scenario.NeedsWait
+	}
+	return !scenario.OnlyWithoutWait
 }
 
 // foretellsFailure reports whether a finding says that a scenario of a trial fails as it stands.
@@ -50,8 +57,6 @@ func foretellsFailure(tr trial.Trial, finding model.Finding, scenario model.Scen
 		return false
 	case "hook-conflict", "invalid-hook": // Helm skips or misreads a hook, and succeeds.
 		return false
-	case "webhook-deadlock": // waitlint also warns those who wait of what happens to those who do not.
-		return tr.Mode == trial.NoWait || !strings.Contains(finding.Message, "without --wait")
 	case "immutable-job": // It takes a new image, which an upgrade brings if the tag is the appVersion.
 		return strings.Contains(tr.Chart[inChart(finding.Location.File)], ".Chart.AppVersion")
 	}

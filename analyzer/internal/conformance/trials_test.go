@@ -12,7 +12,7 @@ const (
 	generatedReleases = 300
 
 	firstSeedWithActors = 1000
-	releasesWithActors  = 0
+	releasesWithActors  = 200
 )
 
 // allTrials lists every trial that must have a record.

@@ -100,7 +100,7 @@ func (l *Log) Blamed() (object string, known bool) {
 		`(?P<kind>\w+) "(?P<name>[^"]+)" in namespace "[^"]*" exists and cannot be imported`,
 		`no (?P<kind>\w+) with the name "(?P<name>[^"]+)" found`,
 		`original object (?P<kind>\w+) with the name "(?P<name>[^"]+)" not found`,
-		`(?P<resource>[a-z]+)[\w.]* "(?P<name>[^"]+)" (?:already exists|is forbidden: error looking up service account)`,
+		`(?P<resource>[a-z]+)[\w.-]* "(?P<name>[^"]+)" (?:already exists|is forbidden: error looking up service account)`,
 		`(?P<resource>jobs)\.batch "(?P<name>[^"]+)" not found`,
 	), message)
 	nameless := regexp.MustCompile(`resource name may not be empty|cannot unmarshal \w+ into Go struct field .*annotations`)

@@ -37,6 +37,9 @@ func TestBlamed(t *testing.T) {
 		`Job.batch "seed" is invalid: spec.template: Invalid value: {}: field is immutable`:             "Job/seed",
 		`ConfigMap "a" in namespace "ns" exists and cannot be imported into the current release`:        "ConfigMap/a",
 		"pre-upgrade hooks failed: 1 error occurred:\n\t* serviceaccounts \"a\" already exists":         "ServiceAccount/a",
+		`widgets.release-000a.forest.test "a" already exists`:                                           "Widget/a",
+		"failed calling webhook \"w\": (\"no pod\nserves MutatingWebhookConfiguration/w\")":             "MutatingWebhookConfiguration/w",
+		`resource mapping not found for name: "a" namespace: "" from "": no matches for kind "Widget"`:  "Widget/a",
 		`Get "https://127.0.0.1:1/version": dial tcp 127.0.0.1:1: connect: connection refused`:          "",
 		`Deployment.apps "web" is invalid: spec.selector: Required value, a fault of the chart's text.`: "",
 	} {

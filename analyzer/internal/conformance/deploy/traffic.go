@@ -14,15 +14,16 @@ import (
 const pollPause = time.Second
 
 // traffic tells from its requests what a Helm 3 does, and writes that to a Log. Terraform's
-// provider throws Helm's own log away. Helm watches a hook. In any other wait it reads the
-// objects in turn up to the first that is not ready, and pauses.
+// provider throws Helm's own log away. Helm watches a hook, and reads deleted objects until they
+// are gone. In any other wait it reads the objects in turn up to the first that is not ready, and pauses.
 type traffic struct {
 	log        io.Writer
 	objectPath *regexp.Regexp
 
 	mutex sync.Mutex
-	// named says that the log names the awaited object.
-	named   bool
+	// named says that the log says what Helm waits for.
+	named bool
+	// deleted holds the objects deleted since the last write of any other sort.
 	deleted map[string]bool
 	// read is the object last read since a write, and pausedAfter the one read before the last pause.
 	read, pausedAfter string
@@ -47,10 +48,19 @@ func (t *traffic) observe(request *http.Request, now time.Time) {
 	switch {
 	case request.Method != http.MethodGet:
 		t.named, t.read, t.pausedAfter = false, "", ""
-		t.deleted[kind+"/"+name] = request.Method == http.MethodDelete
+		if request.Method == http.MethodDelete {
+			t.deleted[kind+"/"+name] = true
+		} else {
+			clear(t.deleted)
+		}
 		fmt.Fprintln(t.log, "deployer works")
 	case query.Has("watch"):
 		fmt.Fprintf(t.log, "deployer waits for %s/%s\n", kind, strings.TrimPrefix(query.Get("fieldSelector"), "metadata.name="))
+	case t.deleted[kind+"/"+name]:
+		if !t.named {
+			t.named = true
+			fmt.Fprintln(t.log, "deployer waits for objects to be deleted")
+		}
 	case name != "":
 		if t.read != "" && now.Sub(t.readAt) >= pollPause {
 			t.pause()
@@ -65,9 +75,6 @@ func (t *traffic) pause() {
 	case t.read != t.pausedAfter:
 		t.named, t.pausedAfter = false, t.read
 		fmt.Fprintln(t.log, "deployer waits")
-	case !t.named && t.deleted[t.read]:
-		t.named = true
-		fmt.Fprintf(t.log, "deployer waits for %s to be deleted\n", t.read)
 	case !t.named:
 		t.named = true
 		fmt.Fprintf(t.log, "deployer waits for %s\n", t.read)

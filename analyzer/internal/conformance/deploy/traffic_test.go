@@ -20,7 +20,8 @@ func TestTraffic(t *testing.T) {
 		create + poll + poll + db:                  {Waiting: true, Awaited: "Deployment/web"},
 		create + poll + poll + db + "pause," + web: {Waiting: true},
 		create + poll + poll + db + create:         {},
-		remove + poll + poll + db:                  {Waiting: true, Awaited: "Deployment/web", Deleting: true},
+		remove + web:                               {Waiting: true, Deleting: true},
+		remove + create + web:                      {},
 
 		"GET /apis/batch/v1/namespaces/ns/jobs?fieldSelector=metadata.name%3Dseed&watch=true,": {Waiting: true, Awaited: "Job/seed"},
 	} {

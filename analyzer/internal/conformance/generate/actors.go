@@ -67,7 +67,7 @@ func (g *generator) addDefinition(deployer string) *customKind {
 		case roll < 65:
 			o.OnlyIf = `.Capabilities.APIVersions.Has "` + kind.Group + "/" + kind.Version + `"`
 		}
-		if o.IsHook() && !definition.InCRDs {
+		if o.IsHook() && !definition.InCRDs || definition.InCRDs && deployer == trial.Helm4 {
 			g.insistOnWait()
 		}
 	}

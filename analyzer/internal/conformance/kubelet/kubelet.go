@@ -20,7 +20,7 @@ import (
 
 // Kubelet plays the pods of one namespace. It acts only when it is called.
 type Kubelet struct {
-	// Revision is the release's current revision.
+	// Revision is the one for which the current action's objects were rendered.
 	Revision int
 	// Writes counts the changes that containers have made to objects of any kind.
 	Writes int

@@ -89,7 +89,10 @@ func (r *release) do(ctx context.Context, action trial.Action) (*trial.Failure, 
 
 // prepare writes the chart and the values for an action. Each upgrade raises the version and the appVersion.
 func (r *release) prepare(action trial.Action) (deploy.Request, error) {
-	if action == trial.Install || r.trial.Deployer != trial.ArgoCD { // Argo CD renders every chart as revision 1.
+	switch {
+	case action == trial.Install, action == trial.Rollback:
+		r.kubelet.Revision = 1
+	case action == trial.Upgrade && r.trial.Deployer != trial.ArgoCD: // Argo CD renders every chart as revision 1.
 		r.kubelet.Revision++
 	}
 	files := maps.Clone(r.trial.Chart)

@@ -46,7 +46,7 @@ type Behaviour struct {
 }
 
 // Need is one condition; set one field. In a name, {revision} stands for the revision
-// of the release that first ran the container with its present spec.
+// of the release for which the container was rendered.
 type Need struct {
 	// Job is a pattern. A Job of such a name must exist and be complete.
 	Job string `json:"job,omitempty"`
