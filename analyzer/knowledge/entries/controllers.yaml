@@ -321,6 +321,7 @@ controllers:
     source: https://github.com/Altinity/clickhouse-operator/tree/50e8d0490
     makes:
       - {kind: Service, name: "clickhouse-{name}", unless: spec.templates.serviceTemplates.*.generateName}
+      - {each: spec.templates.serviceTemplates, kind: Service, name: "{item.generateName}"}
       - {each: spec.configuration.clusters, kind: Service, name: "chi-{name}-{item.name}-0-0", unless: spec.templates.serviceTemplates.*.generateName}
       - {each: spec.configuration.clusters, kind: StatefulSet, name: "chi-{name}-{item.name}-0-0", unless: spec.templates.podTemplates.*.generateName}
     argoHealth: true
@@ -328,6 +329,8 @@ controllers:
     examples:
       - object: {spec: {configuration: {clusters: [{name: main}]}}}
         means: [makes Service/clickhouse-x, makes Service/chi-x-main-0-0, makes StatefulSet/chi-x-main-0-0, finalizer finalizer.clickhouseinstallation.altinity.com]
+      - object: {spec: {templates: {serviceTemplates: [{generateName: events}]}}}
+        means: [makes Service/events, finalizer finalizer.clickhouseinstallation.altinity.com]
 
   - group: redis.redis.opstreelabs.in
     kind: Redis
