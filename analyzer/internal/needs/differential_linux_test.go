@@ -131,7 +131,7 @@ func (tr trial) evidence(t *testing.T) (model.Evidence, bool) {
 
 func (tr trial) succeeds(t *testing.T, programs, scratch string) bool {
 	t.Helper()
-	dir, err := os.MkdirTemp(scratch, "")
+	dir, err := os.MkdirTemp(scratch, "") //nolint:usetesting // thousands of them would stay until the test ends
 	if err == nil {
 		defer os.RemoveAll(dir)
 		err = os.WriteFile(filepath.Join(dir, "count"), []byte("0\n"), 0o600)

@@ -236,6 +236,8 @@ func (u *use) names(thing knowledge.Thing) []string {
 // nameIn takes a thing's name out of a connection string, a path in an object store, or name:settings.
 func nameIn(kind, text string) string {
 	switch {
+	case strings.HasPrefix(text, "/") || strings.HasPrefix(text, "."): // a file
+		return ""
 	case kind == "bucket" && strings.Contains(text, "/"):
 		return argv.At(strings.Split(strings.Replace(text, "://", "/", 1), "/"), 1)
 	case len(ConnectionStrings([]string{text})) > 0:

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/waitlint/waitlint/analyzer"
@@ -14,6 +15,7 @@ import (
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/config"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/fetch"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/gitops"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/repo"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/worker"
 )
 
@@ -119,6 +121,9 @@ func analyze(ctx context.Context, request Request, progress worker.Progress) (*a
 		return nil, err
 	}
 	options.Progress = progress
+	if request.Chart.Manifests == nil {
+		options.Umbrella = sync.OnceValue(func() string { return new(repo.Catalog).Umbrella(repo.At(request.Chart.Path)) })
+	}
 	if request.From != nil {
 		if options.From, err = request.From.load(request.download(ctx)); err != nil {
 			return nil, fmt.Errorf("the chart of --from: %w", err)
