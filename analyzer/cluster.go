@@ -6,28 +6,31 @@ import (
 	"slices"
 
 	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
-	"github.com/waitlint/waitlint/analyzer/internal/redact"
 	"github.com/waitlint/waitlint/analyzer/model"
 	"github.com/waitlint/waitlint/rules"
 )
 
 // Install is the first render of a release, which can take part in any number of simulations, one at a time.
-type Install struct {
-	rendered *pipeline.Case
-	values   Values
-}
+type Install struct{ install *pipeline.Install }
 
 // RenderInstall renders a chart with the first of the options' sets of values, for the first of their deployers.
-func RenderInstall(ctx context.Context, chart *Chart, options Options) (*Install, error) {
-	config, err := options.config()
+// The chart is not kept, so open is called again whenever a finding needs one of its lines.
+func RenderInstall(ctx context.Context, open func() (*Chart, Options, error)) (*Install, error) {
+	install, err := pipeline.NewInstall(func() (*pipeline.Case, error) {
+		chart, options, err := open()
+		if err != nil {
+			return nil, err
+		}
+		config, err := options.config()
+		if err != nil {
+			return nil, err
+		}
+		return pipeline.Begin(ctx, chart.loaded, config, config.Values[0])
+	})
 	if err != nil {
 		return nil, err
 	}
-	rendered, err := pipeline.Begin(ctx, chart.loaded, config, config.Values[0])
-	if err != nil {
-		return nil, err
-	}
-	return &Install{rendered, orElse(options.Values, Values{})[0]}, nil
+	return &Install{install}, nil
 }
 
 // Member is one release of a cluster.
@@ -62,11 +65,18 @@ type Reorder struct {
 	Drop       bool
 }
 
-// AnalyzeCluster deploys releases together into an empty cluster. It renders nothing, and reports only
-// what lies between them; Analyze reports what lies within each.
-func AnalyzeCluster(members []Member) (*ClusterResult, error) {
-	releases, cases, unknown := make([]model.Release, len(members)), make([]*pipeline.Case, len(members)), make([]bool, len(members))
-	installs := map[*pipeline.Case]*Install{}
+// ClusterOptions adjusts AnalyzeCluster.
+type ClusterOptions struct {
+	// Brief leaves the steps and the fixes of findings out, and so renders nothing.
+	Brief bool
+	// Progress, if set, is told how many of the findings are worded.
+	Progress func(done, total int)
+}
+
+// AnalyzeCluster deploys releases together into an empty cluster. It reports only what lies
+// between them; Analyze reports what lies within each.
+func AnalyzeCluster(members []Member, options ClusterOptions) (*ClusterResult, error) {
+	releases, installs, unknown := make([]model.Release, len(members)), make([]*pipeline.Install, len(members)), make([]bool, len(members))
 	for i, member := range members {
 		outside := func(index int) bool { return index < 0 || index >= len(members) }
 		if slices.ContainsFunc(member.Parts, outside) || slices.ContainsFunc(slices.Concat(member.After, member.Awaits), func(order model.Order) bool {
@@ -75,29 +85,25 @@ func AnalyzeCluster(members []Member) (*ClusterResult, error) {
 			return nil, fmt.Errorf("member %d (%s) refers to an index that no member has", i, member.Ref)
 		}
 		if releases[i], unknown[i] = member.Release, member.Unknown; member.Install != nil {
-			cases[i], installs[member.Install.rendered] = member.Install.rendered, member.Install
+			installs[i] = member.Install.install
 		}
 	}
-	joint := pipeline.Join(releases, cases, unknown, rules.All())
+	joint := pipeline.Join(releases, installs, unknown, rules.All())
 	result := &ClusterResult{Supplied: make([][]string, len(members)), Graph: joint.Graph()}
 	for _, supply := range joint.Supplies {
 		result.Supplied[supply.From.Index] = append(result.Supplied[supply.From.Index], supply.Wait.Target.String())
 	}
 	for _, problem := range joint.Problems {
-		finding := clusterFinding(joint, problem)
-		secrets := redact.New()
-		for _, c := range joint.Involved(problem) {
-			(&pipeline.Analysis{Cases: []*pipeline.Case{c}}).AddSecrets(secrets)
-			installs[c].values.flags().AddSecrets(secrets)
+		result.Findings = append(result.Findings, clusterFinding(joint, problem, !options.Brief))
+		if options.Progress != nil {
+			options.Progress(len(result.Findings), len(joint.Problems))
 		}
-		finding.Finding = secrets.Finding(finding.Finding)
-		result.Findings = append(result.Findings, finding)
 	}
 	return result, nil
 }
 
-func clusterFinding(joint *pipeline.Joint, problem pipeline.JointProblem) ClusterFinding {
-	finding := ClusterFinding{Finding: joint.Finding(problem)}
+func clusterFinding(joint *pipeline.Joint, problem pipeline.JointProblem, lines bool) ClusterFinding {
+	finding := ClusterFinding{Finding: joint.Finding(problem, lines)}
 	for _, link := range append([]model.Link{{At: problem.At}}, problem.Links...) {
 		if member := joint.Member(link.At.Object); member != nil && !slices.Contains(finding.Members, member.Index) {
 			finding.Members = append(finding.Members, member.Index)

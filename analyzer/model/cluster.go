@@ -17,6 +17,16 @@ type Member struct {
 	Index int
 	// Object stands for the declaration, in a Site and as the Peer of a Remedy.
 	Object *Object
+	// HasNamesake says that another namespace has a release of the same kind and name.
+	HasNamesake bool
+}
+
+// String returns Kind/name, and the namespace where that alone would not tell which is meant.
+func (m *Member) String() string {
+	if m.HasNamesake {
+		return m.Ref.String() + " in " + m.Namespace
+	}
+	return m.Ref.String()
 }
 
 // The first keys of the paths that lead to a member's orders.

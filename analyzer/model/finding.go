@@ -122,6 +122,8 @@ type Fix struct {
 	Kind FixKind `json:"kind,omitempty"`
 	// Value is what a fix of the kind UseValue sets. Users can set it in their own values as well.
 	Value *Setting `json:"value,omitempty"`
+	// OfRelease says that it changes the files that declare a release, and not the chart.
+	OfRelease bool `json:"ofRelease,omitempty"`
 }
 
 // Setting is a value of a chart, and what it is to be.

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/waitlint/waitlint/analyzer/internal/deployer"
+	"github.com/waitlint/waitlint/analyzer/internal/needs"
+	"github.com/waitlint/waitlint/analyzer/internal/redact"
 	"github.com/waitlint/waitlint/analyzer/internal/simulate"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
@@ -17,10 +19,33 @@ type Joint struct {
 	*model.Cluster
 	Problems []JointProblem
 
-	cases []*Case
 	// members finds a release by the object that stands for it, and owners by any of its objects.
 	members map[*model.Object]*model.Member
-	owners  map[*model.Object]*Case
+	owners  map[*model.Object]*Install
+}
+
+// Install is what the simulation of a cluster needs of one release. A cluster's charts and renders would not
+// all fit in memory, so it keeps neither, and renders again for the few lines that findings show.
+type Install struct {
+	needs  *needs.Release
+	config simulate.Config
+	again  func() (*Case, error)
+}
+
+// NewInstall calls a function that gives a case from Begin, and the same one each time.
+func NewInstall(begin func() (*Case, error)) (*Install, error) {
+	c, err := begin()
+	if err != nil {
+		return nil, err
+	}
+	flags := deployer.Flags{NoWait: c.config.NoWait, WaitForJobs: c.config.WaitForJobs}
+	config := simulate.Config{Deployer: c.config.Deployers[0], Flags: flags, Existing: c.config.Existing}
+	c.install.needs.Detach()
+	return &Install{c.install.needs, config, begin}, nil
+}
+
+func objectsOf(release *needs.Release) []*model.Object {
+	return slices.Concat(release.Objects, release.CRDs)
 }
 
 // JointProblem is a fault between releases.
@@ -29,22 +54,21 @@ type JointProblem struct {
 	Rule string
 }
 
-// Join simulates releases together. Each has a case from Begin, or nil; unknown says which of those have objects all the same.
-func Join(releases []model.Release, cases []*Case, unknown []bool, rules []model.Rule) *Joint {
-	j := &Joint{cases: cases, members: map[*model.Object]*model.Member{}, owners: map[*model.Object]*Case{}}
+// Join simulates releases together. Each has an install, or nil; unknown says which of those have objects all the same.
+func Join(releases []model.Release, installs []*Install, unknown []bool, rules []model.Rule) *Joint {
+	j := &Joint{members: map[*model.Object]*model.Member{}, owners: map[*model.Object]*Install{}}
 	tenants := make([]*simulate.Tenant, len(releases))
 	for i, release := range releases {
 		member := &model.Member{Release: release, Index: i, Object: &model.Object{Ref: release.Ref}}
 		j.members[member.Object], tenants[i] = member, &simulate.Tenant{Member: member, Unknown: unknown[i]}
-		if c := cases[i]; c != nil {
-			flags := deployer.Flags{NoWait: c.config.NoWait, WaitForJobs: c.config.WaitForJobs}
-			tenants[i].Needs = c.install.needs
-			tenants[i].Config = simulate.Config{Deployer: c.config.Deployers[0], Flags: flags, Existing: c.config.Existing}
-			for _, object := range slices.Concat(c.install.Objects, c.install.needs.CRDs) {
-				j.owners[object] = c
+		if install := installs[i]; install != nil {
+			tenants[i].Needs, tenants[i].Config = install.needs, install.config
+			for _, object := range objectsOf(install.needs) {
+				j.owners[object] = install
 			}
 		}
 	}
+	markNamesakes(tenants)
 	j.Cluster = simulate.Together(tenants)
 	run := &model.Run{
 		Action: model.Install, Cluster: j.Cluster,
@@ -62,26 +86,36 @@ func Join(releases []model.Release, cases []*Case, unknown []bool, rules []model
 // Member returns the release that an object stands for, or nil.
 func (j *Joint) Member(object *model.Object) *model.Member { return j.members[object] }
 
-// Involved returns the cases whose objects a problem quotes.
-func (j *Joint) Involved(p JointProblem) []*Case {
-	var cases []*Case
-	for _, link := range p.Links {
-		if c := j.owners[link.At.Object]; c != nil {
-			cases = union(cases, []*Case{c})
+func markNamesakes(tenants []*simulate.Tenant) {
+	namespaces := map[string][]string{}
+	for _, t := range tenants {
+		if seen := namespaces[t.Ref.String()]; len(seen) < 2 {
+			namespaces[t.Ref.String()] = union(seen, []string{t.Namespace})
 		}
 	}
-	return cases
+	for _, t := range tenants {
+		t.HasNamesake = len(namespaces[t.Ref.String()]) > 1
+	}
 }
 
-func (j *Joint) locate(site model.Site) model.Location {
-	member := j.members[site.Object]
-	if member == nil {
-		return j.owners[site.Object].Sources(site.Object).Locate(site)
+// locate adds the cases that it has to render to those given.
+func (j *Joint) locate(site model.Site, cases map[*Install]*Case) model.Location {
+	if member := j.members[site.Object]; member != nil {
+		if order := member.OrderAt(site); order != nil {
+			return cmp.Or(order.At, member.At)
+		}
+		return member.At
 	}
-	if order := member.OrderAt(site); order != nil {
-		return cmp.Or(order.At, member.At)
+	install := j.owners[site.Object]
+	if _, tried := cases[install]; !tried {
+		cases[install], _ = install.again()
 	}
-	return member.At
+	c, at := cases[install], slices.Index(objectsOf(install.needs), site.Object)
+	if c == nil || at >= len(objectsOf(c.install.needs)) { // its files have changed meanwhile
+		return model.Location{}
+	}
+	site.Object = objectsOf(c.install.needs)[at]
+	return c.Sources(site.Object).Locate(site)
 }
 
 // Fingerprint hashes the rule and the releases at fault, in whichever order.
@@ -95,22 +129,33 @@ func (p JointProblem) Fingerprint() string {
 	return hex.EncodeToString(sum[:12])
 }
 
-// Finding words a problem, and finds its lines. Its fixes are advice only.
-func (j *Joint) Finding(p JointProblem) model.Finding {
+// Finding words a problem. With lines, it also finds those in the charts, and hides their credentials.
+func (j *Joint) Finding(p JointProblem, lines bool) model.Finding {
+	cases := map[*Install]*Case{}
 	finding := model.Finding{
-		Rule: p.Rule, Severity: p.Severity, Message: p.Message, Fingerprint: p.Fingerprint(), Location: j.locate(p.At),
+		Rule: p.Rule, Severity: p.Severity, Message: p.Message, Fingerprint: p.Fingerprint(), Location: j.locate(p.At, cases),
 		Cycle: p.Cycle, Symptom: p.Symptom.Cluster, Workaround: p.Symptom.Workaround,
 	}
 	for _, ref := range p.Objects {
 		finding.Objects = union(finding.Objects, []string{ref.String()})
 	}
+	if !lines {
+		return finding
+	}
 	for _, link := range p.Links {
-		finding.Steps = append(finding.Steps, model.Step{Message: link.Message, Location: j.locate(link.At)})
+		finding.Steps = append(finding.Steps, model.Step{Message: link.Message, Location: j.locate(link.At, cases)})
 	}
 	for _, remedy := range p.Remedies {
 		if remedy.Advice != "" {
 			finding.Fixes = append(finding.Fixes, model.Fix{Title: remedy.Advice, Kind: remedy.Kind})
 		}
 	}
-	return finding
+	secrets := redact.New()
+	for _, c := range cases {
+		if c != nil {
+			(&Analysis{Cases: []*Case{c}}).AddSecrets(secrets)
+			c.Values.AddSecrets(secrets)
+		}
+	}
+	return secrets.Finding(finding)
 }

@@ -117,7 +117,7 @@ func (d *orderDrawing) place() {
 		}
 		depth := d.depth(member.Index, begins)
 		phases = append(phases, make([]model.Phase, max(0, depth+1-len(phases)))...)
-		node := model.Node{ID: nodeID(member.Index), Object: member.String(), Stalled: d.stalled[member.Index], Involved: true}
+		node := model.Node{ID: nodeID(member.Index), Object: member.Ref.String(), Stalled: d.stalled[member.Index], Involved: true}
 		phases[depth].Nodes = append(phases[depth].Nodes, node)
 	}
 	for _, phase := range phases {

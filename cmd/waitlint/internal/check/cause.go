@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 	"time"
 
@@ -45,19 +46,24 @@ func (s *valueSearch) with(settings []gitops.Setting) analyzer.Options {
 }
 
 // try returns the findings under some settings, or false if the chart does not render with them.
-func (s *valueSearch) try(ctx context.Context, settings []gitops.Setting) ([]model.Finding, bool) {
+// Given scenarios, it simulates only the first.
+func (s *valueSearch) try(ctx context.Context, settings []gitops.Setting, only ...model.Scenario) ([]model.Finding, bool) {
 	s.trials++
-	result, err := analyzer.Analyze(ctx, s.chart, s.with(settings))
+	options := s.with(settings)
+	if len(only) > 0 {
+		options.Deployers, options.Actions = []string{only[0].Deployer}, []model.Action{only[0].Action}
+	}
+	result, err := analyzer.Analyze(ctx, s.chart, options)
 	if err != nil || result.Status == analyzer.Skipped {
 		return nil, false
 	}
 	return result.Findings, true
 }
 
-// spent keeps a third of the time for the verdict.
-func (s *valueSearch) spent(ctx context.Context) bool {
+// late keeps a third of the time for the verdict.
+func (s *valueSearch) late(ctx context.Context) bool {
 	deadline, _ := ctx.Deadline()
-	return s.trials >= maxValueTrials || time.Until(deadline) < s.Timeout/3
+	return time.Until(deadline) < s.Timeout/3
 }
 
 // has goes by the line too, since a value may change the names that a fingerprint is made of.
@@ -69,10 +75,10 @@ func has(findings []model.Finding, wanted model.Finding) bool {
 
 // causes returns the indexes, from low to before high, of the settings without which a finding is gone.
 func (s *valueSearch) causes(ctx context.Context, finding model.Finding, low, high int, found []int) []int {
-	if low == high || len(found) >= maxCauses || s.spent(ctx) {
+	if low == high || len(found) >= maxCauses || s.trials >= maxValueTrials || s.late(ctx) {
 		return found
 	}
-	findings, renders := s.try(ctx, slices.Concat(s.settings[:low], s.settings[high:]))
+	findings, renders := s.try(ctx, slices.Concat(s.settings[:low], s.settings[high:]), finding.Scenarios...)
 	switch middle := (low + high) / 2; {
 	case renders && has(findings, finding):
 	case high-low > 1:
@@ -90,6 +96,9 @@ func (s *valueSearch) explain(ctx context.Context, finding *model.Finding) bool 
 	fixed := false
 	if (s.Task.VerifyFixes || s.Task.Patch) && !s.Filter.Hides(original) {
 		for _, change := range s.candidates(causes, original) {
+			if s.late(ctx) {
+				break
+			}
 			if fix, ok := s.verify(ctx, original, change); ok {
 				finding.Fixes = slices.DeleteFunc(finding.Fixes, func(other model.Fix) bool { return other.Kind == model.UseValue })
 				finding.Fixes, fixed = slices.Insert(finding.Fixes, 0, fix), true
@@ -143,7 +152,12 @@ func (s *valueSearch) candidates(causes []int, finding model.Finding) []gitops.S
 			changes = append(changes, gitops.Setting{Path: cause.Path, Value: fmt.Sprint(cause.Value == "false")})
 		}
 	}
-	return append(changes, offered(finding)...)
+	for _, fix := range finding.Fixes {
+		if fix.Value != nil {
+			changes = append(changes, gitops.Setting{Path: fix.Value.Path, Value: fix.Value.JSON})
+		}
+	}
+	return changes
 }
 
 func (s *valueSearch) verify(ctx context.Context, finding model.Finding, change gitops.Setting) (model.Fix, bool) {
@@ -157,10 +171,13 @@ func (s *valueSearch) verify(ctx context.Context, finding model.Finding, change 
 	findings, renders := s.try(ctx, settings)
 	milder := finding
 	milder.Severity = model.Warning
-	if !renders || has(findings, finding) || has(findings, milder) || !s.keepsObjects(ctx, settings) {
+	value := &model.Setting{Path: change.Path, JSON: change.Value}
+	// The chart's own fix knows when its authors advise a value that drops an object.
+	advised := slices.ContainsFunc(finding.Fixes, func(own model.Fix) bool { return own.Verified && reflect.DeepEqual(own.Value, value) })
+	if !renders || has(findings, finding) || has(findings, milder) || !advised && !s.keepsObjects(ctx, settings) {
 		return model.Fix{}, false
 	}
-	fix := model.Fix{Kind: model.UseValue, Title: fmt.Sprintf("set %s to %s in the release's values", change.Key(), change.Value)}
+	fix := model.Fix{Kind: model.UseValue, Value: value, OfRelease: true, Title: fmt.Sprintf("set %s to %s in the release's values", change.Key(), change.Value)}
 	for _, other := range findings {
 		switch {
 		case other.Severity == model.Note || has(s.known, other):
@@ -199,5 +216,3 @@ func (s *valueSearch) keepsObjects(ctx context.Context, settings []gitops.Settin
 	}
 	return true
 }
-
-func offered(model.Finding) []gitops.Setting { return nil }

@@ -45,8 +45,9 @@ func (o *Order) run(ctx context.Context, progress worker.Progress) (*analyzer.Cl
 			installs[u.Key], _ = o.render(ctx, i)
 		}
 	}
-	progress(len(units), len(units))
-	result, err := analyzer.AnalyzeCluster(members(units, installs))
+	alive := func(int, int) { progress(len(units), len(units)) }
+	alive(0, 0)
+	result, err := analyzer.AnalyzeCluster(members(units, installs), analyzer.ClusterOptions{Progress: alive})
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +60,7 @@ func (o *Order) run(ctx context.Context, progress worker.Progress) (*analyzer.Cl
 			finding.Steps[j].Location = o.inUserFiles(step.Location)
 		}
 		if o.VerifyFixes && finding.Severity != model.Note {
-			trial.addFix(ctx, finding, func() { progress(len(units), len(units)) })
+			trial.addFix(ctx, finding, alive)
 		}
 	}
 	return result, nil
@@ -95,19 +96,21 @@ func (o *Order) render(ctx context.Context, i int) (*analyzer.Install, error) {
 		}
 		request.Chart = Source{Manifests: []Manifests{{Name: fmt.Sprint(plainName, i), Data: text.Bytes()}}}
 	}
-	options, err := request.options()
-	if err != nil {
-		return nil, err
-	}
-	options.Existing, options.NoWait, options.Install.NoWait = slices.Concat(options.Existing, o.Cluster.Existing), false, !u.Waits && u.Deployer == "kubectl"
-	chart, err := request.Chart.load(request.download(ctx))
-	if err == nil && hasChart {
-		chart, _, err = request.Declared.apply(chart, &options)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return analyzer.RenderInstall(ctx, chart, options)
+	return analyzer.RenderInstall(ctx, func() (*analyzer.Chart, analyzer.Options, error) {
+		options, err := request.options()
+		if err != nil {
+			return nil, options, err
+		}
+		options.Existing, options.NoWait, options.Install.NoWait = slices.Concat(options.Existing, o.Cluster.Existing), false, !u.Waits && u.Deployer == "kubectl"
+		chart, err := request.Chart.load(request.download(ctx))
+		if err == nil && hasChart {
+			chart, _, err = request.Declared.apply(chart, &options)
+		}
+		if err != nil {
+			return nil, options, err
+		}
+		return chart, options, nil
+	})
 }
 
 func (o *Order) inUserFiles(location model.Location) model.Location {

@@ -7,6 +7,7 @@ import (
 	"github.com/waitlint/waitlint/analyzer"
 	"github.com/waitlint/waitlint/analyzer/model"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/gitops"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/worker"
 )
 
 // maxOrderTrials bounds how often one cluster is read and simulated again, to verify fixes.
@@ -24,13 +25,13 @@ type orderTrial struct {
 	trials       int
 }
 
-func (t *orderTrial) addFix(ctx context.Context, finding *analyzer.ClusterFinding, alive func()) {
+func (t *orderTrial) addFix(ctx context.Context, finding *analyzer.ClusterFinding, alive worker.Progress) {
 	editor := gitops.NewEditor(t.Input.Repository)
 	for _, fix := range editor.Reorders(t.Cluster, finding.Reorders) {
 		if t.trials++; t.trials > maxOrderTrials {
 			return
 		}
-		alive()
+		alive(t.trials, maxOrderTrials)
 		if fix.Diff, fix.Verified = editor.Diff(fix.Edits); fix.Verified && t.mends(ctx, finding, fix.Edits) {
 			// The advice is for want of a patch.
 			finding.Fixes = []model.Fix{fix}
@@ -51,7 +52,7 @@ func (t *orderTrial) mends(ctx context.Context, finding *analyzer.ClusterFinding
 	if at < 0 || unknownNames(reading) > t.unknownNames || declared(reading.Clusters[at]) != declared(t.Cluster) {
 		return false
 	}
-	result, err := analyzer.AnalyzeCluster(members(reading.Clusters[at].Units, t.installsOf(ctx, reading.Clusters[at])))
+	result, err := analyzer.AnalyzeCluster(members(reading.Clusters[at].Units, t.installsOf(ctx, reading.Clusters[at])), analyzer.ClusterOptions{Brief: true})
 	return err == nil && !slices.ContainsFunc(result.Findings, func(after analyzer.ClusterFinding) bool {
 		isOld := slices.ContainsFunc(t.known, func(before analyzer.ClusterFinding) bool { return before.Fingerprint == after.Fingerprint })
 		return after.Severity != model.Note && (!isOld || after.Fingerprint == finding.Fingerprint)

@@ -68,7 +68,8 @@ func (r *Reader) read(ctx context.Context, entries ...*entry) *cluster {
 			c.readHelmfile(e.name, from, nil)
 		}
 	}
-	for ctx.Err() == nil && c.work() {
+	for more := true; more && ctx.Err() == nil; {
+		more = c.work()
 	}
 	for _, link := range c.links {
 		link()

@@ -68,9 +68,11 @@ func (v *helmfileValues) read(spec helmfileRelease, into *Values) error {
 		}
 	}
 	for _, entry := range spec.Secrets {
-		name := "a secrets entry"
-		_ = json.Unmarshal(entry, &name)
-		v.gaps = append(v.gaps, v.fill(name)+" is encrypted")
+		// The output of helmfile build has them decrypted, in place of their files.
+		var name string
+		if json.Unmarshal(entry, &name) == nil || v.addYAML(entry, fixedAt(v.written.place())) != nil {
+			v.gaps = append(v.gaps, cmp.Or(v.fill(name), "a secrets entry")+" is encrypted")
+		}
 	}
 	v.readFlags(spec)
 	if bytes.Contains(mustJSON(leaves(v.tree, nil)), []byte("ref+")) || slices.ContainsFunc(v.flags, func(s Setting) bool { return strings.HasPrefix(s.Value, "ref+") }) {

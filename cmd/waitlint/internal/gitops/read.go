@@ -210,13 +210,17 @@ func deployed(entries []*entry) (tops []*entry, idle []string) {
 	slices.SortStableFunc(entries, func(a, b *entry) int {
 		return cmp.Or(b.alone.appliers()-a.alone.appliers(), len(b.alone.Units)-len(a.alone.Units))
 	})
-	governed := slices.ContainsFunc(entries, func(e *entry) bool { return e.kind <= overlay && e.alone.appliers() > 0 })
+	// Where a tool applies folders, it is not told of the rest. Where it applies anything, the same goes for charts.
+	foldersChosen := slices.ContainsFunc(entries, func(e *entry) bool { return e.kind <= overlay && len(e.alone.built) > 0 })
+	chartsChosen := slices.ContainsFunc(entries, func(e *entry) bool { return e.kind <= overlay && e.alone.appliers() > 0 })
 	reachedBy, built := map[string]string{}, map[string]bool{}
 	for _, e := range entries {
 		by, reached := reachedBy[e.name]
 		switch {
 		case reached && by != e.name:
-		case e.kind != helmfile && (liesIn(built, e.name) || governed && !e.alone.broken() && (e.kind == declaringChart || e.alone.appliers() == 0)):
+		case e.kind != helmfile && liesIn(built, e.name),
+			e.kind == declaringChart && chartsChosen && !e.alone.broken(),
+			e.kind <= overlay && foldersChosen && e.alone.appliers() == 0 && !e.alone.broken():
 			idle = append(idle, e.name)
 		default:
 			tops = append(tops, e)

@@ -30,14 +30,14 @@ func (e Editor) Reorders(cluster Cluster, changes []analyzer.Reorder) []model.Fi
 }
 
 func both(a, b model.Fix) model.Fix {
-	return model.Fix{Kind: model.Reorder, Title: a.Title + ", and " + b.Title, Edits: slices.Concat(a.Edits, b.Edits), Costs: slices.Concat(a.Costs, b.Costs)}
+	return model.Fix{Kind: model.Reorder, OfRelease: true, Title: a.Title + ", and " + b.Title, Edits: slices.Concat(a.Edits, b.Edits), Costs: slices.Concat(a.Costs, b.Costs)}
 }
 
 func fixOf(edit model.Edit, ok bool, cost, format string, args ...any) []model.Fix {
 	if !ok {
 		return nil
 	}
-	return []model.Fix{{Kind: model.Reorder, Title: fmt.Sprintf(format, args...), Edits: []model.Edit{edit}, Costs: []string{cost}}}
+	return []model.Fix{{Kind: model.Reorder, OfRelease: true, Title: fmt.Sprintf(format, args...), Edits: []model.Edit{edit}, Costs: []string{cost}}}
 }
 
 func orderField(u *Unit) string {

@@ -1,7 +1,6 @@
 package gitops
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -67,13 +66,15 @@ func repositoryName(url string) string {
 }
 
 // isHere guesses whether a git URL is this repository, which no file says. Where one of git's remotes
-// is named, that decides. Otherwise a path that exists here does, or for the root the parent's URL.
+// is named, that decides. Otherwise the parent's URL is, and one with a path that exists here.
 func (r *Reader) isHere(url, parentURL, dir string) bool {
 	switch name := repositoryName(url); {
 	case r.survey.ownName != "" && url != "" && !strings.Contains(url, "${"):
 		return name == r.survey.ownName
+	case parentURL != "" && name == repositoryName(parentURL):
+		return true
 	case fromRoot(dir) == ".":
-		return repositoryName(cmp.Or(parentURL, url)) == name
+		return parentURL == "" || url == ""
 	}
 	return r.exists(fromRoot(dir))
 }

@@ -66,7 +66,7 @@ func releaseReport(d *workspace.Declared, spell Spelling) *report.Release {
 	release := &report.Release{ID: d.Key, Namespace: d.Namespace, Cluster: d.Cluster}
 	release.Location.File, release.Location.Line = spell(d.At.File), d.At.Line
 	if d.Kind != "" {
-		release.Object = d.Ref.String()
+		release.Object = d.String()
 	}
 	if helm := d.Helm; helm != nil {
 		release.Name, release.Namespace, release.Version = helm.Name, cmp.Or(helm.Namespace, "default"), helm.Chart.Version

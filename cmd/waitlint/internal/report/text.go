@@ -65,7 +65,7 @@ func (r Report) hint(notes bool) string {
 			flags = []string{"--new-since", finding.Scenarios[0].From}
 		}
 		if fix, ok := finding.VerifiedFix(); ok && chart.Release != nil {
-			if len(fix.Edits) > 0 && !strings.HasPrefix(fix.Edits[0].File, chart.Path+"/templates/") {
+			if fix.OfRelease {
 				return "`waitlint fix --releases` with the same paths prints the patch; " + rest
 			}
 		} else if ok && !slices.Contains(fixable, chart.Path) {

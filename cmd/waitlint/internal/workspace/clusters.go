@@ -3,7 +3,6 @@ package workspace
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"os"
 	"path"
@@ -112,7 +111,8 @@ func (c *cluster) chosenTargets() []Target {
 	return targets
 }
 
-// ownerOf returns the unit in whose entry a finding stands: the first Helm release that it names, if there is one.
+// ownerOf returns the unit in whose entry a finding stands: the first Helm release that it names or
+// holds back, if there is one.
 func (c *cluster) ownerOf(finding analyzer.ClusterFinding) int {
 	for _, i := range finding.Members {
 		if parts := c.Units[i].Parts; len(parts) > 0 {
@@ -121,7 +121,19 @@ func (c *cluster) ownerOf(finding analyzer.ClusterFinding) int {
 			return i
 		}
 	}
+	for i, u := range c.Units {
+		if u.Helm != nil && slices.ContainsFunc(finding.Members, func(member int) bool { return c.applies(member, i) }) {
+			return i
+		}
+	}
 	return finding.Members[0]
+}
+
+// applies reports whether one unit applies another, directly or through others.
+func (c *cluster) applies(parent, child int) bool {
+	return slices.ContainsFunc(c.Units[child].After, func(order model.Order) bool {
+		return order.Kind == model.AppliedBy && (order.On == parent || c.applies(parent, order.On))
+	})
 }
 
 // checkOrder simulates a cluster's releases together, once.
@@ -141,11 +153,11 @@ func (w *Workspace) checkOrder(ctx context.Context, c *cluster, verifyFixes bool
 		order.Unreadable[reached] = true
 	}
 	if err != nil {
-		for i, u := range c.Units {
-			if u.Listed() && c.targets[i].Err == nil {
-				c.targets[i].Err = fmt.Errorf("the order of the releases from %s could not be checked: it %s", c.Name, w.options.Limits.explain(err))
-			}
-		}
+		// The releases are still checked one by one.
+		failure := &gitops.Unit{Key: c.Name, Broken: "the order of its releases: " + w.options.Limits.explain(err)}
+		failure.At.File = c.Units[0].At.File
+		c.Units, c.chosen = append(c.Units, failure), append(c.chosen, true)
+		c.targets = append(c.targets, w.releaseTarget(c.input.Repository, c.Name, failure))
 		return
 	}
 	c.result = response.Cluster

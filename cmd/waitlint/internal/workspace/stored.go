@@ -149,7 +149,7 @@ func (s stored) baselineKey(t Target) string {
 	if t.Declared != nil {
 		return t.Declared.Key
 	}
-	return keyFrom(cmp.Or(t.Chart.Repo, s.baselineDir), t.Chart)
+	return keyFrom(cmp.Or(t.Repo, s.baselineDir), t.Chart)
 }
 
 func keyFrom(dir string, chart repo.Chart) string {
