@@ -48,6 +48,81 @@ linters:
           deny:
             - pkg: github.com/waitlint/waitlint/analyzer$
               desc: the front door imports the stages, never the reverse
+        shared:
+          files:
+            - "${base-path}/internal/**"
+            - "!$test"
+          list-mode: lax
+          allow:
+            - github.com/waitlint/waitlint/internal
+          deny:
+            - pkg: github.com/waitlint/waitlint
+              desc: the analyzer and the command both import these, so they import neither
+        knowledge:
+          files:
+            - "${base-path}/analyzer/knowledge/**"
+            - "!$test"
+          list-mode: lax
+          allow:
+            - github.com/waitlint/waitlint/internal
+          deny:
+            - pkg: github.com/waitlint/waitlint
+              desc: knowledge is data, which the stages read
+        shell:
+          files:
+            - "${base-path}/analyzer/internal/shell/**"
+            - "${base-path}/analyzer/internal/argv/**"
+            - "!$test"
+          list-mode: lax
+          allow:
+            - github.com/waitlint/waitlint/analyzer/model
+            - github.com/waitlint/waitlint/analyzer/internal/argv
+          deny:
+            - pkg: github.com/waitlint/waitlint
+              desc: the shell learns of tools only through its oracle
+        tools:
+          files:
+            - "${base-path}/analyzer/internal/tools/**"
+            - "!$test"
+          list-mode: lax
+          allow:
+            - github.com/waitlint/waitlint/analyzer/model
+            - github.com/waitlint/waitlint/analyzer/knowledge
+            - github.com/waitlint/waitlint/analyzer/internal/argv
+            - github.com/waitlint/waitlint/analyzer/internal/shell
+          deny:
+            - pkg: github.com/waitlint/waitlint
+              desc: tools reads one call, and knows nothing of guesses or of a release
+        guess:
+          files:
+            - "${base-path}/analyzer/internal/guess/**"
+            - "!$test"
+          list-mode: lax
+          allow:
+            - github.com/waitlint/waitlint/analyzer/model
+            - github.com/waitlint/waitlint/analyzer/internal/argv
+            - github.com/waitlint/waitlint/analyzer/internal/crd
+            - github.com/waitlint/waitlint/analyzer/internal/shell
+            - github.com/waitlint/waitlint/analyzer/internal/tools
+          deny:
+            - pkg: github.com/waitlint/waitlint
+              desc: needs asks the heuristics, never the reverse
+        needs:
+          files:
+            - "${base-path}/analyzer/internal/needs/**"
+            - "!$test"
+          list-mode: lax
+          allow:
+            - github.com/waitlint/waitlint/analyzer/model
+            - github.com/waitlint/waitlint/analyzer/knowledge
+            - github.com/waitlint/waitlint/analyzer/internal/crd
+            - github.com/waitlint/waitlint/analyzer/internal/guess
+            - github.com/waitlint/waitlint/analyzer/internal/shell
+            - github.com/waitlint/waitlint/analyzer/internal/tools
+            - github.com/waitlint/waitlint/internal
+          deny:
+            - pkg: github.com/waitlint/waitlint
+              desc: needs reads objects, and knows nothing of Helm or of any deployer
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
     nolintlint:
