@@ -23,9 +23,9 @@ import (
 const schemaURL = "mem:///schema.json"
 
 // validate returns the mistake that comes first in the file.
-func validate(document *yaml.Node, schemaText []byte) error {
+func validate(document *yaml.Node, format Format) error {
 	compiler := jsonschema.NewCompiler()
-	resource, err := jsonschema.UnmarshalJSON(bytes.NewReader(schemaText))
+	resource, err := format.resource()
 	if err == nil {
 		err = compiler.AddResource(schemaURL, resource)
 	}
@@ -60,6 +60,28 @@ func validate(document *yaml.Node, schemaText []byte) error {
 		return a.line - b.line
 	})
 	return fmt.Errorf("line %d: %s", first.line, first.text)
+}
+
+// resource decodes the schema, and puts the choices in.
+func (f Format) resource() (any, error) {
+	resource, err := jsonschema.UnmarshalJSON(bytes.NewReader(f.Schema))
+	if err != nil {
+		return nil, err
+	}
+	root, _ := resource.(map[string]any)
+	definitions, _ := root["$defs"].(map[string]any)
+	for name, choices := range f.Choices {
+		definition, ok := definitions[name].(map[string]any)
+		if !ok {
+			return nil, fmt.Errorf("the schema does not define %s", name)
+		}
+		enum := make([]any, len(choices))
+		for i, choice := range choices {
+			enum[i] = choice
+		}
+		definition["enum"] = enum
+	}
+	return resource, nil
 }
 
 // withoutBlanks drops the keys that have no value, as the decoder takes them for absent.

@@ -24,6 +24,8 @@ type Format struct {
 	Version int
 	// Schema is a JSON Schema. The description of a pattern or a choice is shown where it is not met.
 	Schema []byte
+	// Choices replaces the enum of each definition in the schema's $defs that it names, where the code has the list.
+	Choices map[string][]string
 }
 
 // Decode checks a file against the format, and stores it in the struct that into points to.
@@ -39,7 +41,7 @@ func Decode[T any](format Format, data []byte, into *T) error {
 	if err := checkVersion(document, format.Version); err != nil {
 		return err
 	}
-	if err := validate(document, format.Schema); err != nil {
+	if err := validate(document, format); err != nil {
 		return err
 	}
 	return firstProblem(document.Decode(into))

@@ -6,12 +6,11 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
+	"github.com/aymanbagabas/go-udiff"
 	"github.com/santhosh-tekuri/jsonschema/v6"
-
-	"github.com/waitlint/waitlint/analyzer"
-	"github.com/waitlint/waitlint/analyzer/model"
 )
 
 const manual = "../../../../docs/"
@@ -42,17 +41,29 @@ func sameKeys(t *testing.T, schema *jsonschema.Schema, target reflect.Type) {
 	}
 }
 
+// UPDATE_GOLDEN=1 writes the code's lists into the schema.
 func TestSchemaHasTheSameChoices(t *testing.T) {
-	keys := compileSchema(t).Properties
-	for schema, want := range map[*jsonschema.Schema][]string{
-		keys["deployers"].Ref.Items2020:      analyzer.Deployers(),
-		keys["actions"].Ref.Items2020:        Names(model.Actions()),
-		keys["failOn"].Ref:                   Names(Thresholds()),
-		keys["severities"].PropertyNames.Ref: RuleNames(),
-	} {
-		lacks := func(name string) bool { return schema.Validate(name) != nil }
-		if len(schema.Enum.Values) != len(want) || slices.ContainsFunc(want, lacks) {
-			t.Errorf("%s has %v, want %v", schema.Location, schema.Enum.Values, want)
+	const file = manual + "waitlint.schema.json"
+	written, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	updated := string(written)
+	for name, want := range choices() {
+		enum := regexp.MustCompile(`("title": "` + name + `",\s*"enum": \[)[^\]]*`)
+		if !enum.MatchString(updated) {
+			t.Fatalf("the schema has no enum with the title %s", name)
+		}
+		const indent = "\n      "
+		updated = enum.ReplaceAllString(updated, "${1}"+indent+`  "`+strings.Join(want, `",`+indent+`  "`)+`"`+indent)
+	}
+	switch {
+	case updated == string(written):
+	case os.Getenv("UPDATE_GOLDEN") == "":
+		t.Errorf("run the test with UPDATE_GOLDEN=1 to update the schema:\n%s", udiff.Unified(file, "the code's lists", string(written), updated))
+	default:
+		if err := os.WriteFile(file, []byte(updated), 0o644); err != nil {
+			t.Fatal(err)
 		}
 	}
 }

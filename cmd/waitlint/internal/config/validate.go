@@ -15,7 +15,8 @@ import (
 // Parse reads and checks a .waitlint.yaml.
 func Parse(data []byte) (*Config, error) {
 	var config Config
-	if err := yamlfile.Decode(yamlfile.Format{Version: version, Schema: docs.ConfigSchema()}, data, &config); err != nil {
+	format := yamlfile.Format{Version: version, Schema: docs.ConfigSchema(), Choices: choices()}
+	if err := yamlfile.Decode(format, data, &config); err != nil {
 		return nil, err
 	}
 	// The rest is what a schema cannot say.
@@ -24,6 +25,14 @@ func Parse(data []byte) (*Config, error) {
 		validateEach("charts", config.Charts, Chart.validate),
 		validateEach("ignore", config.Ignore, Ignore.validate),
 	)
+}
+
+// choices holds the lists that the code owns, so that a new rule or deployer is valid at once.
+// The schema's file has a copy for editors, which a test writes.
+func choices() map[string][]string {
+	return map[string][]string{
+		"rule": RuleNames(), "deployer": analyzer.Deployers(), "action": Names(model.Actions()), "threshold": Names(Thresholds()),
+	}
 }
 
 // Validate checks the names that a command line gives.
