@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/tools/txtar"
+	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/waitlint/waitlint/analyzer/model"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/report"

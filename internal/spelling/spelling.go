@@ -11,9 +11,15 @@ import (
 // Nearest returns the choice that name could be a slip for.
 func Nearest[T ~string](name T, choices []T) (T, bool) {
 	const longest = 64
-	typed := strings.ToLower(string(name[:min(len(name), longest)]))
+	name = name[:min(len(name), longest)]
+	return Within(len(name)/2, name, choices)
+}
+
+// Within returns the nearest choice that is at most so many edits from name. Letter case does not count.
+func Within[T ~string](edits int, name T, choices []T) (T, bool) {
+	typed := strings.ToLower(string(name))
 	var nearest T
-	least := len(typed)/2 + 1
+	least := edits + 1
 	for _, choice := range choices {
 		if distance := levenshtein.ComputeDistance(typed, strings.ToLower(string(choice))); distance < least {
 			nearest, least = choice, distance

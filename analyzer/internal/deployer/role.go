@@ -6,9 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/spelling"
 )
 
 const (
@@ -56,15 +55,9 @@ func (r *roleReader) list(key string) ([]string, bool) {
 }
 
 func (r *roleReader) misread(mistake model.Mistake, key, value string, valid []string) {
-	misread := model.Misread{Mistake: mistake, At: r.object.AtAnnotation(key), Value: value}
-	const closeEnough = 4
-	best := closeEnough
-	for _, word := range valid {
-		if distance := levenshtein.ComputeDistance(value, word); distance < best {
-			misread.Nearest, best = word, distance
-		}
-	}
-	r.misreads = append(r.misreads, misread)
+	const mostEdits = 3
+	nearest, _ := spelling.Within(mostEdits, value, valid)
+	r.misreads = append(r.misreads, model.Misread{Mistake: mistake, At: r.object.AtAnnotation(key), Value: value, Nearest: nearest})
 }
 
 func helmEvents() []string {

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/Masterminds/semver/v3"
 	yaml "go.yaml.in/yaml/v3"
 	"helm.sh/helm/v3/pkg/chart"
 
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/archivename"
 )
 
 const fileScheme = "file://"
@@ -36,23 +36,12 @@ func (u *unit) entryLocation(index int) model.Location {
 // entryOfArchive returns the place of the entry that an archive in charts/ is named after, if there is one.
 func (u *unit) entryOfArchive(archive string) model.Location {
 	index := slices.IndexFunc(u.helm.Metadata.Dependencies, func(entry *chart.Dependency) bool {
-		return archive == entry.Name+".tgz" || archiveVersion(archive, entry.Name) != nil
+		return archive == entry.Name+".tgz" || archivename.Version(archive, entry.Name) != nil
 	})
 	if index < 0 {
 		return model.Location{}
 	}
 	return u.entryLocation(index)
-}
-
-// archiveVersion returns the version in an archive's file name, or nil if it is not an archive of that chart.
-func archiveVersion(archive, chartName string) *semver.Version {
-	rest, isNamed := strings.CutPrefix(archive, chartName+"-")
-	rest, isArchive := strings.CutSuffix(rest, ".tgz")
-	version, err := semver.NewVersion(rest)
-	if !isNamed || !isArchive || err != nil {
-		return nil
-	}
-	return version
 }
 
 // fetches reports whether a dependency entry takes the chart in files from a remote repository.

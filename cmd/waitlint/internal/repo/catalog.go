@@ -6,9 +6,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/Masterminds/semver/v3"
+
+	"github.com/waitlint/waitlint/internal/archivename"
 )
 
 // Catalog finds charts by name, searching each repository at most once. The zero value is ready.
@@ -127,20 +128,9 @@ func subcharts(dir string) []string {
 	return dirs
 }
 
-// archiveVersion returns the version in a file's name, if helm package would name the dependency so.
-func (d dependency) archiveVersion(file string) *semver.Version {
-	rest, named := strings.CutPrefix(file, d.Name+"-")
-	rest, packaged := strings.CutSuffix(rest, ".tgz")
-	if !named || !packaged {
-		return nil
-	}
-	version, _ := semver.NewVersion(rest)
-	return version
-}
-
 // accepts reports whether an archive is of a version that the dependency allows.
 func (d dependency) accepts(file string) bool {
-	version := d.archiveVersion(file)
+	version := archivename.Version(file, d.Name)
 	allowed, err := semver.NewConstraint(d.Version)
 	return version != nil && err == nil && allowed.Check(version)
 }

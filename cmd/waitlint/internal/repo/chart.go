@@ -9,6 +9,8 @@ import (
 
 	// Unlike later versions, this one takes duplicate keys, as Helm does.
 	"go.yaml.in/yaml/v2"
+
+	"github.com/waitlint/waitlint/internal/archivename"
 )
 
 // Chart is the place of a chart folder or archive.
@@ -140,6 +142,6 @@ func (d dependency) folder(dir string) (string, bool) {
 func (d dependency) vendored(dir string) bool {
 	entries, _ := os.ReadDir(filepath.Join(dir, "charts"))
 	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
-		return entry.Name() == d.Name || d.archiveVersion(entry.Name()) != nil
+		return entry.Name() == d.Name || archivename.Version(entry.Name(), d.Name) != nil
 	})
 }
