@@ -69,6 +69,43 @@ func TestThePictureIsReal(t *testing.T) {
 	}
 }
 
+func TestEveryLinkLeadsSomewhereAndEveryPageIsLinked(t *testing.T) {
+	code := regexp.MustCompile("(?ms)^```.*?^```$")
+	link := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`)
+	heading, punctuation := regexp.MustCompile(`(?m)^#+ (.*)$`), regexp.MustCompile(`[^\w -]`)
+	pages := manualPages(t)
+	prose, anchors := map[string]string{}, map[string][]string{}
+	for _, page := range pages {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		prose[page] = code.ReplaceAllString(string(text), "")
+		for _, match := range heading.FindAllStringSubmatch(prose[page], -1) {
+			anchors[page] = append(anchors[page], strings.ReplaceAll(strings.ToLower(punctuation.ReplaceAllString(match[1], "")), " ", "-"))
+		}
+	}
+	reached := []string{pages[0]}
+	for i := 0; i < len(reached); i++ {
+		for _, match := range link.FindAllStringSubmatch(prose[reached[i]], -1) {
+			target, anchor := reached[i], match[2]
+			if match[1] != "" {
+				target = filepath.Join(filepath.Dir(target), match[1])
+			}
+			if _, err := os.Stat(target); err != nil || anchor != "" && !slices.Contains(anchors[target], anchor) {
+				t.Errorf("%s has the dead link %s", reached[i], match[0][1:])
+			} else if !slices.Contains(reached, target) {
+				reached = append(reached, target)
+			}
+		}
+	}
+	for _, page := range pages {
+		if !slices.Contains(reached, page) {
+			t.Errorf("no links lead from the README to %s", page)
+		}
+	}
+}
+
 func manualPages(t *testing.T) []string {
 	pages := []string{filepath.Join(projectRoot, "README.md")}
 	err := filepath.WalkDir(filepath.Join(projectRoot, "docs"), func(path string, _ fs.DirEntry, err error) error {

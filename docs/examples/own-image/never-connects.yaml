@@ -1,0 +1,4 @@
+version: 1
+tools:
+  - images: acme/migrate
+    local: true
