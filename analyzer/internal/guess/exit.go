@@ -47,10 +47,10 @@ func (g *guesser) readExit(pod *Pod) {
 	}
 }
 
-// MayStopSidecars reports whether a word of the pod's commands or variables speaks of stopping something.
+// MayStopSidecars reports whether a word of the pod's commands, their input or its variables speaks of stopping something.
 func MayStopSidecars(pod *Pod) bool {
 	return slices.ContainsFunc(pod.Containers, func(c *Container) bool {
-		said := slices.Concat(c.Commands...)
+		said := append(slices.Concat(c.Commands...), c.Inputs...)
 		for _, variable := range c.Variables {
 			said = append(said, variable.Name)
 		}

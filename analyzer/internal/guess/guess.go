@@ -65,7 +65,9 @@ type Container struct {
 	Opaque    bool
 	Variables []Setting
 	Commands  [][]string
-	Files     []File
+	// Inputs is what the script feeds to its commands.
+	Inputs []string
+	Files  []File
 	// Needs and Provisions are what its commands were seen to do.
 	Needs      []tools.Need
 	Provisions []tools.Provision

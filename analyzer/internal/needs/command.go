@@ -87,7 +87,7 @@ func (r *Release) readCommand(c *container) {
 	for _, call := range c.calls {
 		read := cmd.read(call)
 		c.opaque, c.stopsSidecars = c.opaque || !read.known, c.stopsSidecars || read.StopsSidecars
-		c.seen.Commands = append(c.seen.Commands, call.Argv)
+		c.seen.Commands, c.seen.Inputs = append(c.seen.Commands, call.Argv), append(c.seen.Inputs, call.Stdin)
 	}
 	c.seen.Opaque, c.endless, c.stopsSidecars = c.opaque, cmd.script.Endless, c.stopsSidecars || cmd.script.Kills
 	c.endlessEvidence = certainUnless(cmd.script.Guessed)

@@ -25,9 +25,10 @@ var (
 
 // stub stands for every tool, in the world that $WORLD names. It prints what the real ones do.
 // A script that has called it too often is taken to hang, and is killed: first as timeout would
-// do it, and then whole. So no verdict rests on the clock.
+// do it, and then whole. So no verdict rests on the clock. A call appends a line, which
+// calls in the background can do at once.
 const stub = `#!/bin/sh
-read -r n <"$COUNT"; echo $((n + 1)) >"$COUNT"
+echo >>"$COUNT"; n=-1; while read -r _; do n=$((n + 1)); done <"$COUNT"
 [ "$n" -ge 22 ] && kill -9 "-$TOP" 0
 [ "$n" -eq 14 ] && kill -9 0
 case "$WORLD ${0##*/} $*" in
@@ -132,10 +133,10 @@ func (tr trial) evidence(t *testing.T) (model.Evidence, bool) {
 func (tr trial) succeeds(t *testing.T, programs, scratch string) bool {
 	t.Helper()
 	dir, err := os.MkdirTemp(scratch, "") //nolint:usetesting // thousands of them would stay until the test ends
-	if err == nil {
-		defer os.RemoveAll(dir)
-		err = os.WriteFile(filepath.Join(dir, "count"), []byte("0\n"), 0o600)
+	if err != nil {
+		t.Fatal(err)
 	}
+	defer os.RemoveAll(dir)
 	shell := filepath.Join(programs, "sh")
 	if tr.shell == "bash" {
 		shell = "bash"
@@ -146,10 +147,7 @@ func (tr trial) succeeds(t *testing.T, programs, scratch string) bool {
 		"PATH=" + programs + ":/usr/bin:/bin", "COUNT=" + filepath.Join(dir, "count"), "HOST=db", "MODE=on",
 		fmt.Sprint("WORK=", tr.work), "WORLD=" + tr.world,
 	}
-	if err == nil {
-		err = cmd.Start()
-	}
-	if err != nil {
+	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
 	defer syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) //nolint:errcheck // as a rule, no job of the script is left

@@ -18,7 +18,7 @@ type source struct {
 
 // parse returns nil for text that is no shell script.
 func (s *Script) parse(file, text string) *source {
-	key := file + "\x00" + text
+	key := [2]string{file, text}
 	parsed, done := s.parsed[key]
 	if !done && len(text) <= maxText {
 		if tree, err := syntax.NewParser().Parse(strings.NewReader(strings.TrimPrefix(text, "\ufeff")), file); err == nil {

@@ -111,7 +111,7 @@ type Script struct {
 
 	argv      []string
 	container Container
-	parsed    map[string]*source
+	parsed    map[[2]string]*source
 	functions []function
 	calls     map[string][]*Call
 	survey    *run
@@ -122,7 +122,7 @@ type Script struct {
 
 // Read finds what a command line runs.
 func Read(argv []string, container Container) *Script {
-	script := &Script{argv: argv, container: container, parsed: map[string]*source{}, calls: map[string][]*Call{}}
+	script := &Script{argv: argv, container: container, parsed: map[[2]string]*source{}, calls: map[string][]*Call{}}
 	script.survey = &run{script: script, checkpoints: map[passage][]checkpoint{}, leavable: map[node]bool{}}
 	script.successes = slices.DeleteFunc(script.survey.start(), func(end state) bool { return !end.succeeds() && end.flow != parked })
 	if script.survey.exhausted() {

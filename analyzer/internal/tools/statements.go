@@ -60,7 +60,7 @@ func (u *use) readStatements(args []string) {
 			unmet = slices.DeleteFunc(unmet, func(outcome shell.Outcome) bool { return outcome.Rare })
 		}
 		u.need(Need{Kind: model.ForStore, Host: u.server.Host, Store: store, Unmet: unmet})
-	} else if store, ok := q.read(); ok {
+	} else if store, ok := q.read(); ok && !strings.Contains(text, store.Name+"(") { // a function is no table
 		u.need(Need{Kind: model.ForStore, Host: u.server.Host, Store: store, Unmet: outcomes(u.Fails.Missing, u.server, store.Name)})
 	}
 }
@@ -112,7 +112,7 @@ func (q query) after(keywords string) string { return argv.At(q.from(keywords), 
 func (q query) read() (Store, bool) {
 	relation := strings.ToLower(q.from("select").after("from"))
 	schema, _, _ := strings.Cut(relation, ".")
-	builtIn := oneOf(schema, "system system_schema information_schema performance_schema pg_catalog mysql sys dual now generate_series unnest")
+	builtIn := oneOf(schema, "system system_schema information_schema performance_schema pg_catalog mysql sys dual")
 	if table := unqualified(q.from("select").after("from")); isIdentifier(table) && !builtIn && !strings.HasPrefix(relation, "pg_") {
 		return Store{Kind: "table", Name: table}, true
 	}

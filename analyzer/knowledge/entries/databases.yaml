@@ -44,6 +44,7 @@ tools:
       - fails: {missing: {exit: [0, 3], stdout: "*"}}
     examples:
       - {run: psql -h db -d shop -tc 'select 1 from orders', means: [answer db, needs database shop, needs table orders]}
+      - {run: psql -h db -c 'select * from add_node(1)', means: answer db}
       - {run: echo 'select 1 from orders' | psql -h db, means: answer db}
       - {run: echo 'select 1 from orders' | psql -h db -v ON_ERROR_STOP=1, means: [answer db, needs table orders]}
 
