@@ -2,6 +2,7 @@ package analyzer
 
 import (
 	"io"
+	"maps"
 
 	"github.com/waitlint/waitlint/analyzer/internal/load"
 )
@@ -45,6 +46,17 @@ func JoinManifests(first *Chart, more ...*Chart) (*Chart, error) {
 		parts = append(parts, part.loaded)
 	}
 	return wrap(load.Join(parts))
+}
+
+// Edited returns a copy of the chart in which files, named as in model.Location, have other contents.
+// A file that is no part of the chart is passed over.
+func (c *Chart) Edited(files map[string][]byte) (*Chart, error) {
+	own := maps.Clone(files)
+	maps.DeleteFunc(own, func(name string, _ []byte) bool {
+		_, has := c.loaded.File(name)
+		return !has
+	})
+	return wrap(c.loaded.With(own))
 }
 
 func wrap(loaded *load.Chart, err error) (*Chart, error) {

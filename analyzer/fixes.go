@@ -21,31 +21,44 @@ func (r *Result) addFixes(ctx context.Context, chart *Chart, options *Options, c
 	if len(targets) == 0 || chart.loaded.IsRendered() {
 		return nil
 	}
-	fixer := fix.New(ctx, chart.loaded, config, analysis)
-	untried := fixer.Suggest(ctx, targets)
-	if options.Patch {
-		r.addPatch(ctx, fixer, targets)
-	}
 	// A patch is all or nothing, so that the clock never decides what is in it. Findings stand without their fixes.
-	switch late := errors.Is(ctx.Err(), context.DeadlineExceeded); {
-	case late && !options.Patch:
-		r.Notices = append(r.Notices, "the time ran out before the fixes were verified, so the findings have advice only")
+	if !options.Patch && !options.FixesUntil.IsZero() {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, options.FixesUntil)
+		defer cancel()
+	}
+	fixer := fix.New(ctx, chart.loaded, config, analysis)
+	untried, err := fixer.Suggest(ctx, targets)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded) && !options.Patch:
+		r.Notices = append(r.Notices, "the time ran out before the fixes were verified, so the findings have advice only; a longer timeout brings the fixes")
 		return nil
+	case err != nil:
+		return err
 	case untried > 0:
 		r.Notices = append(r.Notices, fmt.Sprintf(
-			"%d of the findings have advice only, as one run tries fixes for at most %d findings and within a budget of trials; fix the others and run again", untried, fix.MaxFindings))
+			"%d of the findings have advice only, since one run tries fixes for at most %d findings, within a budget of trials; fix the others and run again", untried, fix.MaxFindings))
 	}
+	if !options.Patch {
+		return nil
+	}
+	r.addPatch(ctx, fixer, targets, options.Choice)
 	return ctx.Err()
 }
 
-func (r *Result) addPatch(ctx context.Context, fixer *fix.Fixer, targets []fix.Target) {
-	patch, mended, complete := fixer.Patch(ctx, targets)
-	r.Patch = patch
+func (r *Result) addPatch(ctx context.Context, fixer *fix.Fixer, targets []fix.Target, choice int) {
+	var mended []fix.Target
+	complete := true
+	if choice > 0 {
+		r.Patch, mended = fixer.Choose(ctx, targets, choice)
+	} else {
+		r.Patch, mended, complete = fixer.Patch(ctx, targets)
+	}
 	for _, target := range mended {
 		r.Patched = append(r.Patched, target.Finding.Fingerprint)
 	}
 	if !complete {
-		r.Notices = append(r.Notices, "the patch may not hold every fix, as the budget of trials is spent; apply it and run again")
+		r.Notices = append(r.Notices, "the patch may not hold every fix, since the budget of trials is spent; apply it and run again")
 	}
 }
 

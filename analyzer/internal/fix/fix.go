@@ -67,7 +67,8 @@ func setsNothing(values pipeline.Values) bool { return len(values.Given()) == 0 
 
 // Suggest gives each finding its verified fixes and rejected remedies. It returns how many findings
 // it left with their advice alone, because of MaxFindings or because the chart's share of work was spent.
-func (x *Fixer) Suggest(ctx context.Context, targets []Target) (untried int) {
+// If the context ends, it changes no finding.
+func (x *Fixer) Suggest(ctx context.Context, targets []Target) (untried int, err error) {
 	var problems []*pipeline.Problem
 	for _, target := range targets[:min(len(targets), MaxFindings)] {
 		if problem := x.original.find(target.Problem); problem != nil {
@@ -76,7 +77,7 @@ func (x *Fixer) Suggest(ctx context.Context, targets []Target) (untried int) {
 	}
 	x.searches = x.solve(ctx, x.original, problems)
 	if ctx.Err() != nil {
-		return len(targets)
+		return 0, ctx.Err()
 	}
 	for _, target := range targets {
 		s := x.searches[x.original.find(target.Problem)]
@@ -93,7 +94,7 @@ func (x *Fixer) Suggest(ctx context.Context, targets []Target) (untried int) {
 			target.Finding.Fixes = append(target.Finding.Fixes, x.fix(o))
 		}
 	}
-	return untried
+	return untried, nil
 }
 
 // fix describes an outcome, with the edits that lead there from the chart on disk.

@@ -44,6 +44,22 @@ func (x *Fixer) Patch(ctx context.Context, targets []Target) (patch *model.Fix, 
 	return patch, mended, complete
 }
 
+// Choose returns, as one patch, the fix with this number, from 1, of each target that has one. It follows nothing up.
+func (x *Fixer) Choose(ctx context.Context, targets []Target, number int) (patch *model.Fix, mended []Target) {
+	x.budget.renew()
+	var chosen []*outcome
+	for _, t := range targets {
+		if s := x.searches[x.original.find(t.Problem)]; s != nil && len(s.verified) >= number {
+			chosen = appendNew(chosen, s.verified[number-1])
+		}
+	}
+	joined := x.join(ctx, x.original, chosen)
+	if joined == nil {
+		return nil, nil
+	}
+	return new(x.fix(joined)), filter(targets, func(t Target) bool { return joined.trial.next.find(t.Problem) == nil })
+}
+
 func bestOf(s *state, searches map[*pipeline.Problem]*search) []*outcome {
 	var best []*outcome
 	for _, problem := range s.Problems {

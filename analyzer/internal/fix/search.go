@@ -116,7 +116,8 @@ func (s *search) record(o *outcome) {
 	if o.passed() {
 		s.verified = append(s.verified, o)
 	} else {
-		s.failed = append(s.failed, o)
+		// Only the reasons are of use now, and a trial holds a whole analysis.
+		o.trial, s.failed = nil, append(s.failed, o)
 	}
 }
 

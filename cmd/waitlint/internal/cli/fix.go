@@ -25,7 +25,7 @@ func fixCommand() *cli.Command {
 		Name:      "fix",
 		Usage:     "print the best verified fixes as a patch, or apply them",
 		ArgsUsage: "[PATH...]",
-		Flags: slices.Concat(analysisFlags(), selectionFlags(), []cli.Flag{
+		Flags: slices.Concat(analysisFlags(), selectionFlags(), choiceFlags(), []cli.Flag{
 			toggle(aboutOutput, "write", "change the chart's files, and print no patch"),
 			text(aboutFindings, "new-since", "also fix what only the upgrade from `REF` shows"),
 			toggle(aboutOutput, "notes", "fix notes too"),
@@ -35,28 +35,47 @@ func fixCommand() *cli.Command {
 }
 
 func fix(ctx context.Context, flags *cli.Context, w *workspace.Workspace) error {
+	task, err := fixTask(flags)
+	if err != nil {
+		return err
+	}
 	targets, err := w.Targets(ctx)
 	if err != nil {
 		return err
 	}
 	started := time.Now()
-	analyses, err := w.Analyze(ctx, targets, check.Task{Patch: true, FixNotes: flags.Bool("notes")})
+	analyses, err := w.Analyze(ctx, targets, task)
 	if err != nil {
 		return err
 	}
-	var changes patch.Patch
-	for _, a := range analyses {
-		if a.Result.Patch == nil {
-			continue
-		}
-		if err := changes.Add(a.Result.Patch.Edits, a.Boundary(), started); err != nil {
-			a.Err = err
-		}
-	}
-	if err := deliver(flags, &changes); err != nil {
+	if err := checkChoice(analyses, task); err != nil {
 		return err
 	}
-	return sayFixes(flags, analyses, &changes)
+	changes, fixed := collect(analyses, started)
+	if err := w.CheckSharers(ctx, fixed, changes.Contents()); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(fixed, func(a *workspace.Analysis) bool { return a.Err != nil }) {
+		changes, _ = collect(analyses, started)
+	}
+	if err := deliver(flags, changes); err != nil {
+		return err
+	}
+	return sayFixes(flags, task, analyses, changes)
+}
+
+// collect joins the patches of the charts, and returns those that it holds. One that does not fit gets an error.
+func collect(analyses []*workspace.Analysis, started time.Time) (changes *patch.Patch, fixed []*workspace.Analysis) {
+	changes = &patch.Patch{}
+	for _, a := range analyses {
+		if a.Result.Patch == nil || a.Err != nil {
+			continue
+		}
+		if a.Err = changes.Add(a.Result.Patch.Edits, a.Chart, started); a.Err == nil {
+			fixed = append(fixed, a)
+		}
+	}
+	return changes, fixed
 }
 
 func deliver(flags *cli.Context, changes *patch.Patch) error {
@@ -83,7 +102,7 @@ func patchFolder(changes *patch.Patch) string {
 	return cwd
 }
 
-func sayFixes(flags *cli.Context, analyses []*workspace.Analysis, changes *patch.Patch) error {
+func sayFixes(flags *cli.Context, task check.Task, analyses []*workspace.Analysis, changes *patch.Patch) error {
 	failed := false
 	for _, a := range analyses {
 		if a.Err != nil {
@@ -91,10 +110,12 @@ func sayFixes(flags *cli.Context, analyses []*workspace.Analysis, changes *patch
 			failed = true
 			continue
 		}
-		sayChartFixes(a)
+		sayChartFixes(a, task)
 	}
 	files := config.Count(len(changes.Files()), "file")
 	switch folder := patchFolder(changes); {
+	case len(changes.Files()) == 0 && failed:
+		say("Nothing was changed.")
 	case len(changes.Files()) == 0:
 		say("No verified fix to apply.")
 	case flags.Bool("write"):
@@ -110,7 +131,7 @@ func sayFixes(flags *cli.Context, analyses []*workspace.Analysis, changes *patch
 	return nil
 }
 
-func sayChartFixes(a *workspace.Analysis) {
+func sayChartFixes(a *workspace.Analysis, task check.Task) {
 	if a.Excluded != "" || a.Result.Status != analyzer.Checked {
 		say("%s: not fully checked: %s", a.Name(), a.Excluded+outcome.Brief(a.Result.Reason))
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer/model"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/repo"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/repo"
 )
 
 // enter makes a folder of files the working one, and returns its real path.
@@ -64,7 +65,7 @@ func TestWritingAndGitApplyAgree(t *testing.T) {
 		t.Run(title, func(t *testing.T) {
 			dir := enter(t, map[string]string{name: test.before})
 			var patch Patch
-			must(t, patch.Add(test.edits, dir, time.Now()))
+			must(t, patch.Add(test.edits, repo.At(dir), time.Now()))
 			must(t, patch.Write())
 			wantContent(t, name, test.after)
 
@@ -86,7 +87,7 @@ func TestModesAndLinksStay(t *testing.T) {
 	dir := enter(t, map[string]string{"real": "a\n"})
 	must(t, cmp.Or(os.Chmod("real", 0o751), os.Symlink("real", "link")))
 	var patch Patch
-	must(t, patch.Add([]model.Edit{replace("link", 1, "b\n")}, dir, time.Now()))
+	must(t, patch.Add([]model.Edit{replace("link", 1, "b\n")}, repo.At(dir), time.Now()))
 	must(t, patch.Write())
 	wantContent(t, "real", "b\n")
 	info, err := os.Stat("real")
@@ -99,7 +100,7 @@ func TestModesAndLinksStay(t *testing.T) {
 func TestNothingIsWrittenIfOneFileChanged(t *testing.T) {
 	dir := enter(t, map[string]string{"a": "a\n", "b": "b\n"})
 	var patch Patch
-	must(t, patch.Add([]model.Edit{replace("a", 1, "A\n"), replace("b", 1, "B\n")}, dir, time.Now()))
+	must(t, patch.Add([]model.Edit{replace("a", 1, "A\n"), replace("b", 1, "B\n")}, repo.At(dir), time.Now()))
 	must(t, os.WriteFile("b", []byte("the user's\n"), 0o600))
 	wantError(t, patch.Write(), "changed while")
 	wantContent(t, "a", "a\n")
@@ -112,8 +113,8 @@ func TestNothingIsWrittenIfOneFileChanged(t *testing.T) {
 func TestUnsafeEditsAreRefused(t *testing.T) {
 	dir := enter(t, map[string]string{"a": "a\n", "wide": "\xff\xfea\x00\n\x00"})
 	var patch Patch
-	add := func(edits ...model.Edit) error { return patch.Add(edits, dir, time.Now()) }
-	wantError(t, patch.Add([]model.Edit{replace("a", 1, "A\n")}, dir, time.Now().Add(-time.Hour)), "changed while")
+	add := func(edits ...model.Edit) error { return patch.Add(edits, repo.At(dir), time.Now()) }
+	wantError(t, patch.Add([]model.Edit{replace("a", 1, "A\n")}, repo.At(dir), time.Now().Add(-time.Hour)), "changed while")
 	wantError(t, add(replace("../a", 1, "A\n")), "outside")
 	wantError(t, add(replace("a", 2, "A\n")), "does not fit")
 	wantError(t, add(replace("a", 1, "A\n"), replace("a", 1, "B\n")), "does not fit")

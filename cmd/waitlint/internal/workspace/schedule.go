@@ -67,6 +67,8 @@ func (w *Workspace) run(ctx context.Context, a *Analysis, meter Meter) {
 	}
 	response, err := w.pool.Do(ctx, a.Request, limits.Timeout, func(done, total int) { meter.Explored(a.Name(), done, total) })
 	switch {
+	case errors.Is(err, worker.ErrTimeout) && a.Request.Task.Patch:
+		a.Err = fmt.Errorf("checking the chart and its fixes took longer than the limit of %s; raise --timeout, or fix one finding with --finding", limits.Timeout)
 	case err != nil:
 		a.Err = errors.New(limits.explain(err))
 	case response.Error != "":

@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/check"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/workspace"
+)
+
+func choiceFlags() []cli.Flag {
+	return []cli.Flag{
+		text(aboutFindings, "finding", "fix only the finding with this fingerprint, rule, Kind/name or `FILE:LINE`"),
+		&cli.IntFlag{Category: aboutFindings, Name: "choice", Value: 1, Usage: "take fix number `N` of that finding, as a report counts them"},
+	}
+}
+
+func fixTask(flags *cli.Context) (check.Task, error) {
+	task := check.Task{Patch: true, FixNotes: flags.Bool("notes"), Finding: check.Selector(flags.String("finding"))}
+	if flags.IsSet("finding") && task.Finding == "" {
+		return task, errors.New("--finding needs a fingerprint, a rule, a Kind/name or a FILE:LINE")
+	}
+	if flags.Int("choice") < 1 {
+		return task, errors.New("--choice must be 1 or more")
+	}
+	if task.Finding != "" || flags.IsSet("choice") {
+		task.Choice, task.FixNotes = flags.Int("choice"), task.FixNotes || task.Finding != ""
+	}
+	return task, nil
+}
+
+// wanted returns the findings of an analysis that a task is to fix.
+func wanted(a *workspace.Analysis, task check.Task) []model.Finding {
+	var findings []model.Finding
+	for _, finding := range a.Shown() {
+		if task.Finding.Selects(finding) && (task.FixNotes || finding.Severity != model.Note) {
+			findings = append(findings, finding)
+		}
+	}
+	return findings
+}
+
+// checkChoice makes sure that a choice names one finding, and a fix that it has.
+func checkChoice(analyses []*workspace.Analysis, task check.Task) error {
+	var shown, chosen []model.Finding
+	for _, a := range analyses {
+		if a.Err != nil || task.Choice == 0 {
+			return nil // the chart's own error is the one to tell
+		}
+		shown, chosen = append(shown, a.Shown()...), append(chosen, wanted(a, task)...)
+	}
+	switch {
+	case len(chosen) == 0 && task.Finding != "":
+		return fmt.Errorf("--finding %q matches no finding%s", task.Finding, listFindings("; these are there:", shown))
+	case len(chosen) > 1 && task.Choice > 1:
+		return fmt.Errorf("--choice is for one finding%s", listFindings(", so name one of these with --finding:", chosen))
+	case len(chosen) == 1 && task.Choice > max(verifiedFixes(chosen[0]), 1):
+		return fmt.Errorf("--choice %d is more than the number of verified fixes for that finding, %d", task.Choice, verifiedFixes(chosen[0]))
+	}
+	return nil
+}
+
+func verifiedFixes(finding model.Finding) int {
+	if len(finding.Fixes) == 0 || !finding.Fixes[0].Verified {
+		return 0
+	}
+	return len(finding.Fixes)
+}
+
+func listFindings(lead string, findings []model.Finding) string {
+	const most = 10
+	if len(findings) == 0 {
+		return ""
+	}
+	lines := []string{lead}
+	for _, finding := range findings[:min(len(findings), most)] {
+		lines = append(lines, fmt.Sprintf("  %s  %s:%d  %s", finding.Fingerprint, finding.Location.File, finding.Location.Line, finding.Rule))
+	}
+	if len(findings) > most {
+		lines = append(lines, fmt.Sprintf("  and %d more", len(findings)-most))
+	}
+	return strings.Join(lines, "\n")
+}
