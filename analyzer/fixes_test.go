@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/txtar"
 
@@ -127,6 +128,8 @@ func optionsIn(comment string) analyzer.Options {
 		switch word {
 		case "--deployer":
 			options.Deployers = strings.Split(words[i+1], ",")
+		case "--only":
+			options.Values = []analyzer.Values{{Name: "own", Set: words[i+1 : i+2]}}
 		case "--set":
 			options.Values = []analyzer.Values{{}, {Name: "other", Set: words[i+1 : i+2]}}
 		}
@@ -140,9 +143,9 @@ func describeFixes(result *analyzer.Result) string {
 		fmt.Fprintf(&out, "%s[%s] %s\n", finding.Severity, finding.Rule, finding.Objects[0])
 		for _, fix := range finding.Fixes {
 			if fix.Verified {
-				fmt.Fprintf(&out, "  verified: %s\n", fix.Title)
-			} else if strings.Contains(fix.Title, "upstream") {
-				fmt.Fprintln(&out, "  belongs upstream")
+				fmt.Fprintf(&out, "  verified %s: %s\n", fix.Kind, fix.Title)
+			} else {
+				fmt.Fprintf(&out, "  advice: %s\n", fix.Title)
 			}
 		}
 		for _, rejection := range finding.Rejected {
@@ -190,6 +193,46 @@ func TestFixesHoldInActionsThatWereNotAskedAbout(t *testing.T) {
 	options.Actions = []model.Action{model.Restart}
 	if one := analyzeFolder(t, dir, options); one.Patch == nil || one.Patch.Diff != every.Patch.Diff {
 		t.Errorf("got %+v, want %+v", one.Patch, every.Patch)
+	}
+}
+
+func TestFindingsOutlastTheTimeForFixes(t *testing.T) {
+	t.Parallel()
+	dir, past := filepath.Join(fixtureRoot, "hook-order", "failing"), time.Unix(1, 0)
+	late := analyzeFolder(t, dir, analyzer.Options{VerifyFixes: true, FixesUntil: past})
+	if len(late.Findings) != 1 || late.Findings[0].Fixes[0].Verified || !strings.Contains(strings.Join(late.Notices, ""), "time ran out") {
+		t.Errorf("got %+v", late)
+	}
+	if late, timely := analyzeFolder(t, dir, analyzer.Options{Patch: true, FixesUntil: past}), analyzeFolder(t, dir, analyzer.Options{Patch: true}); !reflect.DeepEqual(late, timely) {
+		t.Errorf("the clock changed the patch: %+v", late.Patch)
+	}
+}
+
+// So many findings get their fixes within the budget only if these are tried together. Each has to be the one that it gets alone.
+func TestIndependentFixesAreThoseOfEachAlone(t *testing.T) {
+	t.Parallel()
+	const count = 60
+	dir := t.TempDir()
+	writeChartFile(t, filepath.Join(dir, "Chart.yaml"), "apiVersion: v2\nname: shop\nversion: 1.0.0\n")
+	source := filepath.Join(fixtureRoot, "hook-after-wait", "failing", "templates")
+	for _, name := range []string{"migrate", "postgresql", "web"} {
+		text, err := os.ReadFile(filepath.Join(source, name+".yaml"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i := range count {
+			own := strings.NewReplacer("Name }}-", fmt.Sprintf("Name }}-n%dx-", i), "/shop:", fmt.Sprintf("/shop%d:", i)).Replace(string(text))
+			writeChartFile(t, filepath.Join(dir, "templates", fmt.Sprintf("%s%d.yaml", name, i)), own)
+		}
+	}
+	result := analyzeFolder(t, dir, analyzer.Options{Patch: true})
+	if len(result.Findings) != count || len(result.Patched) != count || len(result.Notices) > 0 {
+		t.Fatalf("%d findings, %d patched, notices %q", len(result.Findings), len(result.Patched), result.Notices)
+	}
+	last := result.Findings[count-1]
+	alone := analyzeFolder(t, dir, analyzer.Options{VerifyFixes: true, Skip: func(f model.Finding) bool { return f.Fingerprint != last.Fingerprint }})
+	if !reflect.DeepEqual(last, alone.Findings[count-1]) {
+		t.Errorf("together: %+v\nalone: %+v", last, alone.Findings[count-1])
 	}
 }
 
@@ -245,6 +288,11 @@ func applyEdits(t *testing.T, edits []model.Edit) map[string]string {
 		lines := slices.Collect(strings.Lines(string(data)))
 		changed[edit.File] = strings.Join(slices.Replace(lines, edit.Line-1, edit.Line-1+edit.Count, edit.Text), "")
 		writeChartFile(t, edit.File, changed[edit.File])
+		if edit.Delete {
+			if err := os.Remove(edit.File); err != nil {
+				t.Fatal(err)
+			}
+		}
 	}
 	return changed
 }

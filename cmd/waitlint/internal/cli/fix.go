@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -137,9 +136,10 @@ func sayChartFixes(a *workspace.Analysis, task check.Task) {
 	}
 	var left []model.Finding
 	for _, finding := range a.Shown() {
-		if remedy, ok := patchedBy(a.Result.Patch, finding); ok {
-			say("%s:%d: fixed %s: %s", finding.Location.File, finding.Location.Line, finding.Rule, remedy.Title)
-		} else if finding.Severity != model.Note {
+		if slices.Contains(a.Result.Patched, finding.Fingerprint) {
+			taken := finding.Fixes[min(max(task.Choice, 1), len(finding.Fixes))-1]
+			say("%s:%d: fixed %s: %s", finding.Location.File, finding.Location.Line, finding.Rule, taken.Title)
+		} else if task.Finding.Selects(finding) && (task.FixNotes || finding.Severity != model.Note) {
 			left = append(left, finding)
 		}
 	}
@@ -161,19 +161,4 @@ func sayUnfixed(finding model.Finding) {
 	if len(finding.Fixes) > 0 {
 		say("  advice: %s", finding.Fixes[0].Title)
 	}
-}
-
-// patchedBy returns the finding's fix that the patch includes.
-func patchedBy(whole *model.Fix, finding model.Finding) (model.Fix, bool) {
-	if whole == nil {
-		return model.Fix{}, false
-	}
-	for _, remedy := range finding.Fixes {
-		leftOut := slices.ContainsFunc(remedy.Edits, func(edit model.Edit) bool { return !slices.Contains(whole.Edits, edit) })
-		// Edits that touch each other are merged, and then only the title tells.
-		if remedy.Verified && len(remedy.Edits) > 0 && (!leftOut || strings.Contains(whole.Title, remedy.Title)) {
-			return remedy, true
-		}
-	}
-	return model.Fix{}, false
 }
