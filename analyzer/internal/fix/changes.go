@@ -46,10 +46,16 @@ func newMerger(chart *load.Chart) *merger {
 func (m *merger) add(changed files) bool {
 	merged := map[string][]udiff.Edit{}
 	for path, content := range changed {
-		file, exists := m.chart.File(path)
-		edits, ok := udiff.Merge(m.edits[path], udiff.Lines(string(file.Data), string(content)))
-		if !ok || !exists && len(m.edits[path]) > 0 {
-			return false
+		file, _ := m.chart.File(path)
+		edits := slices.Clone(m.edits[path])
+		for _, next := range udiff.Lines(string(file.Data), string(content)) {
+			if slices.Contains(edits, next) {
+				continue
+			}
+			if slices.ContainsFunc(m.edits[path], func(e udiff.Edit) bool { return e.Start <= next.End && next.Start <= e.End }) {
+				return false
+			}
+			edits = append(edits, next)
 		}
 		merged[path] = edits
 	}

@@ -24,6 +24,10 @@ func (d *Draft) Guard(command model.Site, job string) {
 		return
 	}
 	words := at.words(job)
+	for len(words) == 0 && strings.HasSuffix(at.text(), `\`) && at.next().exists() {
+		at = at.next()
+		words = at.words(job)
+	}
 	if len(words) == 0 {
 		d.Refuse("%s does not spell the wait for %s out", at, job)
 		return

@@ -12,7 +12,6 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer/model"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/repo"
-	"github.com/waitlint/waitlint/cmd/waitlint/internal/repo"
 )
 
 // enter makes a folder of files the working one, and returns its real path.
