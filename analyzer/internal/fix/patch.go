@@ -10,7 +10,7 @@ import (
 
 // Patch joins the best fixes that Suggest has found and verifies them together. It then looks for more in the
 // result, until nothing more can be fixed or the chart's share of work is spent. The patch is nil if nothing
-// can be fixed. A finding that had no fix on its own, and that the patch mends, gets the whole patch as its fix.
+// can be fixed. A finding that it mends in another way than by its own best fix gets the whole patch as its first.
 func (x *Fixer) Patch(ctx context.Context, targets []Target) (patch *model.Fix, mended []Target, complete bool) {
 	x.budget.renew()
 	whole := &outcome{search: &search{fault: &fault{view: &view{state: x.original}}}}
@@ -37,8 +37,10 @@ func (x *Fixer) Patch(ctx context.Context, targets []Target) (patch *model.Fix, 
 	patch = new(x.fix(whole))
 	mended = filter(targets, func(t Target) bool { return current.find(t.Problem) == nil })
 	for _, t := range mended {
-		if len(t.Finding.Fixes) == 0 || !t.Finding.Fixes[0].Verified {
-			t.Finding.Fixes = []model.Fix{*patch}
+		own := x.searches[x.original.find(t.Problem)]
+		if own == nil || len(own.verified) == 0 || !slices.ContainsFunc(whole.steps, func(p *proposal) bool { return p.title == own.verified[0].steps[0].title }) {
+			t.Finding.Fixes = append([]model.Fix{*patch}, filter(t.Finding.Fixes, func(fix model.Fix) bool { return fix.Verified })...)
+			t.Finding.Fixes = t.Finding.Fixes[:min(len(t.Finding.Fixes), maxFixes)]
 		}
 	}
 	return patch, mended, complete

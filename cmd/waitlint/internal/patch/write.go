@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/repo"
 )
@@ -46,7 +47,8 @@ func (c change) stagingFolder(path string) string {
 	if repo.IsChart(c.chart) {
 		return c.chart
 	}
-	return filepath.Dir(path)
+	folders := repo.Upwards(path)
+	return folders[max(slices.IndexFunc(folders, repo.IsDir), 0)]
 }
 
 // replaceWith puts a draft in a file's place, or removes the file if its content is nil.
