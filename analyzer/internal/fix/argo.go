@@ -22,7 +22,7 @@ const (
 
 func hasArgoHook(object *model.Object) bool { return object.Annotations[argoHook] != "" }
 
-func syncs(d *deployer.Deployer) bool { return d.RendersAsInstall }
+func syncs(d *deployer.Deployer) bool { return d.AnnotationPrefix != "" }
 
 // selects reports whether a deployer is selected that syncs as Argo CD does, and whether one is that runs Helm.
 func (v *view) selects() (argo, helm bool) {

@@ -143,13 +143,21 @@ func (c comparison) keepsWaits() {
 		imposed := slices.Contains([]model.WaitKind{model.ForExit, model.ForOrder, model.ForAdmission, model.ForDefinition, model.ForFinalizer}, wait.Kind)
 		switch lost := (objection{final: true, dropped: c.names.of(wait.Target)}); {
 		case !stays || imposed || provided[met] || present[loose] && len(wait.On) == 0:
-		case c.doesItself(wait):
+		case c.providedEarlier(wait), c.doesItself(wait):
 		case present[loose]:
 			c.object(lost, loose.waiter, "%s %s, which nothing in the release would provide", wait.Waiter.Object, wait.What)
 		case wait.Explicit || wait.Certain && len(wait.On) > 0: // an inferred wait goes with the Job that it was inferred from
 			c.object(lost, loose.waiter, "the wait is dropped, and not met: %s %s", wait.Waiter.Object, wait.What)
 		}
 	}
+}
+
+// providedEarlier reports whether a wait is for the result of Jobs that ran in the install, and not in this action.
+func (c comparison) providedEarlier(wait model.Wait) bool {
+	return wait.Kind == model.ForStore && c.before.Action != model.Install && all(wait.On, func(job *model.Object) bool {
+		_, applied := c.apply(c.before, job)
+		return runsOnce(job) && !applied
+	})
 }
 
 // doesItself reports whether the wait is one of a container that waited for a Job, whose work the pod now does.

@@ -48,19 +48,27 @@ func containers(object *model.Object) []container {
 
 // containerAt returns the container that a site lies in.
 func containerAt(site model.Site) (container, bool) {
-	for _, c := range containers(site.Object) {
-		if len(site.Path) >= len(c.site.Path) && slices.Equal(site.Path[:len(c.site.Path)], c.site.Path) {
-			return c, true
-		}
+	if site.Object == nil {
+		return container{}, false
 	}
-	return container{}, false
+	pod, path := site.Object.Pod()
+	depth := len(path) + len([]string{"spec", "containers", "0"})
+	if pod == nil || len(site.Path) < depth {
+		return container{}, false
+	}
+	list, init := pod.Spec.Containers, site.Path[depth-2] == "initContainers"
+	if init {
+		list = pod.Spec.InitContainers
+	}
+	i, err := strconv.Atoi(site.Path[depth-1])
+	if err != nil || i >= len(list) || !init && site.Path[depth-2] != "containers" {
+		return container{}, false
+	}
+	return container{list[i], site.Object.At(slices.Clip(site.Path[:depth])...), init}, true
 }
 
 // containerNamed returns the name of the container that a site lies in, or "".
 func containerNamed(site model.Site) string {
-	if site.Object == nil {
-		return ""
-	}
 	c, _ := containerAt(site)
 	return c.Name
 }

@@ -2,6 +2,7 @@ package fix
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -45,9 +46,20 @@ func useValue(f *fault, rs remedies) []*proposal {
 			p.doubt = f.list(object) + " would be gone, with nothing in its place"
 		}
 		p.SetValue(s.Value, s.To)
+		p.check = func(edited *view) string { return f.leftInPlace(object, edited) }
 		proposals = append(proposals, p)
 	}
 	return proposals
+}
+
+// leftInPlace objects to a value that leaves a hook where it is. If the fault is gone, the hook has stopped doing what was needed.
+func (f *fault) leftInPlace(hook *model.Object, edited *view) string {
+	revisions := edited.revisions(hook.Ref)
+	if edited.c.Values.Name != f.c.Values.Name || !isHook(hook) || len(revisions) == 0 ||
+		!all(revisions, func(o *model.Object) bool { return maps.Equal(o.Annotations, hook.Annotations) }) {
+		return ""
+	}
+	return f.list(hook) + " would stay the hook that it is"
 }
 
 // usersValue returns what the fault's own set of values gives a value.

@@ -72,7 +72,16 @@ func (n name) equal(other name) bool {
 
 // mayBeIn is a quick test of whether a text could spell the name.
 func (n name) mayBeIn(text string) bool {
-	return !slices.ContainsFunc(n.literals, func(literal string) bool { return !strings.Contains(text, literal) })
+	parts := slices.Clone(n.literals)
+	for _, action := range n.actions {
+		// Every second piece is the content of a string, such as a helper's name.
+		for i, piece := range strings.Split(action, `"`) {
+			if i%2 == 1 {
+				parts = append(parts, piece)
+			}
+		}
+	}
+	return !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(text, part) })
 }
 
 // Suffix is the end of a name.

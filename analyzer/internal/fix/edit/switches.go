@@ -137,9 +137,9 @@ func (d *Draft) eachUse(v Value, visit func(*layout, valueUse)) {
 func (d *Draft) onlyEnables(v Value) bool {
 	only := true
 	d.eachUse(v, func(f *layout, use valueUse) {
-		only = only && slices.ContainsFunc(f.blocks, func(b *block) bool {
+		only = only && (strings.HasSuffix(f.Path, "NOTES.txt") || slices.ContainsFunc(f.blocks, func(b *block) bool {
 			return b.start() == use.index && b.keyword == "if" && len(b.alternatives) == 0 && !strings.Contains(b.pipeline, "not ") && !compares(use.command)
-		})
+		}))
 	})
 	return only
 }
