@@ -138,10 +138,19 @@ func (d *Draft) onlyEnables(v Value) bool {
 	only := true
 	d.eachUse(v, func(f *layout, use valueUse) {
 		only = only && (strings.HasSuffix(f.Path, "NOTES.txt") || slices.ContainsFunc(f.blocks, func(b *block) bool {
-			return b.start() == use.index && b.keyword == "if" && len(b.alternatives) == 0 && !strings.Contains(b.pipeline, "not ") && !compares(use.command)
+			return b.start() == use.index && b.keyword == "if" && !strings.Contains(b.pipeline, "not ") && !compares(use.command) && !f.elseAdds(b)
 		}))
 	})
 	return only
+}
+
+// elseAdds reports whether the further branches of a block could add a field, or change what a later action prints.
+func (f *layout) elseAdds(b *block) bool {
+	if len(b.alternatives) == 0 {
+		return false
+	}
+	otherwise := strings.Join(f.lines[b.bounds[1]:b.end()+1], "\n")
+	return slices.ContainsFunc([]string{":", "=", "include ", "template ", "toYaml ", "tpl "}, func(sign string) bool { return strings.Contains(otherwise, sign) })
 }
 
 func compares(command *parse.CommandNode) bool {
