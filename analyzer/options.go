@@ -1,6 +1,8 @@
 package analyzer
 
 import (
+	"time"
+
 	"github.com/waitlint/waitlint/analyzer/knowledge"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
@@ -51,6 +53,10 @@ type Options struct {
 	VerifyFixes bool
 	// Patch fills Result.Patch, and implies VerifyFixes.
 	Patch bool
+	// Choice, if above 0, makes the patch of the fix with that number for each finding, and of nothing further.
+	Choice int
+	// FixesUntil, if set, is when to stop verifying fixes and return the findings with their advice. It does not hold for a patch.
+	FixesUntil time.Time
 	// FixNotes has remedies tried for notes too. Without it, only errors and warnings get verified fixes.
 	FixNotes bool
 	// Skip, if set, names findings that need no fix, such as those that the user ignores.

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"path"
 	"sync"
 	"time"
 
@@ -53,6 +54,11 @@ type KnowledgeFile struct {
 type Task struct {
 	VerifyFixes, FixNotes, Patch, Graph bool
 	ExploreBudget                       int
+	// Finding and Choice narrow a patch down, as in analyzer.Options.
+	Finding Selector
+	Choice  int
+	// Edited holds contents, by real path, that stand in for those of the chart's files.
+	Edited map[string][]byte
 	// ListDependencies asks for Response.Dependencies, and for nothing else.
 	ListDependencies bool
 }
@@ -112,7 +118,12 @@ func Run(ctx context.Context, request Request, progress worker.Progress) Respons
 }
 
 func analyze(ctx context.Context, request Request, progress worker.Progress) (*analyzer.Result, error) {
+	// The rest of the time is for ending a trial that is under way, and for the answer.
+	fixesUntil := time.Now().Add(request.Timeout * 2 / 3)
 	chart, err := request.Chart.load(request.download(ctx))
+	if err == nil && request.Task.Edited != nil {
+		chart, err = chart.Edited(request.Chart.spelt(request.Task.Edited))
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +131,7 @@ func analyze(ctx context.Context, request Request, progress worker.Progress) (*a
 	if err != nil {
 		return nil, err
 	}
-	options.Progress = progress
+	options.Progress, options.FixesUntil = progress, fixesUntil
 	if request.Chart.Manifests == nil {
 		options.Umbrella = sync.OnceValue(func() string { return new(repo.Catalog).Umbrella(repo.At(request.Chart.Path)) })
 	}
@@ -160,7 +171,8 @@ func (r Request) options() (analyzer.Options, error) {
 		Patch:         r.Task.Patch,
 		Graph:         r.Task.Graph,
 		ExploreBudget: r.Task.ExploreBudget,
-		Skip:          func(finding model.Finding) bool { return r.Filter.Hides(finding) },
+		Skip:          func(finding model.Finding) bool { return r.Filter.Hides(finding) || !r.Task.Finding.Selects(finding) },
+		Choice:        r.Task.Choice,
 	}
 	for _, file := range r.Knowledge {
 		entries, err := knowledge.Parse(file.Name, file.Data)
@@ -170,6 +182,15 @@ func (r Request) options() (analyzer.Options, error) {
 		options.Knowledge = append(options.Knowledge, entries)
 	}
 	return options, nil
+}
+
+// spelt names files as the chart's locations do.
+func (s Source) spelt(byRealPath map[string][]byte) map[string][]byte {
+	files := map[string][]byte{}
+	for file, content := range byRealPath {
+		files[path.Join(s.Options.Name, repo.Relative(s.Path, file))] = content
+	}
+	return files
 }
 
 func (s Source) load(download downloader) (*analyzer.Chart, error) {

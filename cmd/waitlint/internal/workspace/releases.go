@@ -315,7 +315,7 @@ func (w *Workspace) finishReleases(analyses []*Analysis, task check.Task) {
 			inventory.Assumed = slices.DeleteFunc(inventory.Assumed, func(name string) bool { return slices.Contains(d.supplied, name) })
 		}
 		if task.Patch {
-			a.Result.Patch = patchOf(a, task)
+			a.Result.Patch, a.Result.Patched = patchOf(a, task)
 		}
 	}
 }
@@ -328,13 +328,14 @@ func errorText(err error) string {
 }
 
 // patchOf joins the best fixes in the user's own files. The chart is shared, and so is mended on its own.
-func patchOf(a *Analysis, task check.Task) *model.Fix {
+func patchOf(a *Analysis, task check.Task) (patch *model.Fix, mended []string) {
 	var whole model.Fix
 	for _, finding := range a.Shown() {
-		if len(finding.Fixes) == 0 || finding.Severity == model.Note && !task.FixNotes {
+		number := max(task.Choice, 1)
+		if len(finding.Fixes) < number || finding.Severity == model.Note && !task.FixNotes || !task.Finding.Selects(finding) {
 			continue
 		}
-		fix := finding.Fixes[0]
+		fix := finding.Fixes[number-1]
 		inChart := func(edit model.Edit) bool {
 			return a.Declared.Helm != nil && repo.Inside(a.Real, repo.Real(edit.File)) && (path.Base(edit.File) == "values.yaml" || fix.Kind != model.UseValue)
 		}
@@ -343,10 +344,11 @@ func patchOf(a *Analysis, task check.Task) *model.Fix {
 		}
 		if fix.Verified && !slices.ContainsFunc(fix.Edits, inChart) && !slices.ContainsFunc(fix.Edits, clashes) {
 			whole.Edits, whole.Costs = append(whole.Edits, fix.Edits...), append(whole.Costs, fix.Costs...)
+			mended = append(mended, finding.Fingerprint)
 		}
 	}
 	if whole.Verified = len(whole.Edits) > 0; !whole.Verified {
-		return nil
+		return nil, nil
 	}
-	return &whole
+	return &whole, mended
 }
