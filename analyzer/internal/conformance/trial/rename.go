@@ -9,7 +9,8 @@ import (
 // Renamed returns the trial as it runs beside others in one cluster: under a release name of its own,
 // which also goes before each API group that the chart defines. The replacer turns names back.
 func (t Trial) Renamed(release string) (Trial, *strings.Replacer, error) {
-	var forth, back []string
+	const ownership = "meta.helm.sh/release-name" // This key only looks like the name.
+	forth, back := []string{ownership, ownership}, []string{}
 	group := regexp.MustCompile(`\bgroup: "?([a-z0-9.-]+\.[a-z]+)`)
 	for _, text := range t.Chart {
 		if !strings.Contains(text, "CustomResourceDefinition") {
