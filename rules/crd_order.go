@@ -48,6 +48,7 @@ func explainCRDOrder(run *model.Run, stall *model.Stall) model.Fault {
 		fault.Remedies = []model.Remedy{move, advice("keep %s with helm.sh/resource-policy: keep", definition)}
 	default:
 		problem = "is not defined by this action"
+		fault.Symptom.Workaround = fmt.Sprintf("apply the definition of %s by hand first", object.Kind)
 		fault.Links = append(fault.Links, placementLink(provider))
 		fault.Remedies = []model.Remedy{
 			remedy(model.MoveCRD, definition.At("kind"), object, "render %s only if .Capabilities.APIVersions has its kind", object),
