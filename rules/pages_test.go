@@ -29,13 +29,19 @@ func TestEveryRuleHasAPage(t *testing.T) {
 	}
 }
 
-func TestIndexListsEveryRuleInOrder(t *testing.T) {
+func TestIndexListsEveryRuleWithTheSeveritiesOfItsPage(t *testing.T) {
 	t.Parallel()
 	index, _ := docs.RulePage("README")
-	got := regexp.MustCompile(`(?m)^\| \[.*?\) \|`).FindAllString(index, -1)
+	got := regexp.MustCompile(`(?m)^\| \[.*?\) \|.*?\|`).FindAllString(index, -1)
+	severity := regexp.MustCompile(`(?m)^- (Error|Warning|Note):`)
 	want := make([]string, 0, len(rules.All()))
 	for _, rule := range rules.All() {
-		want = append(want, fmt.Sprintf("| [%s](%[1]s.md) |", rule.Name))
+		page, _ := docs.RulePage(rule.Name)
+		var severities []string
+		for _, match := range severity.FindAllStringSubmatch(page, -1) {
+			severities = append(severities, strings.ToLower(match[1]))
+		}
+		want = append(want, fmt.Sprintf("| [%s](%[1]s.md) | %s |", rule.Name, strings.Join(severities, ", ")))
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("the index has the rows\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
