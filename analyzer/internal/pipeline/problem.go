@@ -140,7 +140,7 @@ func (p *Problem) Finding() model.Finding {
 	locate := func(site model.Site) model.Location { return s.Case.Sources(site.Object).Locate(site) }
 	finding := model.Finding{
 		Rule: p.Rule, Severity: p.Severity, Message: s.Message, Fingerprint: p.Fingerprint, Location: locate(s.At),
-		Scenarios: p.Scenarios(), Cycle: s.Cycle, ThirdParty: true, Symptom: p.symptom(), Workaround: p.workaround(),
+		Scenarios: p.Scenarios(), Cycle: s.Cycle, ThirdParty: len(s.Links) > 0, Symptom: p.symptom(), Workaround: p.workaround(),
 	}
 	if s.Stall != nil {
 		finding.Heuristics = s.Stall.Heuristics
