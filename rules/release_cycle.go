@@ -154,12 +154,12 @@ func orderRemedy(l model.Crossing) model.Remedy {
 	reorder := func(format string, args ...any) model.Remedy {
 		return remedy(model.Reorder, l.From.Object.At(), l.To.Object, format, args...)
 	}
-	switch {
-	case l.From.Kind == "Application":
+	switch l.From.Kind {
+	case "Application":
 		return reorder("put %s in a later sync wave than %s, under one parent, and give Applications a health check in argocd-cm", l.From, l.To)
-	case l.From.Kind == l.To.Kind:
+	case l.To.Kind:
 		return reorder("add %s to the %s of %s", l.To, orderField(l.From), l.From)
-	case l.From.Kind == "Kustomization":
+	case "Kustomization":
 		return reorder("apply %s from a Kustomization that depends on the one of %s, and give that one wait: true", l.Wait.Waiter.Object, l.To)
 	}
 	return reorder("have the Kustomization of %s depend on %s", l.From, l.To)

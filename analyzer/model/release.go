@@ -49,11 +49,13 @@ const (
 	AppliedBy
 	// HealthCheck is a wait for a release that this one applies or names.
 	HealthCheck
-	// EarlierWave is Argo CD's wait between sync waves, and EarlierStep that between the steps of a RollingSync.
+	// EarlierWave is Argo CD's wait between sync waves.
 	EarlierWave
+	// EarlierStep is its wait between the steps of a RollingSync.
 	EarlierStep
-	// EarlierGroup is helmfile's wait between groups, and EarlierFile that between files.
+	// EarlierGroup is helmfile's wait between groups.
 	EarlierGroup
+	// EarlierFile is its wait between files.
 	EarlierFile
 	// Gathers is a gate's wait for one of the releases behind it.
 	Gathers

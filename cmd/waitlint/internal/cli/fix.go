@@ -105,7 +105,7 @@ func sayFixes(flags *cli.Context, task check.Task, analyses []*workspace.Analysi
 	failed := false
 	for _, a := range analyses {
 		if a.Err != nil {
-			say("%s: not fixed: %s", a.Name(), outcome.Brief(a.Err.Error()))
+			say("%s: not fixed: %s", a.Label(), outcome.Brief(a.Err.Error()))
 			failed = true
 			continue
 		}
@@ -132,7 +132,7 @@ func sayFixes(flags *cli.Context, task check.Task, analyses []*workspace.Analysi
 
 func sayChartFixes(a *workspace.Analysis, task check.Task) {
 	if a.Excluded != "" || a.Result.Status != analyzer.Checked {
-		say("%s: not fully checked: %s", a.Name(), a.Excluded+outcome.Brief(a.Result.Reason))
+		say("%s: not fully checked: %s", a.Label(), a.Excluded+outcome.Brief(a.Result.Reason))
 	}
 	var left []model.Finding
 	for _, finding := range a.Shown() {
@@ -152,7 +152,7 @@ func sayChartFixes(a *workspace.Analysis, task check.Task) {
 		sayUnfixed(finding)
 	}
 	for _, notice := range a.Result.Notices {
-		say("%s: notice: %s", a.Name(), outcome.Brief(notice))
+		say("%s: notice: %s", a.Label(), outcome.Brief(notice))
 	}
 }
 

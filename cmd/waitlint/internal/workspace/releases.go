@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -107,7 +106,7 @@ func (w *Workspace) placeOperand(name string, input *gitops.Input) (string, erro
 	var piped []byte
 	switch {
 	case name == check.Stdin:
-		place, piped = filepath.Join(w.cwd, "stdin"), append(w.options.Manifests, '\n')
+		place, piped = filepath.Join(w.cwd, "stdin"), slices.Concat(w.options.Manifests, []byte("\n"))
 	case err != nil:
 		return "", repo.Plain(err)
 	case !info.IsDir() && repo.Root(place) == "" && !repo.Inside(w.cwd, place) && !gitops.LiesWithItsFiles(place):
@@ -192,6 +191,9 @@ func (w *Workspace) readClusters(ctx context.Context, input gitops.Input) ([]*cl
 	}
 }
 
+// noChart keeps plain manifests from the analysis of charts. Their place in the order is all there is to check.
+const noChart = "it has no chart"
+
 func (w *Workspace) releaseTarget(repository gitops.Repository, cluster string, u *gitops.Unit) Target {
 	t := Target{Chart: repo.At(u.At.File), Declared: &Declared{Unit: u, Cluster: cluster, repository: repository}}
 	t.Repo = repository.Root
@@ -215,7 +217,7 @@ func (w *Workspace) releaseTarget(repository gitops.Repository, cluster string, 
 	case u.Unread != "":
 		t.Excluded = u.Unread
 	case u.Helm == nil:
-		t.Excluded = "it is no Helm release, so only its place in the order was checked"
+		t.Excluded = noChart
 	}
 	return t
 }
@@ -288,67 +290,4 @@ func (w *Workspace) addEarlier(ctx context.Context, input gitops.Input, targets 
 func nameInKey(key string) string {
 	_, name, _ := strings.Cut(key, "#")
 	return name
-}
-
-// finishReleases adds the findings between releases, which a release has whether its chart could be checked or not.
-func (w *Workspace) finishReleases(analyses []*Analysis, task check.Task) {
-	for _, a := range analyses {
-		d := a.Declared
-		if d == nil || a.Excluded == excludedByConfig {
-			continue
-		}
-		if d.Earlier != nil {
-			if a.Earlier == nil {
-				a.Earlier = &Analysis{Target: *d.Earlier}
-			}
-			if why := cmp.Or(a.Earlier.Excluded, errorText(a.Earlier.Err)); a.pending() && a.Request.Base == nil && why != "" {
-				a.Notices = append(a.Notices, fmt.Sprintf("the upgrade from %s was not simulated, as there %s", w.options.NewSince, why))
-			}
-			w.finishReleases([]*Analysis{a.Earlier}, check.Task{})
-		}
-		a.Request.Filter = w.filterOf(a.Target)
-		if !a.pending() && a.Result.Status == "" {
-			a.Result.Status, a.Result.Reason, a.Excluded = analyzer.Skipped, cmp.Or(a.Excluded, errorText(a.Err)), ""
-		}
-		a.Result.Findings = slices.Concat(d.order, a.Result.Findings)
-		if inventory := a.Result.Inventory; inventory != nil {
-			inventory.Assumed = slices.DeleteFunc(inventory.Assumed, func(name string) bool { return slices.Contains(d.supplied, name) })
-		}
-		if task.Patch {
-			a.Result.Patch, a.Result.Patched = patchOf(a, task)
-		}
-	}
-}
-
-func errorText(err error) string {
-	if err == nil {
-		return ""
-	}
-	return err.Error()
-}
-
-// patchOf joins the best fixes in the user's own files. The chart is shared, and so is mended on its own.
-func patchOf(a *Analysis, task check.Task) (patch *model.Fix, mended []string) {
-	var whole model.Fix
-	for _, finding := range a.Shown() {
-		number := max(task.Choice, 1)
-		if len(finding.Fixes) < number || finding.Severity == model.Note && !task.FixNotes || !task.Finding.Selects(finding) {
-			continue
-		}
-		fix := finding.Fixes[number-1]
-		inChart := func(edit model.Edit) bool {
-			return a.Declared.Helm != nil && repo.Inside(a.Real, repo.Real(edit.File)) && (path.Base(edit.File) == "values.yaml" || fix.Kind != model.UseValue)
-		}
-		clashes := func(edit model.Edit) bool {
-			return slices.ContainsFunc(whole.Edits, func(other model.Edit) bool { return other.File == edit.File && other.Line == edit.Line })
-		}
-		if fix.Verified && !slices.ContainsFunc(fix.Edits, inChart) && !slices.ContainsFunc(fix.Edits, clashes) {
-			whole.Edits, whole.Costs = append(whole.Edits, fix.Edits...), append(whole.Costs, fix.Costs...)
-			mended = append(mended, finding.Fingerprint)
-		}
-	}
-	if whole.Verified = len(whole.Edits) > 0; !whole.Verified {
-		return nil, nil
-	}
-	return &whole, mended
 }
