@@ -12,6 +12,7 @@ import (
 	"github.com/waitlint/waitlint/analyzer/internal/redact"
 	"github.com/waitlint/waitlint/analyzer/internal/simulate"
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/lists"
 )
 
 // Joint is the outcome for the releases of one cluster.
@@ -90,7 +91,7 @@ func markNamesakes(tenants []*simulate.Tenant) {
 	namespaces := map[string][]string{}
 	for _, t := range tenants {
 		if seen := namespaces[t.Ref.String()]; len(seen) < 2 {
-			namespaces[t.Ref.String()] = union(seen, []string{t.Namespace})
+			namespaces[t.Ref.String()] = lists.AppendNew(seen, t.Namespace)
 		}
 	}
 	for _, t := range tenants {
@@ -137,7 +138,7 @@ func (j *Joint) Finding(p JointProblem, lines bool) model.Finding {
 		Cycle: p.Cycle, Symptom: p.Symptom.Cluster, Workaround: p.Symptom.Workaround,
 	}
 	for _, ref := range p.Objects {
-		finding.Objects = union(finding.Objects, []string{ref.String()})
+		finding.Objects = lists.AppendNew(finding.Objects, ref.String())
 	}
 	if !lines {
 		return finding

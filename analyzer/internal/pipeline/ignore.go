@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/lists"
 )
 
 const ignoreAnnotation = "waitlint/ignore"
@@ -31,7 +32,7 @@ func (a *Analysis) Ignoring(rules []model.Rule) (kept, ignored []*Problem, notic
 					return nil, nil, nil, err
 				}
 				for _, rule := range named {
-					listed = union(listed, []ignore{{c.lasting(object.Ref), rule}})
+					listed = lists.AppendNew(listed, ignore{c.lasting(object.Ref), rule})
 				}
 			}
 		}

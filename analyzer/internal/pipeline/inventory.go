@@ -7,6 +7,7 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer/internal/deployer"
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/lists"
 )
 
 // Inventory says what the analysis saw.
@@ -56,7 +57,7 @@ func (n *census) addObjects(c *Case) {
 			for key := range object.Annotations {
 				for _, d := range unselected {
 					if strings.HasPrefix(key, d.AnnotationPrefix) {
-						n.Unselected = union(n.Unselected, []string{d.Name})
+						n.Unselected = lists.AppendNew(n.Unselected, d.Name)
 					}
 				}
 			}
@@ -66,10 +67,10 @@ func (n *census) addObjects(c *Case) {
 
 func (n *census) addRuns(c *Case) {
 	for i, d := range c.config.Deployers {
-		n.Deployers = union(n.Deployers, []string{d.Name})
+		n.Deployers = lists.AppendNew(n.Deployers, d.Name)
 		read := map[model.Action]bool{}
 		for _, run := range c.Runs[d] {
-			n.Actions = union(n.Actions, []model.Action{run.Action})
+			n.Actions = lists.AppendNew(n.Actions, run.Action)
 			// A restart and a retry repeat the waits of other actions, and so do the other deployers.
 			repeats := len(read) > 0 && (run.Action == model.Restart || run.Action == model.Retry)
 			if i == 0 && !read[run.Action] && !repeats {

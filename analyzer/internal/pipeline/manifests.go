@@ -9,6 +9,7 @@ import (
 	"github.com/waitlint/waitlint/analyzer/internal/needs"
 	"github.com/waitlint/waitlint/analyzer/internal/simulate"
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/lists"
 )
 
 // This file holds what differs for manifests that are rendered already, and so show one revision.
@@ -29,7 +30,7 @@ func (c *Case) addRenderedUpgrade(history *simulate.History) error {
 		notice = fmt.Sprintf("revision %d is %s, so its upgrade was simulated as if only its pods were new; for the real one, give the earlier revision with --from",
 			c.install.Dump.Revision, c.install.Dump.Status)
 	}
-	c.notices = union(c.notices, []string{notice})
+	c.notices = lists.AppendNew(c.notices, notice)
 	return nil
 }
 
@@ -81,12 +82,12 @@ func (c *Case) checkSimulated() error {
 func (a *Analysis) reviewInput() error {
 	c := a.Cases[0]
 	if c.config.From != nil && c.config.From.IsRendered() {
-		a.Notices = union(a.Notices, missingHalf(c.before, "the earlier revision"))
+		a.Notices = lists.AppendNew(a.Notices, missingHalf(c.before, "the earlier revision")...)
 	}
 	if !c.chart.IsRendered() {
 		return nil
 	}
-	a.Notices = union(a.Notices, missingHalf(c.install, "the input"))
+	a.Notices = lists.AppendNew(a.Notices, missingHalf(c.install, "the input")...)
 	if declared := matching(c.install.Objects, declaresRelease); len(declared) > 0 {
 		a.Gaps = append(a.Gaps, fmt.Sprintf("the releases that it only declares (%s) were not rendered; check those with `waitlint releases`", firstOf(declared)))
 	}

@@ -5,13 +5,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/waitlint/waitlint/analyzer/internal/deployer"
 	"github.com/waitlint/waitlint/analyzer/internal/load"
 	"github.com/waitlint/waitlint/analyzer/internal/render"
 	"github.com/waitlint/waitlint/analyzer/knowledge"
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/lists"
 )
 
 // Config says what to check.
@@ -78,7 +78,7 @@ func Run(ctx context.Context, chart *load.Chart, config Config) (*Analysis, erro
 		switch {
 		case err == nil:
 			analysis.Cases, sightings = append(analysis.Cases, c), append(sightings, c.sightings...)
-			analysis.Notices, analysis.Missing = union(analysis.Notices, c.notices), union(analysis.Missing, c.renderer.Missing())
+			analysis.Notices, analysis.Missing = lists.AppendNew(analysis.Notices, c.notices...), lists.AppendNew(analysis.Missing, c.renderer.Missing()...)
 		case values.Optional && ctx.Err() == nil:
 			excused = err
 			analysis.Notices = append(analysis.Notices, fmt.Sprintf("%s were not checked: %v", valuesLabel(values), err))
@@ -104,14 +104,4 @@ func valuesLabel(values Values) string {
 		return "the default values"
 	}
 	return "the values " + values.Name
-}
-
-// union appends the items that are new.
-func union[T comparable](list, more []T) []T {
-	for _, item := range more {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
 }

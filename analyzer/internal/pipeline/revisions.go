@@ -16,6 +16,7 @@ import (
 	"github.com/waitlint/waitlint/analyzer/internal/simulate"
 	"github.com/waitlint/waitlint/analyzer/internal/source"
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/lists"
 )
 
 // Case is a chart under one set of values.
@@ -173,7 +174,7 @@ func (c *Case) history(ctx context.Context, d *deployer.Deployer) (simulate.Hist
 			if ctx.Err() != nil || c.statedUpgrade() || !slices.Contains(c.config.Actions, model.Install) {
 				return history, fmt.Errorf("the upgrade: %w", err)
 			}
-			c.notices = union(c.notices, []string{"the chart does not render as an upgrade, so upgrade and rollback were not simulated: " + err.Error()})
+			c.notices = lists.AppendNew(c.notices, "the chart does not render as an upgrade, so upgrade and rollback were not simulated: "+err.Error())
 		}
 	}
 	c.histories[d.RendersAsInstall] = history

@@ -7,6 +7,7 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer/internal/deployer"
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/lists"
 )
 
 // words returns those of the sighting's deployer.
@@ -30,7 +31,7 @@ func (p *Problem) symptom() string {
 			quote = s.words().On(s.Symptom.Hang, s.Scenario.Action)
 		}
 		if title := s.Run.Deployer; quote != "" && s.Scenario.Action == first.Scenario.Action && s.Severity == first.Severity {
-			titles, quotes[title] = union(titles, []string{title}), union(quotes[title], []string{strconv.Quote(quote)})
+			titles, quotes[title] = lists.AppendNew(titles, title), lists.AppendNew(quotes[title], strconv.Quote(quote))
 		}
 	}
 	parts := []string{first.Symptom.Cluster}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer"
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/lists"
 )
 
 // Coverage is the account of what was seen of a chart.
@@ -39,7 +40,7 @@ func (c Chart) noteRules() []string {
 	var rules []string
 	for _, finding := range c.Findings {
 		if finding.Severity == model.Note {
-			rules = union(rules, []string{finding.Rule})
+			rules = lists.AppendNew(rules, finding.Rule)
 		}
 	}
 	slices.Sort(rules)
@@ -82,7 +83,7 @@ func (r Report) coverageLine(notes bool, width int) string {
 			known = true
 			total.Values, total.Assumed = append(total.Values, seen.Values...), append(total.Assumed, seen.Assumed...)
 			total.Objects, total.Waits, total.Unresolved = total.Objects+seen.Objects, total.Waits+seen.Waits, total.Unresolved+seen.Unresolved
-			hidden = union(hidden, chart.noteRules())
+			hidden = lists.AppendNew(hidden, chart.noteRules()...)
 		}
 	}
 	if !known {

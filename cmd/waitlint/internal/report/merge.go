@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/lists"
 )
 
 // Alike is a finding that is shown as a part of another one, since one template line causes both.
@@ -63,7 +64,7 @@ func merge(findings []Finding) []Finding {
 
 func (f *Finding) absorb(other Finding) {
 	f.Alike = append(slices.Clip(f.Alike), Alike{other.Message, other.Fingerprint, list(other.Objects)})
-	f.Objects, f.Scenarios = union(f.Objects, other.Objects), union(f.Scenarios, other.Scenarios)
+	f.Objects, f.Scenarios = lists.AppendNew(f.Objects, other.Objects...), lists.AppendNew(f.Scenarios, other.Scenarios...)
 	// A fix for only some of the objects would leave the finding standing.
 	f.Fixes = slices.DeleteFunc(slices.Clone(f.Fixes), func(fix model.Fix) bool {
 		return fix.Verified && !slices.ContainsFunc(other.Fixes, func(theirs model.Fix) bool { return theirs.Diff == fix.Diff })
@@ -92,19 +93,8 @@ func (f Finding) otherVictims() string {
 	}
 	var names []string
 	for _, alike := range f.Alike {
-		names = union(names, alike.Objects[:min(len(alike.Objects), 1)])
+		names = lists.AppendNew(names, alike.Objects[:min(len(alike.Objects), 1)]...)
 	}
 	const most = 8
 	return count(len(f.Alike), "more fault") + " from this line, at " + someOf(names, most)
-}
-
-// union returns the items of both lists, each once.
-func union[T comparable](first, second []T) []T {
-	all := slices.Clip(first)
-	for _, item := range second {
-		if !slices.Contains(all, item) {
-			all = append(all, item)
-		}
-	}
-	return all
 }
