@@ -113,7 +113,7 @@ func compileRegexp(posix string, extended bool, around string) (*regexp.Regexp, 
 				c = next
 			case next == "<" || next == ">":
 				c = `\b`
-			case regexp.QuoteMeta(next) == next && !strings.Contains("wWsSb/-\" ", next): // grep and Go read the others differently
+			case regexp.QuoteMeta(next) == next && !strings.ContainsAny(next, "wWsSb/-\" "): // grep and Go read the others differently
 				return nil, false
 			default:
 				c += next

@@ -85,7 +85,7 @@ func (r *run) external(f frame, s state, command []string) states {
 			return ends
 		}
 		yes, no, rest := ends.split()
-		if onward, ends = yes, append(no, rest...); program.Anyway {
+		if onward, ends = yes, slices.Concat(no, rest); program.Anyway {
 			onward, ends = append(yes, no...).with(succeeded).merged(), rest
 		}
 	}

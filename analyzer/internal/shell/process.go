@@ -90,11 +90,15 @@ func (r *run) shell(f frame, parent state, name string, args []string) states {
 	})
 }
 
+const tooLong = "it is too long to follow"
+
 // interpret runs text in the shell itself.
 func (r *run) interpret(f frame, s state, file, text string) states {
 	parsed := r.script.parse(file, text)
 	if parsed == nil || strings.Trim(text, Marks+" \n") == "" && !Known(text) {
-		if Known(text) {
+		if len(text) > maxText {
+			r.script.Unread = tooLong
+		} else if Known(text) {
 			r.script.Unread = "it is not valid shell code"
 		}
 		r.guessed, r.sourcedUnknown = true, true

@@ -126,7 +126,7 @@ func Read(argv []string, container Container) *Script {
 	script.survey = &run{script: script, checkpoints: map[passage][]checkpoint{}, leavable: map[node]bool{}}
 	script.successes = slices.DeleteFunc(script.survey.start(), func(end state) bool { return !end.succeeds() && end.flow != parked })
 	if script.survey.exhausted() {
-		script.Unread, script.successes = "it is too long to follow", nil
+		script.Unread, script.successes = tooLong, nil
 	}
 	// A function of a library that cannot be seen may exit.
 	script.Endless = len(script.successes) > 0 && !script.survey.sourcedUnknown && !script.survey.killed &&

@@ -186,6 +186,9 @@ func TestAScriptThatIsNotFollowedSaysWhy(t *testing.T) {
 	if script := readAs("sh", "until probe db; do"); script.Unread == "" {
 		t.Error("a script with a syntax error counts as read")
 	}
+	if script := readAs("sh", strings.Repeat("echo a valid line\n", 17000)); !strings.Contains(script.Unread, "too long") {
+		t.Errorf("a script past the limit is unread because %q", script.Unread)
+	}
 }
 
 func manyWaits(count int) (judged int) {

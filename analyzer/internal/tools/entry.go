@@ -57,7 +57,7 @@ func (t tool) read(call *shell.Call, args []string, image string) (Reading, bool
 		}
 	}
 	works := t.Reader != "" || u.Stops || u.Endless || len(u.Host)+len(u.Hosts)+len(u.Behavior.Needs)+len(u.Provides) > 0
-	wraps := (u.Runs != "" || len(u.Behavior.Script) > 0) && (!works || u.Behavior.Local)
+	wraps := (u.Runs != "" || len(u.Script) > 0) && (!works || u.Behavior.Local)
 	if runs := len(u.Program.Runs) > 0 || u.Program.Script != ""; wraps && runs {
 		u.Program.Wraps, u.Program.Retries = true, u.Behavior.Waits && !u.Behavior.Local
 	} else if wraps && !u.Behavior.Local {
@@ -133,7 +133,7 @@ func (u *use) readCommand() {
 	if u.Runs != "" {
 		u.Program.Runs = u.Rest
 	}
-	u.Program.Script, u.Program.Anyway = argv.At(u.first(u.Behavior.Script), 0), u.Anyway
+	u.Program.Script, u.Program.Anyway = argv.At(u.first(u.Script), 0), u.Anyway
 }
 
 func (u *use) readBehavior() {
