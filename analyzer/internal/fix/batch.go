@@ -21,6 +21,9 @@ func (x *Fixer) tryAll(ctx context.Context, base *state, outcomes []*outcome) {
 	var batches []*batch
 	alike := map[string][]*outcome{}
 	for _, o := range outcomes {
+		if ctx.Err() != nil {
+			return
+		}
 		// A value can change any object. Several faults may ask for the same one.
 		if len(outcomes) == 1 || o.steps[0].kind == model.UseValue {
 			key := o.files.key()
@@ -97,6 +100,9 @@ func (x *Fixer) tryTogether(ctx context.Context, base *state, b *batch) {
 	}
 	t.shared = true
 	for _, o := range b.members {
+		if ctx.Err() != nil {
+			return
+		}
 		o.trial, o.verdict = t, t.judge(o, func(refs []model.Ref) bool { return slices.Contains(ownersOf(refs), o) })
 	}
 }

@@ -48,7 +48,7 @@ func (m *merger) add(changed files) bool {
 	for path, content := range changed {
 		file, _ := m.chart.File(path)
 		edits := slices.Clone(m.edits[path])
-		for _, next := range udiff.Lines(string(file.Data), string(content)) {
+		for _, next := range lineEdits(string(file.Data), string(content)) {
 			if slices.Contains(edits, next) {
 				continue
 			}
@@ -88,9 +88,11 @@ func diff(chart *load.Chart, changed files) (unified string, edits []model.Edit)
 		if changed[path] == nil {
 			to = "/dev/null"
 		}
-		unified += udiff.Unified(from, to, string(file.Data), string(changed[path]))
+		// The edits are made for this very text, so they fit.
+		hunks, _ := udiff.ToUnified(from, to, string(file.Data), lineEdits(string(file.Data), string(changed[path])), udiff.DefaultContextLines)
+		unified += hunks
 		before, after := string(file.Text()), string(load.File{Data: changed[path]}.Text())
-		for _, change := range udiff.Lines(before, after) {
+		for _, change := range lineEdits(before, after) {
 			edits = append(edits, model.Edit{
 				File: path, Line: 1 + countLines(before[:change.Start]), Count: countLines(before[change.Start:change.End]), Text: change.New,
 				Delete: changed[path] == nil,
@@ -98,6 +100,22 @@ func diff(chart *load.Chart, changed files) (unified string, edits []model.Edit)
 		}
 	}
 	return unified, edits
+}
+
+// lineEdits compares only the lines between the texts' common start and end, which in a large file are few.
+func lineEdits(before, after string) []udiff.Edit {
+	start := strings.LastIndexByte(before[:commonPrefix(before, after)], '\n') + 1
+	before, after = before[start:], after[start:]
+	same := 0
+	for same < min(len(before), len(after)) && before[len(before)-1-same] == after[len(after)-1-same] {
+		same++
+	}
+	_, tail, _ := strings.Cut(before[len(before)-same:], "\n")
+	edits := udiff.Lines(strings.TrimSuffix(before, tail), strings.TrimSuffix(after, tail))
+	for i := range edits {
+		edits[i].Start, edits[i].End = edits[i].Start+start, edits[i].End+start
+	}
+	return edits
 }
 
 func countLines(text string) int {

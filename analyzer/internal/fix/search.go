@@ -59,13 +59,18 @@ func (x *Fixer) solve(ctx context.Context, base *state, problems []*pipeline.Pro
 func (x *Fixer) searchAll(ctx context.Context, base *state, faults []*fault) []*search {
 	searches := make([]*search, len(faults))
 	for i, f := range faults {
+		if ctx.Err() != nil {
+			return nil
+		}
 		queue := f.proposals(f.kinds())
 		searches[i] = &search{fault: f, queue: append(filter(queue, func(p *proposal) bool { return !p.lastResort }), filter(queue, func(p *proposal) bool { return p.lastResort })...)}
 	}
 	for ctx.Err() == nil {
 		var round []*outcome
 		for _, s := range searches {
-			if o := s.next(); o != nil {
+			if ctx.Err() != nil {
+				return nil
+			} else if o := s.next(); o != nil {
 				round = append(round, o)
 			}
 		}
@@ -74,10 +79,13 @@ func (x *Fixer) searchAll(ctx context.Context, base *state, faults []*fault) []*
 		}
 		x.tryAll(ctx, base, round)
 		for _, o := range round {
-			o.search.record(x.followUp(ctx, base, o))
+			o.record(x.followUp(ctx, base, o))
 		}
 	}
 	for _, s := range searches {
+		if ctx.Err() != nil {
+			return nil
+		}
 		x.rank(ctx, s)
 	}
 	return searches
@@ -125,7 +133,7 @@ func (o *outcome) passed() bool { return o.trial != nil && len(o.left) == 0 && l
 
 // followUp adds the edits that mend what an outcome leaves or brings. It returns the outcome itself if nothing helps.
 func (x *Fixer) followUp(ctx context.Context, base *state, o *outcome) *outcome {
-	if o.trial == nil || len(o.steps) >= maxSteps || slices.ContainsFunc(o.objections, func(j objection) bool { return j.final }) {
+	if ctx.Err() != nil || o.trial == nil || len(o.steps) >= maxSteps || slices.ContainsFunc(o.objections, func(j objection) bool { return j.final }) {
 		return o
 	}
 	if len(o.sequels()) > 0 && o.trial.shared {

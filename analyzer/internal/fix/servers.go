@@ -17,12 +17,12 @@ import (
 func (v *view) named(job *model.Object) []*model.Object {
 	settings := settingsOf(append(filter(v.dependencies(job), passive), job))
 	return filter(v.releaseOf(job).Objects, func(server *model.Object) bool {
-		switch {
-		case server.Kind == "Service":
+		switch server.Kind {
+		case "Service":
 			variable := strings.ToUpper(strings.ReplaceAll(server.Name, "-", "_")) + "_SERVICE_"
 			// A Job that makes certificates names the Services that they are for.
 			return (spells(settings, server.Name) || strings.Contains(settings, variable)) && !isHook(server) && !v.supplies(job, v.backends(server))
-		case server.Kind == "StatefulSet":
+		case "StatefulSet":
 			return spells(settings, server.Name+"-0") && !isHook(server)
 		}
 		// An operator names what it makes after its custom resource.

@@ -63,7 +63,7 @@ func (v *verdict) bring(problem *pipeline.Problem) {
 
 // try analyses the chart with these files. It returns nil if that does not render, or if the budget is spent.
 func (x *Fixer) try(ctx context.Context, base *state, changed files) *trial {
-	if !x.budget.take() {
+	if ctx.Err() != nil || !x.budget.take() {
 		return nil
 	}
 	chart, err := x.original.chart.With(changed)
@@ -82,6 +82,9 @@ func (x *Fixer) try(ctx context.Context, base *state, changed files) *trial {
 	}
 	t.sortProblems()
 	for i := range before {
+		if ctx.Err() != nil {
+			return nil
+		}
 		comparison{trial: t, before: before[i], after: after[i], names: t.next.names}.compare()
 	}
 	t.findNewHangs()
