@@ -21,7 +21,13 @@ func (r *run) background(f frame, s state, stmt *syntax.Stmt) states {
 	f.background = true
 	foreground := *stmt
 	foreground.Background = false
-	ends := r.subshell(f, s, func(s state) states { return r.stmt(f, states{s}, &foreground) })
+	ends := r.subshell(f, s, func(s state) states {
+		ends := r.stmt(f, states{s}, &foreground)
+		if stmt.Negated { // bash leaves the negation of a job undone, and dash does not
+			return ends.then(func(s state) states { return states{s.with(Unsure)} })
+		}
+		return ends
+	})
 
 	id := Unknown
 	if count, ok := s.vars.get(jobCount); !ok {

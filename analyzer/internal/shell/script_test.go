@@ -132,6 +132,7 @@ func verdictCases() map[string][]string {
 			`while probe db; do sleep 1; done`,
 			`until probe db; do sleep 1; done & app`,
 			`probe db & wait`,
+			`! probe db & ! wait $!`,
 			`set -e; probe db | tee log; app`,
 			`set -e; local_check() { probe db; echo; }; if local_check; then echo up; fi`,
 			`work || { probe db; exit 1; }`,
