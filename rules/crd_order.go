@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/waitlint/waitlint/analyzer/model"
 )
@@ -50,6 +51,10 @@ func explainCRDOrder(run *model.Run, stall *model.Stall) model.Fault {
 		problem = "is not defined by this action"
 		fault.Symptom.Workaround = fmt.Sprintf("apply the definition of %s by hand first", object.Kind)
 		fault.Links = append(fault.Links, placementLink(provider))
+		// No action applies a dropped hook, so whoever deploys the chart brings the definition. invalid-hook judges the annotation.
+		if slices.ContainsFunc(run.Misreads, func(m model.Misread) bool { return m.Mistake == model.UnknownEvent && m.At.Object == definition }) {
+			fault.Severity = model.Note
+		}
 		fault.Remedies = []model.Remedy{
 			remedy(model.MoveCRD, definition.At("kind"), object, "render %s only if .Capabilities.APIVersions has its kind", object),
 			advice("apply %s with kubectl before this action", definition),
