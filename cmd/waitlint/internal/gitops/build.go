@@ -135,6 +135,31 @@ func (r *Reader) kustomize(recipe Recipe, patches node) *build {
 	return b
 }
 
+// kustomizeInParts builds many resources a few at a time, since kustomize takes quadratic time. It builds
+// them in one go if one could bear on another: through a component, a patch or a changed name.
+func (r *Reader) kustomizeInParts(s source, top types.Kustomization, patches node) *build {
+	const partSize = 50
+	inOneGo := func() *build { return r.kustomize(newRecipe(s, top), patches) }
+	renames := func(k kustomization) bool {
+		return len(k.ConfigMapGenerator)+len(k.SecretGenerator)+len(k.Transformers) > 0 || k.NamePrefix+k.NameSuffix != ""
+	}
+	if len(top.Resources) <= partSize || len(top.Components) > 0 || renames(kustomization{Kustomization: top}) {
+		return inOneGo()
+	}
+	whole := &build{}
+	for resources := range slices.Chunk(top.Resources, partSize) {
+		some := top
+		some.Resources = resources
+		part := r.kustomize(newRecipe(s, some), patches)
+		if part.err != nil || len(part.unread)+len(part.gaps) > 0 || slices.ContainsFunc(part.kustomizations, renames) {
+			return inOneGo()
+		}
+		whole.objects, whole.kustomizations = append(whole.objects, part.objects...), append(whole.kustomizations, part.kustomizations...)
+		whole.files, whole.broken = append(whole.files, part.files...), append(whole.broken, part.broken...)
+	}
+	return whole
+}
+
 func patchesIn(f *file) []node {
 	documents, _ := f.parse()
 	if isKustomization(f.name) && len(documents) > 0 {

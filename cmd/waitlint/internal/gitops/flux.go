@@ -182,7 +182,7 @@ func (c *cluster) buildKustomization(s source, dir string, spec kustomizationSpe
 	if plain {
 		return c.plain(files)
 	}
-	return c.kustomize(newRecipe(s, top), o.node("spec", "patches"))
+	return c.kustomizeInParts(s, top, o.node("spec", "patches"))
 }
 
 // operationSpec is a HelmRelease's install or upgrade.
