@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/lists"
 )
 
 // batch holds outcomes that are tried in one edited chart. None of them changes an object that another's
@@ -80,13 +81,13 @@ func (x *Fixer) tryTogether(ctx context.Context, base *state, b *batch) {
 	owners := map[model.Ref][]*outcome{}
 	for _, o := range b.members {
 		for _, ref := range o.own() {
-			owners[ref] = appendNew(owners[ref], o)
+			owners[ref] = lists.AppendNew(owners[ref], o)
 		}
 	}
 	ownersOf := func(refs []model.Ref) (found []*outcome) {
 		for _, ref := range refs {
 			if len(owners[ref]) == 1 {
-				found = appendNew(found, owners[ref][0])
+				found = lists.AppendNew(found, owners[ref][0])
 			}
 		}
 		return found
@@ -112,7 +113,7 @@ func (o *outcome) edited() []model.Ref {
 	var refs []model.Ref
 	for _, step := range o.steps {
 		for _, object := range step.Objects() {
-			refs = appendNew(refs, o.names.of(object.Ref))
+			refs = lists.AppendNew(refs, o.names.of(object.Ref))
 		}
 	}
 	return refs

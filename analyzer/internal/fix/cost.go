@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/lists"
 )
 
 // costs says what a verified fix makes worse under the selected deployers, the main catch first.
@@ -29,7 +30,7 @@ func (o *outcome) costs() []string {
 	for _, problem := range o.notes {
 		mild = append(mild, describe(problem.Sightings[0]))
 	}
-	return appendNew(nil, slices.Concat(catches, mild)...)
+	return lists.AppendNew(nil, slices.Concat(catches, mild)...)
 }
 
 // remarkOnMoves notes the Jobs whose failure the deployer no longer sees.

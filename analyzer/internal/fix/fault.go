@@ -6,6 +6,7 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/lists"
 )
 
 // fault is what one fix has to mend, under one set of values.
@@ -98,7 +99,7 @@ func (f *fault) kinds() []model.FixKind {
 	var kinds []model.FixKind
 	for _, s := range f.sightings {
 		for _, r := range s.Remedies {
-			kinds = appendNew(kinds, r.Kind)
+			kinds = lists.AppendNew(kinds, r.Kind)
 		}
 	}
 	return kinds

@@ -13,6 +13,7 @@ import (
 	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
 	"github.com/waitlint/waitlint/analyzer/internal/render"
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/lists"
 )
 
 // Target is a problem that wants a fix, and the finding that is to hold it.
@@ -102,7 +103,7 @@ func (x *Fixer) fix(o *outcome) model.Fix {
 	if o.described == nil {
 		var titles []string
 		for _, step := range o.steps {
-			titles = appendNew(titles, step.title)
+			titles = lists.AppendNew(titles, step.title)
 		}
 		o.described = &model.Fix{Title: strings.Join(titles, "; "), Kind: o.steps[0].kind, Verified: true, Costs: o.costs()}
 		if len(o.steps) == 1 {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/lists"
 )
 
 // items splits an annotation that is a list.
@@ -21,7 +22,7 @@ func listed(object *model.Object, key string, list []string) edit.Annotation {
 	if strings.Contains(object.Annotations[key], ", ") {
 		separator = ", "
 	}
-	return edit.Annotation{Key: key, Value: strings.Join(appendNew(nil, list...), separator)}
+	return edit.Annotation{Key: key, Value: strings.Join(lists.AppendNew(nil, list...), separator)}
 }
 
 func hookEvents(object *model.Object) []string { return items(object, edit.Hook) }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/lists"
 )
 
 // inspect reads the objects that an outcome has edited for what no maintainer would merge, though it deploys.
@@ -19,7 +20,7 @@ func (t *trial) inspect(o *outcome) []string {
 		for _, ref := range o.edited() {
 			for _, object := range after.revisions(ref) {
 				if flaw := after.flaw(object); flaw != "" && !slices.ContainsFunc(before.revisions(ref), func(old *model.Object) bool { return before.flaw(old) == flaw }) {
-					reasons = appendNew(reasons, fmt.Sprintf("%s would %s", ref, flaw))
+					reasons = lists.AppendNew(reasons, fmt.Sprintf("%s would %s", ref, flaw))
 				}
 			}
 		}
@@ -27,7 +28,7 @@ func (t *trial) inspect(o *outcome) []string {
 			if step.check == nil {
 				continue
 			} else if reason := step.check(after); reason != "" {
-				reasons = appendNew(reasons, reason)
+				reasons = lists.AppendNew(reasons, reason)
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/lists"
 )
 
 // Patch joins the best fixes that Suggest has found and verifies them together. It then looks for more in the
@@ -32,7 +33,7 @@ func (x *Fixer) Patch(ctx context.Context, targets []Target) (patch *model.Fix, 
 		whole.bring(problem)
 	}
 	for _, t := range targets {
-		whole.notes = appendNew(whole.notes, current.notesLeftOf(t.Problem)...)
+		whole.notes = lists.AppendNew(whole.notes, current.notesLeftOf(t.Problem)...)
 	}
 	patch = new(x.fix(whole))
 	mended = filter(targets, func(t Target) bool { return current.find(t.Problem) == nil })
@@ -52,7 +53,7 @@ func (x *Fixer) Choose(ctx context.Context, targets []Target, number int) (patch
 	var chosen []*outcome
 	for _, t := range targets {
 		if s := x.searches[x.original.find(t.Problem)]; s != nil && len(s.verified) >= number {
-			chosen = appendNew(chosen, s.verified[number-1])
+			chosen = lists.AppendNew(chosen, s.verified[number-1])
 		}
 	}
 	joined := x.join(ctx, x.original, chosen)
@@ -66,7 +67,7 @@ func bestOf(s *state, searches map[*pipeline.Problem]*search) []*outcome {
 	var best []*outcome
 	for _, problem := range s.Problems {
 		if found := searches[problem]; found != nil && len(found.verified) > 0 {
-			best = appendNew(best, found.verified[0])
+			best = lists.AppendNew(best, found.verified[0])
 		}
 	}
 	return best
@@ -96,7 +97,7 @@ func (x *Fixer) stillWanted(s *state, targets []Target) []*pipeline.Problem {
 	var wanted []*pipeline.Problem
 	for _, t := range targets[:min(len(targets), MaxFindings)] {
 		if problem := s.find(t.Problem); problem != nil {
-			wanted = appendNew(wanted, problem)
+			wanted = lists.AppendNew(wanted, problem)
 		}
 	}
 	return slices.Concat(wanted, filter(s.Problems, func(p *pipeline.Problem) bool {

@@ -11,6 +11,7 @@ import (
 	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
 	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/lists"
 )
 
 const copySuffix = "-hook"
@@ -122,7 +123,7 @@ func (c *copier) redirect(d *edit.Draft, object *model.Object, given []string) {
 		}
 		here, _ := d.Conditions(r.site)
 		suffix := copySuffix
-		if condition := edit.All(without(appendNew(rendered, c.when...), append(here, given...))...); condition != "" {
+		if condition := edit.All(without(lists.AppendNew(rendered, c.when...), append(here, given...))...); condition != "" {
 			suffix = "{{ if " + condition + " }}" + copySuffix + "{{ end }}"
 		}
 		d.Append(r.site, r.name, suffix)
@@ -155,15 +156,15 @@ func annotationsBefore(p *proposal, hooks []*model.Object) []edit.Annotation {
 	var events, phases []string
 	wave, waved := waveOf(hooks[0]), false
 	for _, hook := range hooks {
-		events = appendNew(events, hookEvents(hook)...)
+		events = lists.AppendNew(events, hookEvents(hook)...)
 		for _, other := range p.OtherHooks(hook) {
 			if strings.Contains(other, "{{") {
 				p.Refuse("with other values, %s runs in other actions", hook)
 			}
-			events = appendNew(events, strings.Split(strings.ReplaceAll(other, " ", ""), ",")...)
+			events = lists.AppendNew(events, strings.Split(strings.ReplaceAll(other, " ", ""), ",")...)
 		}
 		if hasArgoHook(hook) {
-			phases = appendNew(phases, hook.Annotations[argoHook])
+			phases = lists.AppendNew(phases, hook.Annotations[argoHook])
 		}
 		wave, waved = min(wave, waveOf(hook)), waved || hasArgoHook(hook) || hook.Annotations[argoWave] != ""
 	}

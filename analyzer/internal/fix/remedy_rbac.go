@@ -11,6 +11,7 @@ import (
 	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
 	"github.com/waitlint/waitlint/analyzer/internal/tools"
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/lists"
 )
 
 // grant is what an account lacks on one resource.
@@ -48,10 +49,10 @@ func (f *fault) lackingRights(root model.Wait) (pods []*model.Object, grants []g
 			if i < 0 {
 				i, grants = len(grants), append(grants, grant{Resource: access.Resource})
 			}
-			pods, grants[i].verbs = f.join(pods, object), appendNew(grants[i].verbs, access.Verb)
+			pods, grants[i].verbs = f.join(pods, object), lists.AppendNew(grants[i].verbs, access.Verb)
 			// A wait that lists goes on to watch, and without that right it only logs errors.
 			if access.Verb == "list" {
-				grants[i].verbs = appendNew(grants[i].verbs, "watch")
+				grants[i].verbs = lists.AppendNew(grants[i].verbs, "watch")
 			}
 		}
 	}
@@ -106,7 +107,7 @@ func (f *fault) noteReach(p *proposal, role *model.Object, account model.Ref, gr
 		if ref, subjects := bound(binding); ref.Kind == role.Kind && ref.Name == role.Name {
 			everywhere = everywhere || binding.Kind == "ClusterRoleBinding"
 			for _, subject := range filter(subjects, func(s rbacv1.Subject) bool { return s.Name != account.Name }) {
-				others = appendNew(others, subject.Kind+"/"+subject.Name)
+				others = lists.AppendNew(others, subject.Kind+"/"+subject.Name)
 			}
 		}
 	}

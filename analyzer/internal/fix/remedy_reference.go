@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/lists"
 )
 
 func changeReference(f *fault, rs remedies) []*proposal {
@@ -24,7 +25,7 @@ func changeReference(f *fault, rs remedies) []*proposal {
 		if !f.dropReference(p, wait) {
 			return nil
 		}
-		dropped, p.mayDrop = appendNew(dropped, wait.Target.String()), append(p.mayDrop, f.names.of(wait.Target))
+		dropped, p.mayDrop = lists.AppendNew(dropped, wait.Target.String()), append(p.mayDrop, f.names.of(wait.Target))
 	}
 	p.title = "drop the reference to " + inWords(dropped) + ", which " + f.list(f.subjects(rs)...) + " does not use"
 	return p.only()

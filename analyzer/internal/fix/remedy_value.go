@@ -9,6 +9,7 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/lists"
 )
 
 // useValue sets a value with which the chart does the same work in another way, or which it documents for this case.
@@ -78,9 +79,9 @@ func (f *fault) documentedFor(s edit.Switch) string {
 		switch {
 		// Nearly every comment has the word Helm, whose own deployers are those with a flag.
 		case flag == "" && strings.Contains(comment, squeezed(seen.Run.Deployer)):
-			occasions = appendNew(occasions, seen.Run.Deployer)
+			occasions = lists.AppendNew(occasions, seen.Run.Deployer)
 		case seen.Scenario.NeedsWait && strings.Contains(comment, "--wait"):
-			occasions = appendNew(occasions, "--wait")
+			occasions = lists.AppendNew(occasions, "--wait")
 		default:
 			return ""
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/lists"
 )
 
 // exemptWebhook keeps a webhook away from the pods that serve it, and from the release's own objects that it cannot answer for.
@@ -25,7 +26,7 @@ func exemptWebhook(f *fault, rs remedies) []*proposal {
 		if !ok {
 			p.Refuse("no label tells the objects from others")
 		} else if expression := strings.Join([]string{"- key: " + key, "  operator: NotIn", "  values:", "    - " + value}, "\n"); !slices.Contains(expressions, expression) {
-			keys, expressions = appendNew(keys, key), append(expressions, expression)
+			keys, expressions = lists.AppendNew(keys, key), append(expressions, expression)
 		}
 	}
 	if len(objects) > 0 {
@@ -33,14 +34,14 @@ func exemptWebhook(f *fault, rs remedies) []*proposal {
 	}
 	var webhooks []string
 	for _, r := range rs {
-		webhooks = appendNew(webhooks, r.Subject.Path[1])
+		webhooks = lists.AppendNew(webhooks, r.Subject.Path[1])
 	}
 	for _, workload := range workloads {
 		p.title = "exempt the pods of " + f.list(workloads...) + " from " + configuration.String()
 		exempt(f.ownLabel(p, workload))
 		for _, need := range f.plan(workload).Needs() {
 			if need.Kind == model.ForAdmission && need.Webhook.Configuration.Ref == configuration.Ref && len(need.At.Path) >= 2 {
-				webhooks = appendNew(webhooks, need.At.Path[1])
+				webhooks = lists.AppendNew(webhooks, need.At.Path[1])
 			}
 		}
 	}
@@ -84,7 +85,7 @@ func (f *fault) sharedLabel(p *proposal, objects []*model.Object, keys ...string
 // ownLabel returns a label that no other workload of the release has, with its value as the template spells it.
 func (f *fault) ownLabel(p *proposal, workload *model.Object) (key, value string, ok bool) {
 	pod, path := workload.Pod()
-	for _, key := range appendNew([]string{"app.kubernetes.io/name", "app"}, slices.Sorted(maps.Keys(pod.Labels))...) {
+	for _, key := range lists.AppendNew([]string{"app.kubernetes.io/name", "app"}, slices.Sorted(maps.Keys(pod.Labels))...) {
 		value, has := pod.Labels[key]
 		shared := slices.ContainsFunc(f.releaseOf(workload).Objects, func(other *model.Object) bool {
 			template, _ := other.Pod()

@@ -8,6 +8,7 @@ import (
 	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
 	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/lists"
 )
 
 // search is the work on one fault.
@@ -160,7 +161,7 @@ func (o *outcome) sequels() []*proposal {
 	next := o.trial.next
 	mend := func(problem *pipeline.Problem, kinds ...model.FixKind) []*proposal {
 		f := next.faults([]*pipeline.Problem{problem}, next.Problems, next.byLine)[0]
-		return f.proposals(appendNew(kinds, followUpKinds()...))
+		return f.proposals(lists.AppendNew(kinds, followUpKinds()...))
 	}
 	// Other values may have the same fault at other lines, and other deployers may need more.
 	if len(o.left) > 0 {
@@ -200,7 +201,7 @@ func (s *search) rejections() []model.Rejection {
 	for _, o := range s.failed {
 		first := o.steps[0]
 		if len(o.objections) > 0 && !first.quiet && !slices.ContainsFunc(s.verified, func(v *outcome) bool { return v.steps[0].kind == first.kind }) {
-			rejected = appendNew(rejected, model.Rejection{Title: first.title, Reason: o.objections[0].reason})
+			rejected = lists.AppendNew(rejected, model.Rejection{Title: first.title, Reason: o.objections[0].reason})
 		}
 	}
 	return rejected

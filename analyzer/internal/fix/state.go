@@ -6,6 +6,7 @@ import (
 	"github.com/waitlint/waitlint/analyzer/internal/load"
 	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/lists"
 )
 
 // state is the chart after some edits, with its analysis.
@@ -51,7 +52,7 @@ func (s *state) causes(problem *pipeline.Problem) []cause {
 	var causes []cause
 	for _, sighting := range serious(problem) {
 		for _, ref := range sighting.Causes {
-			causes = appendNew(causes, cause{problem.Rule, s.names.of(ref)})
+			causes = lists.AppendNew(causes, cause{problem.Rule, s.names.of(ref)})
 		}
 	}
 	return causes
@@ -75,7 +76,7 @@ func (s *state) find(earlier *pipeline.Problem) *pipeline.Problem {
 func (s *state) notesLeftOf(earlier *pipeline.Problem) []*pipeline.Problem {
 	var notes []*pipeline.Problem
 	for _, c := range s.causes(earlier) {
-		notes = appendNew(notes, filter(s.byCause[c], func(p *pipeline.Problem) bool { return p.Severity == model.Note && earlier.Severity != model.Note })...)
+		notes = lists.AppendNew(notes, filter(s.byCause[c], func(p *pipeline.Problem) bool { return p.Severity == model.Note && earlier.Severity != model.Note })...)
 	}
 	return notes
 }

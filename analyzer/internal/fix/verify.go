@@ -7,6 +7,7 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/lists"
 )
 
 // trial is the analysis of an edited chart, held against that of the chart before.
@@ -185,9 +186,9 @@ func (t *trial) judge(o *outcome, owns func([]model.Ref) bool) verdict {
 	var v verdict
 	for _, problem := range o.problems {
 		if left := t.next.find(problem); left != nil {
-			v.left = appendNew(v.left, left)
+			v.left = lists.AppendNew(v.left, left)
 		}
-		v.notes = appendNew(v.notes, t.next.notesLeftOf(problem)...)
+		v.notes = lists.AppendNew(v.notes, t.next.notesLeftOf(problem)...)
 	}
 	v.objections = filter(t.objections, func(j objection) bool {
 		return owns(j.about) && !slices.ContainsFunc(o.steps, func(p *proposal) bool { return j.runsMore && p.runsMore || slices.Contains(p.mayDrop, j.dropped) })
