@@ -22,13 +22,13 @@ type fault struct {
 }
 
 func (s *search) faultOf(problem *pipeline.Problem, in input) fault {
-	first := problem.Sightings[0]
+	first := problem.Occurrences[0]
 	f := fault{place: place{problem.Rule, first.Causes[0].Kind, first.Case.Template(first.At.Object)}}
 	words := func(name string) []string { return strings.Split(strings.ToLower(name), "-") }
 	common := words(cmp.Or(in.release, s.release) + "-" + s.name)
-	for _, sighting := range problem.Sightings {
-		for _, ref := range sighting.Causes {
-			own := slices.DeleteFunc(words(sighting.Case.Lasting(ref).Name), func(word string) bool { return slices.Contains(common, word) })
+	for _, occurrence := range problem.Occurrences {
+		for _, ref := range occurrence.Causes {
+			own := slices.DeleteFunc(words(occurrence.Case.Lasting(ref).Name), func(word string) bool { return slices.Contains(common, word) })
 			if c := (cause{problem.Rule, ref.Kind, strings.Join(own, "-")}); !slices.Contains(f.causes, c) {
 				f.causes = append(f.causes, c)
 			}

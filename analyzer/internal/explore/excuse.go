@@ -16,7 +16,7 @@ var errUsersPart = errors.New("the values leave the rest to the user")
 
 // madeUp reports whether a problem rests on the text of a placeholder.
 func madeUp(problem *pipeline.Problem) bool {
-	stall := problem.Sightings[0].Stall
+	stall := problem.Occurrences[0].Stall
 	if stall == nil {
 		return false
 	}
@@ -27,19 +27,19 @@ func madeUp(problem *pipeline.Problem) bool {
 // checkSupply fails where all that is missing is what the changes tell the user to supply:
 // a Job's work on a store, a permission, the pods behind a Service, or a server whose address is a value.
 func (s *search) checkSupply(ctx context.Context, problem *pipeline.Problem, in input) error {
-	sighting := problem.Sightings[0]
-	stall := sighting.Stall
+	occurrence := problem.Occurrences[0]
+	stall := occurrence.Stall
 	if stall == nil {
 		return nil
 	}
 	switchesOff := slices.ContainsFunc(in.changes, gates.Change.SwitchesOff)
 	switch root := stall.Root(); {
-	case root.Kind == model.ForStore && switchesOff && s.lacksJob(sighting.Case):
+	case root.Kind == model.ForStore && switchesOff && s.lacksJob(occurrence.Case):
 		return errUsersPart
 	case stall.Cause != model.Missing:
 	case root.Kind == model.ForPermission && switchesOff:
 		return errUsersPart
-	case root.Target.Kind == "Service" && sighting.Run.Find(root.Target) != nil:
+	case root.Target.Kind == "Service" && occurrence.Run.Find(root.Target) != nil:
 		return errUsersPart
 	case root.Target.Kind == "Service":
 		r := s.try(ctx, in.with(s.gates.Addresses().Overlay(s.base).Overlay(in.changes)))

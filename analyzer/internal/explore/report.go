@@ -81,10 +81,10 @@ func (s *search) add(ctx context.Context, problem *pipeline.Problem, in input, i
 
 // traces counts the renders that finding a problem's template lines can take.
 func traces(problem *pipeline.Problem) int {
-	sighting := problem.Sightings[0]
-	renders := map[*source.Map]bool{sighting.Case.Sources(sighting.At.Object): true}
-	for _, link := range sighting.Links {
-		renders[sighting.Case.Sources(link.At.Object)] = true
+	occurrence := problem.Occurrences[0]
+	renders := map[*source.Map]bool{occurrence.Case.Sources(occurrence.At.Object): true}
+	for _, link := range occurrence.Links {
+		renders[occurrence.Case.Sources(link.At.Object)] = true
 	}
 	return len(renders)
 }

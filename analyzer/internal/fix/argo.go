@@ -34,7 +34,7 @@ func (v *view) selects() (argo, helm bool) {
 
 func (f *fault) onlyUnderArgo() bool {
 	for d := range f.c.Runs {
-		if !syncs(d) && slices.ContainsFunc(f.sightings, func(s pipeline.Sighting) bool { return s.Scenario.Deployer == d.Name }) {
+		if !syncs(d) && slices.ContainsFunc(f.occurrences, func(o pipeline.Occurrence) bool { return o.Scenario.Deployer == d.Name }) {
 			return false
 		}
 	}

@@ -12,7 +12,7 @@ import (
 func (o *outcome) costs() []string {
 	var catches, mild []string
 	for _, problem := range o.warnings {
-		catches = append(catches, fmt.Sprintf("%s (%s)", describe(problem.Sightings[0]), problem.Rule))
+		catches = append(catches, fmt.Sprintf("%s (%s)", describe(problem.Occurrences[0]), problem.Rule))
 	}
 	for _, step := range o.steps {
 		catches = append(catches, step.catches...)
@@ -28,7 +28,7 @@ func (o *outcome) costs() []string {
 		mild = append(mild, step.costs...)
 	}
 	for _, problem := range o.notes {
-		mild = append(mild, describe(problem.Sightings[0]))
+		mild = append(mild, describe(problem.Occurrences[0]))
 	}
 	return lists.AppendNew(nil, slices.Concat(catches, mild)...)
 }

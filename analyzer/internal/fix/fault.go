@@ -12,14 +12,14 @@ import (
 // fault is what one fix has to mend, under one set of values.
 type fault struct {
 	*view
-	problems  []*pipeline.Problem
-	sightings []pipeline.Sighting
+	problems    []*pipeline.Problem
+	occurrences []pipeline.Occurrence
 }
 
 func (s *state) newFault(problems ...*pipeline.Problem) *fault {
-	f := &fault{view: s.view(problems[0].Sightings[0].Case), problems: problems}
+	f := &fault{view: s.view(problems[0].Occurrences[0].Case), problems: problems}
 	for _, problem := range problems {
-		f.sightings = append(f.sightings, filter(serious(problem), func(s pipeline.Sighting) bool { return s.Case == f.c })...)
+		f.occurrences = append(f.occurrences, filter(serious(problem), func(s pipeline.Occurrence) bool { return s.Case == f.c })...)
 	}
 	return f
 }
@@ -35,14 +35,14 @@ type bond struct {
 
 // byLine joins the problems that one line of a template prints, since no edit of it can mend only one.
 func (s *state) byLine(problem *pipeline.Problem) []bond {
-	first := problem.Sightings[0]
+	first := problem.Occurrences[0]
 	return []bond{{rule: problem.Rule, severity: problem.Severity, line: first.Case.Sources(first.At.Object).Locate(first.At)}}
 }
 
 // byBlocked also joins those that hold up the same pods, which go on hanging unless all are mended.
 func (s *state) byBlocked(problem *pipeline.Problem) []bond {
 	bonds := s.byLine(problem)
-	if stall := problem.Sightings[0].Stall; stall != nil && stall.Cause == model.Later {
+	if stall := problem.Occurrences[0].Stall; stall != nil && stall.Cause == model.Later {
 		for _, object := range stall.Blocked {
 			bonds = append(bonds, bond{rule: problem.Rule, blocked: s.names.of(object.Ref)})
 		}
@@ -86,10 +86,10 @@ func (s *state) faults(wanted, others []*pipeline.Problem, bondsOf func(*pipelin
 	return faults
 }
 
-// remedy is what a rule has attached, with the sighting that it is from.
+// remedy is what a rule has attached, with the occurrence that it is from.
 type remedy struct {
 	model.Remedy
-	seen *pipeline.Sighting
+	seen *pipeline.Occurrence
 }
 
 type remedies []remedy
@@ -97,8 +97,8 @@ type remedies []remedy
 // kinds lists the kinds of the fault's remedies, in the order of its rule.
 func (f *fault) kinds() []model.FixKind {
 	var kinds []model.FixKind
-	for _, s := range f.sightings {
-		for _, r := range s.Remedies {
+	for _, o := range f.occurrences {
+		for _, r := range o.Remedies {
 			kinds = lists.AppendNew(kinds, r.Kind)
 		}
 	}
@@ -107,10 +107,10 @@ func (f *fault) kinds() []model.FixKind {
 
 func (f *fault) remedies(kind model.FixKind) remedies {
 	var found remedies
-	for i, s := range f.sightings {
-		for _, r := range s.Remedies {
+	for i, o := range f.occurrences {
+		for _, r := range o.Remedies {
 			if r.Kind == kind && r.Subject.Object != nil {
-				found = append(found, remedy{r, &f.sightings[i]})
+				found = append(found, remedy{r, &f.occurrences[i]})
 			}
 		}
 	}

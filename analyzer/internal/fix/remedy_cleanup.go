@@ -25,7 +25,7 @@ type deletion struct {
 // cleanupHook adds a pre-delete Job that deletes objects, and waits until they are gone, while the rest of the release still runs.
 func cleanupHook(f *fault, rs remedies) []*proposal {
 	objects := f.subjects(rs)
-	for _, s := range f.sightings {
+	for _, s := range f.occurrences {
 		if s.Stall != nil {
 			objects = f.join(objects, filter(s.Stall.Blocked, func(o *model.Object) bool { return f.plan(o).Finalizer != nil && isCustom(o) })...)
 		}

@@ -63,10 +63,10 @@ func (f *fault) canHost(workload, job *model.Object) bool {
 // moveContainers puts the Job's containers first among the init containers, in the place of those that only waited for the Job.
 func (f *fault) moveContainers(p *proposal, job, host *model.Object, condition string) {
 	var waiting []container
-	for _, s := range f.sightings {
-		if c, ok := containerAt(s.Stall.Root().At); ok && c.site.Object == host && s.Stall.Root().Explicit && f.onlyWaits(c) {
+	for _, o := range f.occurrences {
+		if c, ok := containerAt(o.Stall.Root().At); ok && c.site.Object == host && o.Stall.Root().Explicit && f.onlyWaits(c) {
 			// With other values, a wait for a store may have another provider, while the Job is gone for good.
-			if condition == "" || s.Stall.Root().Target == job.Ref {
+			if condition == "" || o.Stall.Root().Target == job.Ref {
 				waiting = append(waiting, c)
 			}
 		}

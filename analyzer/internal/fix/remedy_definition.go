@@ -36,8 +36,8 @@ func moveCRD(f *fault, rs remedies) []*proposal {
 // canBeInstalled reports whether the chart has values under which its install gets past the fault.
 func (f *fault) canBeInstalled() bool {
 	return !all(f.Cases, func(c *pipeline.Case) bool {
-		return slices.ContainsFunc(f.problems[0].Sightings, func(s pipeline.Sighting) bool {
-			return s.Case == c && s.Scenario.Action == model.Install && s.Severity == model.Error
+		return slices.ContainsFunc(f.problems[0].Occurrences, func(o pipeline.Occurrence) bool {
+			return o.Case == c && o.Scenario.Action == model.Install && o.Severity == model.Error
 		})
 	})
 }

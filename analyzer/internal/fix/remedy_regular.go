@@ -112,7 +112,7 @@ func (f *fault) regularOnInstall(jobs, support []*model.Object) []*proposal {
 	f.rename(p, edit.Suffix{Text: "{{ if " + onInstallOnly + " }}" + suffix + "{{ end }}", Length: len(suffix)}, f.fixedNames(repeated))
 	unhookAll(p, support)
 	p.costs = append(p.costs, f.costUnder(everySync, "a rollback to revision 1 runs the install's regular Job again")...)
-	if stall := f.sightings[0].Stall; stall != nil && stall.Root().Explicit && stall.Root().Kind == model.ForStore && hookedOn(repeated[0], "post-upgrade") {
+	if stall := f.occurrences[0].Stall; stall != nil && stall.Root().Explicit && stall.Root().Kind == model.ForStore && hookedOn(repeated[0], "post-upgrade") {
 		p.lastResort = true
 		p.catches = []string{"an upgrade still hangs if the new pods wait for what the post-upgrade hook is yet to add"}
 	}

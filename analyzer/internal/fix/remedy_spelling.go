@@ -11,16 +11,16 @@ import (
 
 // correctAnnotation writes a hook annotation as it was surely meant.
 func correctAnnotation(f *fault, rs remedies) []*proposal {
-	first := f.sightings[0]
+	first := f.occurrences[0]
 	if first.Misread == nil || first.Severity == model.Note {
 		return nil
 	}
 	p := f.propose("correct the hook annotations of %s", f.list(f.subjects(rs)...))
-	for _, s := range f.sightings {
-		object, key := s.At.Object, s.At.Path[len(s.At.Path)-1]
-		switch misread := s.Misread; misread.Mistake {
+	for _, o := range f.occurrences {
+		object, key := o.At.Object, o.At.Path[len(o.At.Path)-1]
+		switch misread := o.Misread; misread.Mistake {
 		case model.UnquotedValue:
-			p.Quote(s.At)
+			p.Quote(o.At)
 		case model.UnreadableWeight:
 			if weight, err := strconv.ParseFloat(strings.TrimSpace(misread.Value), 32); err == nil {
 				p.Annotate(object, weighted(int(math.Round(weight))))

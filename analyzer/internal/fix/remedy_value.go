@@ -74,7 +74,7 @@ func (f *fault) documentedFor(s edit.Switch) string {
 	squeezed := func(text string) string { return strings.ReplaceAll(strings.ToLower(text), " ", "") }
 	comment := squeezed(s.Comment)
 	var occasions []string
-	for _, seen := range f.sightings {
+	for _, seen := range f.occurrences {
 		flag := strings.TrimSpace(seen.Run.WaitFlag)
 		switch {
 		// Nearly every comment has the word Helm, whose own deployers are those with a flag.

@@ -13,12 +13,12 @@ import (
 // publishPeers lets the pods of a workload find each other before any is ready.
 func publishPeers(f *fault, _ remedies) []*proposal {
 	var ordered, services []*model.Object
-	for _, s := range f.sightings {
-		for _, wait := range s.Stall.Waits {
+	for _, o := range f.occurrences {
+		for _, wait := range o.Stall.Waits {
 			if set, ok := wait.Waiter.Object.API.(*appsv1.StatefulSet); ok && wait.Kind == model.ForOrder && set.Spec.PodManagementPolicy != appsv1.ParallelPodManagement {
 				ordered = f.join(ordered, wait.Waiter.Object)
 			}
-			if service := s.Run.Find(wait.Target); service != nil && service.Kind == "Service" && slices.Contains(wait.On, wait.Waiter.Object) {
+			if service := o.Run.Find(wait.Target); service != nil && service.Kind == "Service" && slices.Contains(wait.On, wait.Waiter.Object) {
 				services = f.join(services, service)
 			}
 		}

@@ -165,7 +165,7 @@ func (o *outcome) sequels() []*proposal {
 	}
 	// Other values may have the same fault at other lines, and other deployers may need more.
 	if len(o.left) > 0 {
-		if sightingsOf(o.left) >= sightingsOf(o.problems) {
+		if occurrencesOf(o.left) >= occurrencesOf(o.problems) {
 			return nil
 		}
 		return mend(o.left[0], o.steps[0].kind)
@@ -183,7 +183,7 @@ func (o *outcome) sequels() []*proposal {
 	return nil
 }
 
-func sightingsOf(problems []*pipeline.Problem) int {
+func occurrencesOf(problems []*pipeline.Problem) int {
 	count := 0
 	for _, problem := range problems {
 		count += len(serious(problem))
@@ -192,7 +192,7 @@ func sightingsOf(problems []*pipeline.Problem) int {
 }
 
 func onRestartOnly(problem *pipeline.Problem) bool {
-	return all(serious(problem), func(s pipeline.Sighting) bool { return s.Scenario.Action == model.Restart && s.Stall == nil })
+	return all(serious(problem), func(o pipeline.Occurrence) bool { return o.Scenario.Action == model.Restart && o.Stall == nil })
 }
 
 // rejections lists the tempting remedies that failed for a reason. Another form of a kind that passed tempts nobody.

@@ -50,8 +50,8 @@ func newState(parent *state, chart *load.Chart, changed files, analysis *pipelin
 
 func (s *state) causes(problem *pipeline.Problem) []cause {
 	var causes []cause
-	for _, sighting := range serious(problem) {
-		for _, ref := range sighting.Causes {
+	for _, occurrence := range serious(problem) {
+		for _, ref := range occurrence.Causes {
 			causes = lists.AppendNew(causes, cause{problem.Rule, s.names.of(ref)})
 		}
 	}
@@ -97,11 +97,11 @@ func (s *state) involved(problem *pipeline.Problem) []model.Ref {
 	return refs
 }
 
-// serious returns the sightings that make a problem what it is.
-func serious(problem *pipeline.Problem) []pipeline.Sighting {
-	i := slices.IndexFunc(problem.Sightings, func(s pipeline.Sighting) bool { return s.Severity == model.Note })
+// serious returns the occurrences that make a problem what it is.
+func serious(problem *pipeline.Problem) []pipeline.Occurrence {
+	i := slices.IndexFunc(problem.Occurrences, func(o pipeline.Occurrence) bool { return o.Severity == model.Note })
 	if i <= 0 {
-		return problem.Sightings
+		return problem.Occurrences
 	}
-	return problem.Sightings[:i]
+	return problem.Occurrences[:i]
 }

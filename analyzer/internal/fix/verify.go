@@ -100,7 +100,7 @@ func (x *Fixer) try(ctx context.Context, base *state, changed files) *trial {
 // sortProblems objects to every new error, and to a new warning of a hang. Any other warning is a catch.
 func (t *trial) sortProblems() {
 	for _, problem := range t.next.Problems {
-		switch first := problem.Sightings[0]; {
+		switch first := problem.Occurrences[0]; {
 		case !t.next.isFresh(t.base, problem):
 		case problem.Severity == model.Error || problem.Severity == model.Warning && first.Stall != nil:
 			t.objections = append(t.objections, objection{about: t.next.involved(problem), reason: describe(first), problem: problem})
@@ -110,12 +110,12 @@ func (t *trial) sortProblems() {
 	}
 }
 
-// describe words a sighting, and says so if it shows only under values that the user did not give.
-func describe(s pipeline.Sighting) string {
-	if s.Scenario.Values == defaultsName {
-		return "with " + defaultsName + ", " + s.Message
+// describe words an occurrence, and says so if it shows only under values that the user did not give.
+func describe(o pipeline.Occurrence) string {
+	if o.Scenario.Values == defaultsName {
+		return "with " + defaultsName + ", " + o.Message
 	}
-	return s.Message
+	return o.Message
 }
 
 // hang is an object that is stuck in one scenario.
@@ -126,13 +126,13 @@ type hang struct {
 
 func (s *state) eachHang(visit func(hang, *pipeline.Problem)) {
 	for _, problem := range s.Problems {
-		for _, sighting := range problem.Sightings {
-			if sighting.Stall == nil || sighting.Severity == model.Note {
+		for _, occurrence := range problem.Occurrences {
+			if occurrence.Stall == nil || occurrence.Severity == model.Note {
 				continue
 			}
-			sighting.Scenario.NeedsWait = false
-			for _, object := range sighting.Stall.Blocked {
-				visit(hang{sighting.Scenario, s.names.of(object.Ref)}, problem)
+			occurrence.Scenario.NeedsWait = false
+			for _, object := range occurrence.Stall.Blocked {
+				visit(hang{occurrence.Scenario, s.names.of(object.Ref)}, problem)
 			}
 		}
 	}
@@ -146,7 +146,7 @@ func (t *trial) findNewHangs() {
 		if !known[h] && !t.next.isFresh(t.base, problem) {
 			known[h] = true
 			t.objections = append(t.objections, objection{
-				about: []model.Ref{h.ref}, problem: problem, reason: fmt.Sprintf("%s would hang too: %s", h.ref, describe(problem.Sightings[0])),
+				about: []model.Ref{h.ref}, problem: problem, reason: fmt.Sprintf("%s would hang too: %s", h.ref, describe(problem.Occurrences[0])),
 			})
 		}
 	})
@@ -159,8 +159,8 @@ func (t *trial) upgradeExisting(ctx context.Context, original *state) error {
 		if problem.Severity == model.Note || !t.next.isFresh(t.next, problem) {
 			continue
 		}
-		about, text := t.next.involved(problem), "on a release from before this fix, "+describe(problem.Sightings[0])
-		if (problem.Severity == model.Error || problem.Sightings[0].Stall != nil) && t.next.isFresh(original, problem) {
+		about, text := t.next.involved(problem), "on a release from before this fix, "+describe(problem.Occurrences[0])
+		if (problem.Severity == model.Error || problem.Occurrences[0].Stall != nil) && t.next.isFresh(original, problem) {
 			t.objections = append(t.objections, objection{about: about, reason: text})
 		} else {
 			t.remarks = append(t.remarks, remark{about: about, text: text, grave: true})

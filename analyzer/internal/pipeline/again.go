@@ -43,11 +43,11 @@ func (c *Case) Manifest(object *model.Object) string {
 // Joined returns one analysis of the values of this one and of another.
 func (a *Analysis) Joined(other *Analysis) *Analysis {
 	joined := &Analysis{Cases: slices.Concat(a.Cases, other.Cases)}
-	var sightings []Sighting
+	var occurrences []Occurrence
 	for _, c := range joined.Cases {
-		sightings = append(sightings, c.sightings...)
+		occurrences = append(occurrences, c.occurrences...)
 	}
-	joined.Problems = gather(sightings)
+	joined.Problems = gather(occurrences)
 	return joined
 }
 
@@ -70,16 +70,16 @@ func (a *Analysis) UpgradeFrom(ctx context.Context, earlier *Analysis) ([]*Probl
 
 // again simulates changed copies of the cases.
 func (a *Analysis) again(ctx context.Context, change func(int, *Case)) ([]*Problem, error) {
-	var sightings []Sighting
+	var occurrences []Occurrence
 	for i, original := range a.Cases {
 		c := *original
 		c.renders, c.histories, c.notices = slices.Clone(c.renders), maps.Clone(c.histories), nil
-		c.renamed, c.sightings = nil, nil
+		c.renamed, c.occurrences = nil, nil
 		change(i, &c)
 		if err := c.simulate(ctx); err != nil {
 			return nil, err
 		}
-		sightings = append(sightings, c.sightings...)
+		occurrences = append(occurrences, c.occurrences...)
 	}
-	return gather(sightings), nil
+	return gather(occurrences), nil
 }

@@ -29,7 +29,7 @@ func (c *Case) addUpgradeFromBase(ctx context.Context) error {
 	upgrade := *c
 	upgrade.config.Actions, upgrade.fromBase = []model.Action{model.Upgrade}, base.Name
 	upgrade.renders, upgrade.histories = slices.Clone(c.renders), map[bool]simulate.History{}
-	upgrade.renamed, upgrade.sightings, upgrade.notices = nil, nil, nil
+	upgrade.renamed, upgrade.occurrences, upgrade.notices = nil, nil, nil
 	err := upgrade.startFrom(ctx, base)
 	if err == nil {
 		err = upgrade.simulate(ctx)
@@ -38,9 +38,9 @@ func (c *Case) addUpgradeFromBase(ctx context.Context) error {
 		c.notices = append(c.notices, fmt.Sprintf("the upgrade from %s was not simulated: %v", base.Name, err))
 		return ctx.Err()
 	}
-	for _, s := range upgrade.sightings {
-		s.Message += " (in the upgrade from " + base.Name + ")"
-		c.sightings = append(c.sightings, s)
+	for _, o := range upgrade.occurrences {
+		o.Message += " (in the upgrade from " + base.Name + ")"
+		c.occurrences = append(c.occurrences, o)
 	}
 	return nil
 }

@@ -33,8 +33,8 @@ func (c *Case) Graph(d *deployer.Deployer, action model.Action) (*model.Graph, e
 	for _, stall := range run.Stalls {
 		picture.markStall(stall)
 	}
-	for _, s := range c.sightings {
-		picture.Scenario.NeedsWait = picture.Scenario.NeedsWait || s.Run == run && s.Scenario.NeedsWait
+	for _, o := range c.occurrences {
+		picture.Scenario.NeedsWait = picture.Scenario.NeedsWait || o.Run == run && o.Scenario.NeedsWait
 	}
 	return &picture.Graph, nil
 }

@@ -77,9 +77,9 @@ func volatile(word string) bool {
 func fingerprint(problems []*Problem) {
 	taken := map[string]int{}
 	for _, problem := range problems {
-		s := problem.Sightings[0]
-		cause := s.Case.lasting(s.Causes[0])
-		identity := strings.Join(append([]string{cmp.Or(s.Formerly, problem.Rule), s.Case.install.ChartName, cause.Kind}, slices.DeleteFunc(words(cause.Name), volatile)...), "\x00")
+		o := problem.Occurrences[0]
+		cause := o.Case.lasting(o.Causes[0])
+		identity := strings.Join(append([]string{cmp.Or(o.Formerly, problem.Rule), o.Case.install.ChartName, cause.Kind}, slices.DeleteFunc(words(cause.Name), volatile)...), "\x00")
 		sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", identity, taken[identity]))
 		problem.Fingerprint = hex.EncodeToString(sum[:12])
 		taken[identity]++

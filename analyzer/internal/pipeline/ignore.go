@@ -41,7 +41,7 @@ func (a *Analysis) Ignoring(rules []model.Rule) (kept, ignored []*Problem, notic
 	for _, problem := range a.Problems {
 		silenced := false
 		for _, ref := range problem.Objects() {
-			if key := (ignore{problem.Sightings[0].Case.lasting(ref), problem.Rule}); slices.Contains(listed, key) {
+			if key := (ignore{problem.Occurrences[0].Case.lasting(ref), problem.Rule}); slices.Contains(listed, key) {
 				silenced, used[key] = true, true
 			}
 		}

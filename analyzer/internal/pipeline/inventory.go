@@ -22,7 +22,7 @@ func (a *Analysis) Inventory() *model.Inventory {
 	}
 	// What a finding names as missing is not assumed to exist.
 	for _, problem := range a.Problems {
-		if stall := problem.Sightings[0].Stall; stall != nil && stall.Cause == model.Missing {
+		if stall := problem.Occurrences[0].Stall; stall != nil && stall.Cause == model.Missing {
 			delete(tally.assumed, stall.Root().Target.String())
 		}
 	}

@@ -55,14 +55,14 @@ func (c *Case) discountLaterRevision() {
 		return
 	}
 	// A made-up earlier revision shares every name with this one, which only a stall does not turn on.
-	c.sightings = slices.DeleteFunc(c.sightings, func(s Sighting) bool {
-		action := s.Scenario.Action
-		return !c.statedUpgrade() && (action == model.Rollback || s.Stall == nil && action == model.Upgrade)
+	c.occurrences = slices.DeleteFunc(c.occurrences, func(o Occurrence) bool {
+		action := o.Scenario.Action
+		return !c.statedUpgrade() && (action == model.Rollback || o.Stall == nil && action == model.Upgrade)
 	})
-	for i, s := range c.sightings {
+	for i, o := range c.occurrences {
 		// The install may have rendered the provider in another form.
-		if s.Stall != nil && s.Stall.Cause == model.Missing && s.Stall.Provider != nil && s.Scenario.Action != model.Upgrade {
-			c.sightings[i].Severity, c.sightings[i].Secondary = model.Note, true
+		if o.Stall != nil && o.Stall.Cause == model.Missing && o.Stall.Provider != nil && o.Scenario.Action != model.Upgrade {
+			c.occurrences[i].Severity, c.occurrences[i].Secondary = model.Note, true
 		}
 	}
 }

@@ -64,7 +64,7 @@ type Analysis struct {
 // Run checks a chart under every set of values.
 func Run(ctx context.Context, chart *load.Chart, config Config) (*Analysis, error) {
 	analysis := &Analysis{Unrendered: map[string]error{}}
-	var sightings []Sighting
+	var occurrences []Occurrence
 	var excused, first error
 	for _, values := range config.Values {
 		c, err := newCase(ctx, chart, config, values)
@@ -77,7 +77,7 @@ func Run(ctx context.Context, chart *load.Chart, config Config) (*Analysis, erro
 		}
 		switch {
 		case err == nil:
-			analysis.Cases, sightings = append(analysis.Cases, c), append(sightings, c.sightings...)
+			analysis.Cases, occurrences = append(analysis.Cases, c), append(occurrences, c.occurrences...)
 			analysis.Notices, analysis.Missing = lists.AppendNew(analysis.Notices, c.notices...), lists.AppendNew(analysis.Missing, c.renderer.Missing()...)
 		case values.Optional && ctx.Err() == nil:
 			excused = err
@@ -95,7 +95,7 @@ func Run(ctx context.Context, chart *load.Chart, config Config) (*Analysis, erro
 	if len(analysis.Cases) == 0 {
 		return nil, cmp.Or(first, excused)
 	}
-	analysis.Problems = gather(sightings)
+	analysis.Problems = gather(occurrences)
 	return analysis, analysis.reviewInput()
 }
 

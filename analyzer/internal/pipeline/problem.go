@@ -7,28 +7,28 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-// Problem is one cause of failure, with every sighting of it.
+// Problem is one cause of failure, with every occurrence of it.
 type Problem struct {
 	Rule        string
 	Severity    model.Severity
 	Fingerprint string
-	// Sightings are sorted, the most severe first. The first one words the finding.
-	Sightings []Sighting
+	// Occurrences are sorted, the most severe first. The first one words the finding.
+	Occurrences []Occurrence
 }
 
-// causeKey ties sightings together.
+// causeKey ties occurrences together.
 type causeKey struct {
 	rule string
 	ref  model.Ref
 }
 
-// gather joins the sightings of one rule that share a cause.
-func gather(sightings []Sighting) []*Problem {
-	slices.SortStableFunc(sightings, func(a, b Sighting) int {
+// gather joins the occurrences of one rule that share a cause.
+func gather(occurrences []Occurrence) []*Problem {
+	slices.SortStableFunc(occurrences, func(a, b Occurrence) int {
 		return cmp.Or(rank(b.Severity)-rank(a.Severity), actionRank(a.Scenario.Action)-actionRank(b.Scenario.Action))
 	})
-	// Each sighting leads to an earlier one of its group, and the earliest to itself.
-	leader := make([]int, len(sightings))
+	// Each occurrence leads to an earlier one of its group, and the earliest to itself.
+	leader := make([]int, len(occurrences))
 	find := func(i int) int {
 		for leader[i] != i {
 			leader[i] = leader[leader[i]]
@@ -37,10 +37,10 @@ func gather(sightings []Sighting) []*Problem {
 		return i
 	}
 	first := map[causeKey]int{}
-	for i, s := range sightings {
+	for i, o := range occurrences {
 		leader[i] = i
-		for _, cause := range s.Causes {
-			key := causeKey{s.Rule, s.Case.lasting(cause)}
+		for _, cause := range o.Causes {
+			key := causeKey{o.Rule, o.Case.lasting(cause)}
 			if earlier, seen := first[key]; seen {
 				a, b := find(i), find(earlier)
 				leader[max(a, b)] = min(a, b)
@@ -51,18 +51,18 @@ func gather(sightings []Sighting) []*Problem {
 	}
 	var problems []*Problem
 	byLeader := map[int]*Problem{}
-	for i, s := range sightings {
+	for i, o := range occurrences {
 		if find(i) == i {
-			byLeader[i] = &Problem{Rule: s.Rule, Severity: s.Severity}
+			byLeader[i] = &Problem{Rule: o.Rule, Severity: o.Severity}
 			problems = append(problems, byLeader[i])
 		}
-		byLeader[find(i)].Sightings = append(byLeader[find(i)].Sightings, s)
+		byLeader[find(i)].Occurrences = append(byLeader[find(i)].Occurrences, o)
 	}
 	problems = withoutSecondary(problems)
 	fingerprint(problems)
 	slices.SortStableFunc(problems, func(a, b *Problem) int {
 		return cmp.Or(rank(b.Severity)-rank(a.Severity), a.remoteness()-b.remoteness(),
-			cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Sightings[0].Causes[0].String(), b.Sightings[0].Causes[0].String()))
+			cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Occurrences[0].Causes[0].String(), b.Occurrences[0].Causes[0].String()))
 	})
 	return problems
 }
@@ -70,11 +70,11 @@ func gather(sightings []Sighting) []*Problem {
 // remoteness puts what fails today before what may fail later. Within an action, a stall
 // happens as things are, while other faults need a race or a further change.
 func (p *Problem) remoteness() int {
-	s := p.Sightings[0]
-	if s.Stall != nil {
-		return 2 * actionRank(s.Scenario.Action)
+	o := p.Occurrences[0]
+	if o.Stall != nil {
+		return 2 * actionRank(o.Scenario.Action)
 	}
-	return 2*actionRank(s.Scenario.Action) + 1
+	return 2*actionRank(o.Scenario.Action) + 1
 }
 
 func rank(severity model.Severity) int { return slices.Index(model.Severities(), severity) }
@@ -85,28 +85,28 @@ func actionRank(action model.Action) int { return slices.Index(model.Actions(), 
 func withoutSecondary(problems []*Problem) []*Problem {
 	stalled := map[model.Ref]int{}
 	for _, problem := range problems {
-		for _, s := range problem.Sightings {
-			if cause := s.Case.lasting(s.Causes[0]); s.Stall != nil && !s.Secondary {
-				stalled[cause] = max(stalled[cause], rank(s.Severity)+1)
+		for _, o := range problem.Occurrences {
+			if cause := o.Case.lasting(o.Causes[0]); o.Stall != nil && !o.Secondary {
+				stalled[cause] = max(stalled[cause], rank(o.Severity)+1)
 			}
 		}
 	}
 	return slices.DeleteFunc(problems, func(problem *Problem) bool {
-		s := problem.Sightings[0]
-		return s.Secondary && stalled[s.Case.lasting(s.Causes[0])] > rank(s.Severity)
+		o := problem.Occurrences[0]
+		return o.Secondary && stalled[o.Case.lasting(o.Causes[0])] > rank(o.Severity)
 	})
 }
 
-// Objects returns what the problem involves, each object once, by its name in the first sighting.
+// Objects returns what the problem involves, each object once, by its name in the first occurrence.
 func (p *Problem) Objects() []model.Ref {
 	var refs []model.Ref
 	seen := map[model.Ref]bool{}
-	for _, s := range p.Sightings {
-		if s.Severity == model.Note && p.Severity != model.Note {
+	for _, o := range p.Occurrences {
+		if o.Severity == model.Note && p.Severity != model.Note {
 			break
 		}
-		for _, ref := range s.Objects {
-			if key := s.Case.lasting(ref); !seen[key] {
+		for _, ref := range o.Objects {
+			if key := o.Case.lasting(ref); !seen[key] {
 				seen[key], refs = true, append(refs, ref)
 			}
 		}
@@ -117,18 +117,18 @@ func (p *Problem) Objects() []model.Ref {
 // Scenarios returns those in which the problem has its full severity.
 func (p *Problem) Scenarios() []model.Scenario {
 	var scenarios []model.Scenario
-	for _, s := range p.Sightings {
-		if s.Severity != p.Severity {
+	for _, o := range p.Occurrences {
+		if o.Severity != p.Severity {
 			break
 		}
 		i := slices.IndexFunc(scenarios, func(listed model.Scenario) bool {
-			listed.NeedsWait, listed.From = s.Scenario.NeedsWait, s.Scenario.From
-			return listed == s.Scenario
+			listed.NeedsWait, listed.From = o.Scenario.NeedsWait, o.Scenario.From
+			return listed == o.Scenario
 		})
 		if i < 0 {
-			scenarios = append(scenarios, s.Scenario)
+			scenarios = append(scenarios, o.Scenario)
 		} else {
-			scenarios[i].NeedsWait = scenarios[i].NeedsWait && s.Scenario.NeedsWait
+			scenarios[i].NeedsWait = scenarios[i].NeedsWait && o.Scenario.NeedsWait
 		}
 	}
 	return scenarios
@@ -136,26 +136,26 @@ func (p *Problem) Scenarios() []model.Scenario {
 
 // Finding words the problem, and finds its template lines. Its fixes are advice only.
 func (p *Problem) Finding() model.Finding {
-	s := p.Sightings[0]
-	locate := func(site model.Site) model.Location { return s.Case.Sources(site.Object).Locate(site) }
+	o := p.Occurrences[0]
+	locate := func(site model.Site) model.Location { return o.Case.Sources(site.Object).Locate(site) }
 	finding := model.Finding{
-		Rule: p.Rule, Severity: p.Severity, Message: s.Message, Fingerprint: p.Fingerprint, Location: locate(s.At),
-		Scenarios: p.Scenarios(), Cycle: s.Cycle, ThirdParty: len(s.Links) > 0, Symptom: p.symptom(), Workaround: p.workaround(),
+		Rule: p.Rule, Severity: p.Severity, Message: o.Message, Fingerprint: p.Fingerprint, Location: locate(o.At),
+		Scenarios: p.Scenarios(), Cycle: o.Cycle, ThirdParty: len(o.Links) > 0, Symptom: p.symptom(), Workaround: p.workaround(),
 	}
-	if s.Stall != nil {
-		finding.Heuristics = s.Stall.Heuristics
+	if o.Stall != nil {
+		finding.Heuristics = o.Stall.Heuristics
 	}
 	for _, ref := range p.Objects() {
 		finding.Objects = append(finding.Objects, ref.String())
 	}
-	for _, link := range s.Links {
+	for _, link := range o.Links {
 		finding.Steps = append(finding.Steps, model.Step{Message: link.Message, Location: locate(link.At)})
-		finding.ThirdParty = finding.ThirdParty && s.Case.Sources(link.At.Object).ThirdParty(link.At.Object)
+		finding.ThirdParty = finding.ThirdParty && o.Case.Sources(link.At.Object).ThirdParty(link.At.Object)
 	}
-	for _, advice := range s.Advice {
+	for _, advice := range o.Advice {
 		fix := model.Fix{Title: advice}
-		if i := slices.IndexFunc(s.Remedies, func(r model.Remedy) bool { return r.Advice == advice }); i >= 0 {
-			fix.Kind = s.Remedies[i].Kind
+		if i := slices.IndexFunc(o.Remedies, func(r model.Remedy) bool { return r.Advice == advice }); i >= 0 {
+			fix.Kind = o.Remedies[i].Kind
 		}
 		finding.Fixes = append(finding.Fixes, fix)
 	}

@@ -40,9 +40,9 @@ type Case struct {
 	// renamed is filled when lasting is first asked.
 	renamed map[model.Ref]model.Ref
 	// attempts counts the renders, failed ones too.
-	attempts  int
-	sightings []Sighting
-	notices   []string
+	attempts    int
+	occurrences []Occurrence
+	notices     []string
 }
 
 type rendered struct {

@@ -18,7 +18,7 @@ func (c *Case) Finish(ctx context.Context) (*Analysis, error) {
 	if err := c.simulate(ctx); err != nil {
 		return nil, err
 	}
-	return &Analysis{Cases: []*Case{c}, Problems: gather(c.sightings), Notices: c.notices, Missing: c.Missing()}, nil
+	return &Analysis{Cases: []*Case{c}, Problems: gather(c.occurrences), Notices: c.notices, Missing: c.Missing()}, nil
 }
 
 // Renders counts the renders so far, failed ones too.

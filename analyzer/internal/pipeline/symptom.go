@@ -10,10 +10,10 @@ import (
 	"github.com/waitlint/waitlint/internal/lists"
 )
 
-// words returns those of the sighting's deployer.
-func (s *Sighting) words() deployer.Words {
-	for _, d := range s.Case.config.Deployers {
-		if d.Name == s.Scenario.Deployer {
+// words returns those of the occurrence's deployer.
+func (o *Occurrence) words() deployer.Words {
+	for _, d := range o.Case.config.Deployers {
+		if d.Name == o.Scenario.Deployer {
 			return d.Words
 		}
 	}
@@ -22,15 +22,15 @@ func (s *Sighting) words() deployer.Words {
 
 // symptom says what the cluster shows, and what each deployer says, in the action that words the problem.
 func (p *Problem) symptom() string {
-	first := p.Sightings[0]
+	first := p.Occurrences[0]
 	var titles []string
 	quotes := map[string][]string{}
-	for _, s := range p.Sightings {
-		quote := s.Symptom.Refusal
+	for _, o := range p.Occurrences {
+		quote := o.Symptom.Refusal
 		if quote == "" {
-			quote = s.words().On(s.Symptom.Hang, s.Scenario.Action)
+			quote = o.words().On(o.Symptom.Hang, o.Scenario.Action)
 		}
-		if title := s.Run.Deployer; quote != "" && s.Scenario.Action == first.Scenario.Action && s.Severity == first.Severity {
+		if title := o.Run.Deployer; quote != "" && o.Scenario.Action == first.Scenario.Action && o.Severity == first.Severity {
 			titles, quotes[title] = lists.AppendNew(titles, title), lists.AppendNew(quotes[title], strconv.Quote(quote))
 		}
 	}
@@ -43,14 +43,14 @@ func (p *Problem) symptom() string {
 
 // workaround adds what the deployer's own options can do to what the rule suggests.
 func (p *Problem) workaround() string {
-	s := p.Sightings[0]
+	o := p.Occurrences[0]
 	switch {
-	case s.Symptom.SkipHooks:
-		return join([]string{s.words().SkipHooks, s.Symptom.Workaround}, ", and then ")
-	case s.Scenario.NeedsWait && s.Symptom.Hang == model.OnRegularObjects:
-		return join([]string{s.words().SkipWait, s.Symptom.Workaround}, ", or ")
+	case o.Symptom.SkipHooks:
+		return join([]string{o.words().SkipHooks, o.Symptom.Workaround}, ", and then ")
+	case o.Scenario.NeedsWait && o.Symptom.Hang == model.OnRegularObjects:
+		return join([]string{o.words().SkipWait, o.Symptom.Workaround}, ", or ")
 	}
-	return s.Symptom.Workaround
+	return o.Symptom.Workaround
 }
 
 func join(parts []string, with string) string {

@@ -1,0 +1,138 @@
+package pipeline
+
+import (
+	"context"
+	"slices"
+
+	"github.com/waitlint/waitlint/analyzer/internal/deployer"
+	"github.com/waitlint/waitlint/analyzer/internal/simulate"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// Occurrence is a fault in one scenario. Its severity is final.
+type Occurrence struct {
+	model.Fault
+	Rule     string
+	Scenario model.Scenario
+	Run      *model.Run
+	Case     *Case
+}
+
+func (c *Case) simulate(ctx context.Context) error {
+	c.Runs = map[*deployer.Deployer][]*model.Run{}
+	for _, d := range c.config.Deployers {
+		history, err := c.history(ctx, d)
+		if err != nil {
+			return err
+		}
+		config := simulate.Config{
+			Deployer: d, Flags: deployer.Flags{WaitForJobs: c.config.WaitForJobs}, Actions: c.config.Actions, Existing: c.config.Existing,
+			Floor: model.Indicated,
+		}
+		c.Runs[d] = simulate.Simulate(history, config)
+		c.occurrences = append(c.occurrences, c.judge(history, config, c.Runs[d])...)
+	}
+	return ctx.Err()
+}
+
+// judge reads the runs in which every need with a positive sign counted. If they stall, they are
+// simulated again without the guesses, so that a guess neither makes nor hides an error. What is
+// only possible gets a simulation of its own, for the notes.
+func (c *Case) judge(history simulate.History, config simulate.Config, runs []*model.Run) []Occurrence {
+	occurrences := c.observe(history, config, runs)
+	stallsAt := func(floor model.Evidence) []Occurrence {
+		config.Floor = floor
+		return slices.DeleteFunc(c.observe(history, config, simulate.Simulate(history, config)), func(o Occurrence) bool { return o.Stall == nil })
+	}
+	if slices.ContainsFunc(occurrences, func(o Occurrence) bool { return o.Stall != nil }) {
+		occurrences = append(stallsAt(model.Declared), occurrences...)
+	}
+	if history.Install.Needs.HasPossibleLinks() || history.Upgrade.Needs != nil && history.Upgrade.Needs.HasPossibleLinks() {
+		seen := map[symptom]bool{}
+		for _, o := range occurrences {
+			seen[o.symptom(o.Causes[0])] = o.Stall != nil || seen[o.symptom(o.Causes[0])]
+		}
+		for _, o := range stallsAt(model.Possible) {
+			if o.Severity, o.Secondary = model.Note, true; !seen[o.symptom(o.Causes[0])] {
+				occurrences = append(occurrences, o)
+			}
+		}
+	}
+	return occurrences
+}
+
+func (c *Case) observe(history simulate.History, config simulate.Config, runs []*model.Run) []Occurrence {
+	occurrences := c.applyRules(config.Deployer, runs)
+	// A webhook can also fail a command that does not wait unless it is asked to, or is told not to.
+	races := history.Install.Needs.HasWebhooks() && (config.Deployer.WaitFlag() != "" || c.config.NoWait) && !config.Floor.Certain()
+	if (len(occurrences) > 0 || races) && config.Deployer.OptionalWait {
+		config.Flags.NoWait = true
+		unwaited := c.applyRules(config.Deployer, simulate.Simulate(history, config))
+		anyway := map[symptom][]model.Ref{}
+		for _, o := range unwaited {
+			for _, cause := range o.Causes {
+				anyway[o.symptom(cause)] = append(anyway[o.symptom(cause)], o.Objects...)
+			}
+		}
+		for i, o := range occurrences {
+			objects, happens := anyway[o.symptom(o.Causes[0])]
+			occurrences[i].Scenario.NeedsWait = !happens
+			if c.config.NoWait { // the deployer gets further, to hooks that hang as well
+				occurrences[i].Objects = slices.Concat(o.Objects, objects)
+			}
+		}
+		if races {
+			for _, o := range onlyIn(unwaited, occurrences) {
+				o.Scenario.OnlyWithoutWait = true
+				occurrences = append(occurrences, o)
+			}
+		}
+	}
+	for i, o := range occurrences {
+		afterFailure := o.Scenario.Action == model.Rollback || o.Scenario.Action == model.Retry
+		if afterFailure || c.config.NoWait && o.Scenario.NeedsWait {
+			occurrences[i].Severity = model.Note
+		}
+		if occurrences[i].Severity == model.Error && c.restsOnPlaceholder(&o.Fault) {
+			occurrences[i].Severity, occurrences[i].Message = model.Warning, o.Message+" (it may rest on a placeholder)"
+		}
+		occurrences[i].Secondary = o.Secondary || afterFailure && o.Stall != nil
+	}
+	return occurrences
+}
+
+// onlyIn returns the occurrences of the timeline that another simulation does not have. A stall needs somebody to wait.
+func onlyIn(occurrences, others []Occurrence) []Occurrence {
+	seen := map[symptom]bool{}
+	for _, o := range others {
+		seen[o.symptom(o.Causes[0])] = true
+	}
+	return slices.DeleteFunc(occurrences, func(o Occurrence) bool { return o.Stall != nil || seen[o.symptom(o.Causes[0])] })
+}
+
+// symptom identifies a fault across runs with and without the wait. A stall may get another rule's name there.
+type symptom struct {
+	action model.Action
+	rule   string
+	cause  model.Ref
+}
+
+func (o *Occurrence) symptom(cause model.Ref) symptom {
+	if o.Stall != nil {
+		return symptom{action: o.Scenario.Action, cause: cause}
+	}
+	return symptom{o.Scenario.Action, o.Rule, cause}
+}
+
+func (c *Case) applyRules(d *deployer.Deployer, runs []*model.Run) []Occurrence {
+	var occurrences []Occurrence
+	for _, run := range runs {
+		scenario := model.Scenario{Deployer: d.Name, Action: run.Action, Values: c.Values.Name, From: c.fromBase}
+		for _, rule := range c.config.Rules {
+			for _, fault := range rule.Check(run) {
+				occurrences = append(occurrences, Occurrence{Fault: fault, Rule: rule.Name, Scenario: scenario, Run: run, Case: c})
+			}
+		}
+	}
+	return occurrences
+}
