@@ -19,7 +19,7 @@ type fault struct {
 func (s *state) newFault(problems ...*pipeline.Problem) *fault {
 	f := &fault{view: s.view(problems[0].Occurrences[0].Case), problems: problems}
 	for _, problem := range problems {
-		f.occurrences = append(f.occurrences, filter(serious(problem), func(s pipeline.Occurrence) bool { return s.Case == f.c })...)
+		f.occurrences = append(f.occurrences, filter(serious(problem), func(o pipeline.Occurrence) bool { return o.Case == f.c })...)
 	}
 	return f
 }

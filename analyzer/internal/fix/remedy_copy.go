@@ -29,7 +29,7 @@ func (f *fault) supplyHooks(hooks []*model.Object) []*proposal {
 		p.doubt = fmt.Sprintf("it also needs %s, which no copy can stand in for", active[0])
 		return p.only()
 	}
-	onInstall := slices.ContainsFunc(f.occurrences, func(s pipeline.Occurrence) bool { return s.Scenario.Action == model.Install })
+	onInstall := slices.ContainsFunc(f.occurrences, func(o pipeline.Occurrence) bool { return o.Scenario.Action == model.Install })
 	var unseen []string
 	for _, hook := range filter(hooks, func(*model.Object) bool { return onInstall }) {
 		if servers := f.servers(hook); len(servers) > 0 {
