@@ -15,6 +15,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/waitlint/waitlint/analyzer/knowledge"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/check"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/outcome"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/report"
@@ -53,6 +54,7 @@ func dispatch(args []string, version string) error {
 	if len(args) > 0 && args[0] == workspace.WorkerArgument {
 		// Helm logs warnings that quote values.
 		log.SetOutput(io.Discard)
+		go knowledge.BuiltIn() // a second core decodes the entries while the first chart loads
 		return worker.Serve(context.Background(), check.Run)
 	}
 	app := newApp(version)
