@@ -58,6 +58,8 @@ const (
 	Upstream Heuristic = "upstream"
 	// NamedStore takes a server to need the database, user or bucket that its settings name and a Job creates.
 	NamedStore Heuristic = "named-store"
+	// KindInstaller takes an operator to need the definitions that a Job of its own image may create.
+	KindInstaller Heuristic = "kind-installer"
 	// SelfSetup takes a store to create what its own settings name.
 	SelfSetup Heuristic = "self-setup"
 )
@@ -88,7 +90,7 @@ const (
 func (h Heuristic) Evidence() model.Evidence {
 	switch h {
 	case RetriedAddress, GivenAddress, SchemaWords, CreateStatement, InlineProgram, DatabaseSetting, MigrationSetting, OwnProgramGate,
-		OwnRole, NamedRead, NamedObject, OnlyCreator, Sidecar, StrictServer, NamedStore, SelfSetup,
+		OwnRole, NamedRead, NamedObject, OnlyCreator, Sidecar, StrictServer, NamedStore, KindInstaller, SelfSetup,
 		NearName, OwnName, DisabledSubchart, AbsentJob, UnusedAccount, OnlyProvider:
 		return model.Indicated
 	}
