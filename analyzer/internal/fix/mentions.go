@@ -9,7 +9,6 @@ import (
 	"unicode"
 
 	corev1 "k8s.io/api/core/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
 	"github.com/waitlint/waitlint/analyzer/internal/needs"
@@ -89,7 +88,7 @@ func texts(object *model.Object) []text {
 			found = append(found, text{c.site.Key("env", strconv.Itoa(i), "value"), variable.Value, variable.Name})
 		}
 	}
-	for i, rule := range rulesOf(object) {
+	for i, rule := range needs.RulesOf(object) {
 		each(object.At("rules", strconv.Itoa(i), "resourceNames"), rule.ResourceNames)
 	}
 	if configMap, ok := object.API.(*corev1.ConfigMap); ok {
@@ -98,16 +97,6 @@ func texts(object *model.Object) []text {
 		}
 	}
 	return append(found, text{object.AtAnnotation("waitlint/needs"), object.Annotations["waitlint/needs"], ""})
-}
-
-func rulesOf(object *model.Object) []rbacv1.PolicyRule {
-	switch api := object.API.(type) {
-	case *rbacv1.Role:
-		return api.Rules
-	case *rbacv1.ClusterRole:
-		return api.Rules
-	}
-	return nil
 }
 
 // mentions returns the lines in which objects spell a name out. A name of one word, such

@@ -9,6 +9,7 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
+	"github.com/waitlint/waitlint/analyzer/internal/needs"
 	"github.com/waitlint/waitlint/analyzer/internal/tools"
 	"github.com/waitlint/waitlint/analyzer/model"
 	"github.com/waitlint/waitlint/internal/lists"
@@ -81,7 +82,7 @@ func (f *fault) grantVerbs(account model.Ref, pods []*model.Object, grants []gra
 	p := f.propose("allow %s in %s", describeGrants(grants), role)
 	f.noteReach(p, role, account, grants)
 	for _, g := range grants {
-		rules := rulesOf(role)
+		rules := needs.RulesOf(role)
 		i := slices.IndexFunc(rules, func(rule rbacv1.PolicyRule) bool { return slices.Contains(rule.Resources, g.Plural) })
 		if i >= 0 && len(rules[i].Resources) == 1 && len(rules[i].ResourceNames) == 0 && (g.Kind == "" || slices.Contains(rules[i].APIGroups, g.Group)) {
 			p.Extend(role.At("rules", strconv.Itoa(i), "verbs"), filter(g.verbs, func(verb string) bool { return !slices.Contains(rules[i].Verbs, verb) })...)
@@ -123,7 +124,7 @@ func (f *fault) noteReach(p *proposal, role *model.Object, account model.Ref, gr
 // misfit ranks roles: one that has the resource already, and then one that reaches no further than it must.
 func misfit(role *model.Object, g grant) int {
 	switch {
-	case slices.ContainsFunc(rulesOf(role), func(rule rbacv1.PolicyRule) bool { return slices.Contains(rule.Resources, g.Plural) }):
+	case slices.ContainsFunc(needs.RulesOf(role), func(rule rbacv1.PolicyRule) bool { return slices.Contains(rule.Resources, g.Plural) }):
 		return 0
 	case (role.Kind == "ClusterRole") == g.ClusterWide:
 		return 1

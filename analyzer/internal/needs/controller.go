@@ -139,7 +139,7 @@ func (r *Release) operatorNeed(c controller, object *model.Object) []Milestone {
 func (r *Release) operators(group string, resources, images []string) []*model.Object {
 	// A role for every group belongs to some general tool, and not to this kind's controller.
 	controls := func(role *model.Object) bool {
-		return slices.ContainsFunc(rulesOf(role), func(rule rbacv1.PolicyRule) bool {
+		return slices.ContainsFunc(RulesOf(role), func(rule rbacv1.PolicyRule) bool {
 			return slices.Contains(rule.APIGroups, group) && containsOne(rule.Resources, resources...) && containsOne(rule.Verbs, "update", "patch", "*")
 		})
 	}

@@ -52,7 +52,7 @@ func (r *Release) addGuesses() {
 		pods[i], plan.seen.References = plan.seen, plan.referenced()
 		plan.seen.OwnAccount = !longLived[account] && len(r.bindings[account]) > 0 && r.Find(account) != nil
 		for _, role := range r.Roles(account) {
-			plan.seen.Rules = append(plan.seen.Rules, rulesOf(role)...)
+			plan.seen.Rules = append(plan.seen.Rules, RulesOf(role)...)
 		}
 		for _, c := range plan.containers {
 			containers[c.seen] = c

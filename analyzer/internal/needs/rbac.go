@@ -126,7 +126,8 @@ func (r *Release) permissionProviders(need *Need) []Provider {
 	return providers
 }
 
-func rulesOf(role *model.Object) []rbacv1.PolicyRule {
+// RulesOf returns the rules of a Role or a ClusterRole, and nil for any other object.
+func RulesOf(role *model.Object) []rbacv1.PolicyRule {
 	switch api := role.API.(type) {
 	case *rbacv1.Role:
 		return api.Rules
@@ -143,7 +144,7 @@ func allows(role *model.Object, access Access) bool {
 	covers := func(listed []string, wanted string) bool {
 		return wanted == "*" || slices.Contains(listed, "*") || slices.Contains(listed, wanted)
 	}
-	return slices.ContainsFunc(rulesOf(role), func(rule rbacv1.PolicyRule) bool {
+	return slices.ContainsFunc(RulesOf(role), func(rule rbacv1.PolicyRule) bool {
 		anyGroup := access.Resource.Kind == "" && access.Resource.Group == ""
 		return covers(rule.Verbs, access.Verb) && covers(rule.Resources, access.Resource.Plural) &&
 			(anyGroup || covers(rule.APIGroups, access.Resource.Group)) &&
