@@ -93,7 +93,7 @@ func (p *Pod) sharesConfiguration(other *Pod) bool {
 
 // linkSchema finds one image on one store in opposite modes: a Job that migrates, and a server.
 func (l linker) linkSchema(s setup, c *Container, servers []*Container) {
-	if !overlap(l.storesOf(c, ""), l.storesOf(s.Container, s.Host)) && !c.Pod.sharesConfiguration(s.Pod) {
+	if !c.Pod.sharesConfiguration(s.Pod) && !overlap(l.storesOf(c, ""), l.storesOf(s.Container, s.Host)) {
 		return
 	}
 	guess := Guess{By: StrictServer, Image: c.image(), Need: &tools.Need{Store: tools.Store{Kind: tools.Schema}}}

@@ -48,7 +48,13 @@ const (
 )
 
 func (m match) evidence() model.Evidence {
-	return map[match]model.Evidence{likely: model.Indicated, same: model.Proved}[m]
+	switch m {
+	case same:
+		return model.Proved
+	case likely:
+		return model.Indicated
+	}
+	return model.Possible
 }
 
 // meets reports whether a provision is, at least by a positive sign, what a need asks for.
@@ -111,13 +117,13 @@ func family(kind string) string {
 func (r *Release) storeProviders(need *Need) []Provider {
 	var providers []Provider
 	onlyUnknown := r.isOwnStore(need)
+	sameStore := func(other *Need) bool { return other.Store.Store == need.Store.Store }
 	for _, provision := range r.stores {
 		if match := matchStores(need.Store, provision.Store); match != unrelated {
 			provider := giving(provision)
 			provider.Evidence, provider.Remote = min(provider.Evidence, match.evidence()), provider.Remote || match == remote
 			providers = append(providers, provider)
-			waitsToo := slices.ContainsFunc(provision.plan.Needs(), func(other *Need) bool { return other.Store.Store == need.Store.Store })
-			onlyUnknown = onlyUnknown && provider.Evidence == model.Possible && (!provision.plan.LongLived || waitsToo)
+			onlyUnknown = onlyUnknown && provider.Evidence == model.Possible && (!provision.plan.LongLived || slices.ContainsFunc(provision.plan.Needs(), sameStore))
 		}
 	}
 	for i, provider := range providers {
