@@ -72,7 +72,8 @@ type Container struct {
 	Needs      []tools.Need
 	Provisions []tools.Provision
 
-	settings []Setting
+	settings    []Setting
+	connections []Connection
 }
 
 // File is a mounted file.

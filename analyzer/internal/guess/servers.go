@@ -114,7 +114,7 @@ func (l linker) linkSchema(s setup, c *Container, servers []*Container) {
 		if gateway.image() == c.image() || !hasWord(gateway.probeWords(), "ready* readiness") {
 			continue
 		}
-		for _, upstream := range gateway.addresses(func(setting Setting, _ tools.Address) bool { return hasWord(words(setting.Name), "upstream* backend*") }) {
+		for _, upstream := range gateway.addresses(func(setting Connection) bool { return hasWord(words(setting.Name), "upstream* backend*") }) {
 			if slices.Contains(l.Behind(gateway, upstream.Host).Pods, c.Pod) {
 				l.link(s.Container, gateway, Guess{
 					By: Upstream, Image: c.image(), Why: "as " + upstream.Name + " names a server that does", Need: &tools.Need{Store: guess.Need.Store},
@@ -174,7 +174,7 @@ func (l linker) linkNamed(s setup, servers []*Container) {
 			continue
 		}
 		setting, named := c.configures(s.Store.Name, keys)
-		if named && len(c.addresses(func(_ Setting, address tools.Address) bool { return l.Behind(c, address.Host).same(stores[0]) })) > 0 {
+		if named && len(c.addresses(func(address Connection) bool { return l.Behind(c, address.Host).same(stores[0]) })) > 0 {
 			l.link(s.Container, c, Guess{By: NamedStore, Why: "which " + setting.Name + " names", Need: &tools.Need{Host: s.Host, Store: s.Store}})
 		}
 	}

@@ -87,19 +87,21 @@ func keysOf(file File) []Setting {
 // Connection is a setting that names a server.
 type Connection struct {
 	Setting
-	Host string
+	tools.Address
 }
 
-// addresses returns the settings that name a server to dial.
-func (c *Container) addresses(keep func(Setting, tools.Address) bool) []Connection {
-	var found []Connection
-	for _, setting := range c.Settings() {
-		if addresses := tools.Addresses(setting.Value); len(addresses) > 0 && keep(setting, addresses[0]) &&
-			!hasWord(words(setting.Name), "advertise* listen* bind* public callback redirect*") {
-			found = append(found, Connection{setting, addresses[0].Host})
+// addresses returns those of the settings that name a server to dial which are wanted.
+func (c *Container) addresses(keep func(Connection) bool) []Connection {
+	if c.connections == nil {
+		c.connections = []Connection{}
+		for _, setting := range c.Settings() {
+			if addresses := tools.Addresses(setting.Value); len(addresses) > 0 &&
+				!hasWord(words(setting.Name), "advertise* listen* bind* public callback redirect*") {
+				c.connections = append(c.connections, Connection{setting, addresses[0]})
+			}
 		}
 	}
-	return found
+	return slices.DeleteFunc(slices.Clone(c.connections), func(connection Connection) bool { return !keep(connection) })
 }
 
 func namesHost(setting Setting) bool {
@@ -109,7 +111,8 @@ func namesHost(setting Setting) bool {
 
 // Stores returns the settings that name a database, a cache or a broker.
 func Stores(release Release, c *Container) []Connection {
-	return c.addresses(func(setting Setting, address tools.Address) bool {
+	return c.addresses(func(connection Connection) bool {
+		setting, address := connection.Setting, connection.Address
 		dialled := address.Scheme != "" || address.Port != 0
 		switch {
 		case hasWord(words(address.Scheme), "postgres* sql* mysql* mssql maria* mongo* redis* amqp* clickhouse cockroach*"):

@@ -81,14 +81,14 @@ func (c *Chart) File(filePath string) (File, bool) {
 
 // Memo returns what compute gave for the same key on this chart, or on any chart related to it
 // by With. The key must therefore hold all that the result depends on, and have a type of its own.
+// A caller waits for a result that another is working on.
 func Memo[K comparable, V any](c *Chart, key K, compute func() V) V {
-	stored, _ := c.memo.Load(key)
-	value, ok := stored.(V)
-	if !ok {
-		value = compute()
-		c.memo.Store(key, value)
+	stored, known := c.memo.Load(key)
+	if !known {
+		stored, _ = c.memo.LoadOrStore(key, sync.OnceValue(compute))
 	}
-	return value
+	value, _ := stored.(func() V)
+	return value()
 }
 
 // loading is the state of one call of Open.

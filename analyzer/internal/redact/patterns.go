@@ -3,6 +3,7 @@ package redact
 import (
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // patterns find credentials by their place. In each, the group "secret" is the credential, and
@@ -15,6 +16,9 @@ type patterns struct {
 	// valuesPath matches the references that spell a key, and errorToken what a template's error quotes of its text.
 	valuesPath, errorToken *regexp.Regexp
 }
+
+//nolint:gochecknoglobals // constant, and compiling them takes longer than most charts' redaction
+var compiledPatterns = sync.OnceValue(newPatterns)
 
 func newPatterns() patterns {
 	const (

@@ -24,7 +24,9 @@ type Secrets struct {
 	public map[string]bool
 	// templates holds the values that tpl would expand.
 	templates []string
-	patterns  patterns
+	// searched holds the texts in which the patterns have looked. Each render repeats most of them.
+	searched map[string]bool
+	patterns patterns
 }
 
 // secrecy says why a value is hidden.
@@ -39,7 +41,7 @@ const (
 
 // New returns a set that knows no value yet, and so finds credentials only by their place.
 func New() *Secrets {
-	s := &Secrets{values: map[string]secrecy{}, public: map[string]bool{}, patterns: newPatterns()}
+	s := &Secrets{values: map[string]secrecy{}, public: map[string]bool{}, searched: map[string]bool{}, patterns: compiledPatterns()}
 	for word := range strings.FieldsSeq(vocabulary) {
 		s.public[word] = true
 	}
@@ -135,7 +137,8 @@ func nameWords(name string) []string {
 // learn records a value of some secrecy, and the credentials that any text holds, as a connection string does.
 func (s *Secrets) learn(text string, level secrecy) {
 	text = strings.TrimSpace(text)
-	if strings.Contains(text, "@") || strings.ContainsAny(text, "=:-") && hasStem(text) {
+	if !s.searched[text] && (strings.Contains(text, "@") || strings.ContainsAny(text, "=:-") && hasStem(text)) {
+		s.searched[text] = true
 		for _, found := range s.patterns.find(text, s.patterns.inSource) {
 			s.add(text[found.start:found.end], named)
 		}
