@@ -34,9 +34,13 @@ func Analyze(ctx context.Context, chart *Chart, options Options) (*Result, error
 	if err != nil {
 		return nil, err
 	}
+	word := (*pipeline.Problem).Finding
+	if options.CountNotes && !chart.loaded.IsRendered() && (len(problems) == 0 || problems[0].Severity == model.Note) {
+		word = (*pipeline.Problem).Unlocated
+	}
 	result := &Result{
 		Status: Checked, Notices: slices.Concat(analysis.Notices, unused),
-		Findings: findings(problems), Ignored: findings(ignored), Inventory: analysis.Inventory(),
+		Findings: each(problems, word), Ignored: each(ignored, (*pipeline.Problem).Finding), Inventory: analysis.Inventory(),
 	}
 	result.addShortfalls(analysis)
 	if err := result.addFixes(ctx, chart, &options, config, analysis, problems); err != nil {
@@ -54,10 +58,10 @@ func Analyze(ctx context.Context, chart *Chart, options Options) (*Result, error
 	return result, nil
 }
 
-func findings(problems []*pipeline.Problem) []model.Finding {
-	var all []model.Finding
-	for _, problem := range problems {
-		all = append(all, problem.Finding())
+func each[From, To any](items []From, change func(From) To) []To {
+	var changed []To
+	for _, item := range items {
+		changed = append(changed, change(item))
 	}
-	return all
+	return changed
 }

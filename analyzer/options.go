@@ -59,6 +59,9 @@ type Options struct {
 	FixesUntil time.Time
 	// FixNotes has remedies tried for notes too. Without it, only errors and warnings get verified fixes.
 	FixNotes bool
+	// CountNotes is for a caller that only counts notes. Where a chart has nothing worse, they
+	// get no locations, which saves a render.
+	CountNotes bool
 	// Skip, if set, names findings that need no fix, such as those that the user ignores.
 	Skip func(model.Finding) bool
 	// Graph fills Result.Graph for the first values, deployer and action.

@@ -55,11 +55,3 @@ func (v *Values) redacted(secrets *redact.Secrets) Values {
 	}
 	return safe
 }
-
-func each(arguments []string, change func(string) string) []string {
-	var changed []string
-	for _, argument := range arguments {
-		changed = append(changed, change(argument))
-	}
-	return changed
-}

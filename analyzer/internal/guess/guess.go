@@ -72,8 +72,9 @@ type Container struct {
 	Needs      []tools.Need
 	Provisions []tools.Provision
 
-	settings    []Setting
-	connections []Connection
+	// These are nil until they are first asked for.
+	settings            []Setting
+	connections, stores []Connection
 }
 
 // File is a mounted file.

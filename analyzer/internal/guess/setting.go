@@ -111,17 +111,21 @@ func namesHost(setting Setting) bool {
 
 // Stores returns the settings that name a database, a cache or a broker.
 func Stores(release Release, c *Container) []Connection {
-	return c.addresses(func(connection Connection) bool {
-		setting, address := connection.Setting, connection.Address
-		dialled := address.Scheme != "" || address.Port != 0
-		switch {
-		case hasWord(words(address.Scheme), "postgres* sql* mysql* mssql maria* mongo* redis* amqp* clickhouse cockroach*"):
-			return true
-		case namesHost(setting) && hasWord(words(setting.Name), "db* database* datasource pg* postgres* sql* mysql* maria* mongo* redis* cassandra clickhouse"):
-			return true
-		}
-		return (dialled || namesHost(setting)) && slices.ContainsFunc(release.Behind(c, address.Host).Ports, isStorePort)
-	})
+	if c.stores == nil {
+		c.stores = c.addresses(func(connection Connection) bool { return namesStore(release, c, connection) })
+	}
+	return c.stores
+}
+
+func namesStore(release Release, c *Container, to Connection) bool {
+	dialled := to.Scheme != "" || to.Port != 0
+	switch {
+	case hasWord(words(to.Scheme), "postgres* sql* mysql* mssql maria* mongo* redis* amqp* clickhouse cockroach*"):
+		return true
+	case namesHost(to.Setting) && hasWord(words(to.Name), "db* database* datasource pg* postgres* sql* mysql* maria* mongo* redis* cassandra clickhouse"):
+		return true
+	}
+	return (dialled || namesHost(to.Setting)) && slices.ContainsFunc(release.Behind(c, to.Host).Ports, isStorePort)
 }
 
 // isStorePort reports whether a port is the usual one of a database, cache or broker.

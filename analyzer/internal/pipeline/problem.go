@@ -136,8 +136,16 @@ func (p *Problem) Scenarios() []model.Scenario {
 
 // Finding words the problem, and finds its template lines. Its fixes are advice only.
 func (p *Problem) Finding() model.Finding {
+	return p.finding(func(site model.Site) model.Location { return p.Occurrences[0].Case.Sources(site.Object).Locate(site) })
+}
+
+// Unlocated is Finding without the locations, for which the chart is rendered again.
+func (p *Problem) Unlocated() model.Finding {
+	return p.finding(func(model.Site) model.Location { return model.Location{} })
+}
+
+func (p *Problem) finding(locate func(model.Site) model.Location) model.Finding {
 	o := p.Occurrences[0]
-	locate := func(site model.Site) model.Location { return o.Case.Sources(site.Object).Locate(site) }
 	finding := model.Finding{
 		Rule: p.Rule, Severity: p.Severity, Message: o.Message, Fingerprint: p.Fingerprint, Location: locate(o.At),
 		Scenarios: p.Scenarios(), Cycle: o.Cycle, ThirdParty: len(o.Links) > 0, Symptom: p.symptom(), Workaround: p.workaround(),

@@ -54,6 +54,8 @@ type KnowledgeFile struct {
 type Task struct {
 	VerifyFixes, FixNotes, Patch, Graph bool
 	ExploreBudget                       int
+	// CountNotes says that no report shows a note.
+	CountNotes bool
 	// Finding and Choice narrow a patch down, as in analyzer.Options.
 	Finding Selector
 	Choice  int
@@ -168,6 +170,7 @@ func (r Request) options() (analyzer.Options, error) {
 		FromValues:    r.FromValues,
 		VerifyFixes:   r.Task.VerifyFixes,
 		FixNotes:      r.Task.FixNotes,
+		CountNotes:    r.Task.CountNotes && r.Declared == nil && !r.Filter.LocatesNotes(),
 		Patch:         r.Task.Patch,
 		Graph:         r.Task.Graph,
 		ExploreBudget: r.Task.ExploreBudget,

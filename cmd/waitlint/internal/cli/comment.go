@@ -114,7 +114,7 @@ func head(ctx context.Context, flags *cli.Context, w *workspace.Workspace) (outc
 	if err != nil {
 		return nil, err
 	}
-	return examine(ctx, flags, w, targets)
+	return examine(ctx, w, targets, lintTask(flags))
 }
 
 func readReport(name string) (report.Report, error) {

@@ -48,18 +48,25 @@ func preCommit(ctx context.Context, flags *cli.Context, w *workspace.Workspace) 
 }
 
 func lintTargets(ctx context.Context, flags *cli.Context, w *workspace.Workspace, targets []workspace.Target, outputs outputs) error {
-	view, err := examine(ctx, flags, w, targets)
+	outputs = outputs.orText()
+	task := lintTask(flags)
+	task.CountNotes = outputs.onlyCountNotes()
+	view, err := examine(ctx, w, targets, task)
 	if err != nil {
 		return err
 	}
-	if err := outputs.orText().write(view); err != nil {
+	if err := outputs.write(view); err != nil {
 		return err
 	}
 	return verdict(w, view(outcome.FromWorkingFolder))
 }
 
-func examine(ctx context.Context, flags *cli.Context, w *workspace.Workspace, targets []workspace.Target) (outcome.View, error) {
-	analyses, err := w.Examine(ctx, targets, check.Task{VerifyFixes: true, FixNotes: flags.Bool("notes"), ExploreBudget: exploreBudget(flags)})
+func lintTask(flags *cli.Context) check.Task {
+	return check.Task{VerifyFixes: true, FixNotes: flags.Bool("notes"), ExploreBudget: exploreBudget(flags)}
+}
+
+func examine(ctx context.Context, w *workspace.Workspace, targets []workspace.Target, task check.Task) (outcome.View, error) {
+	analyses, err := w.Examine(ctx, targets, task)
 	return outcome.Of(w, analyses), err
 }
 

@@ -60,6 +60,11 @@ func (o outputs) orText() outputs {
 	return o
 }
 
+// onlyCountNotes reports whether the short text is all that is written.
+func (o outputs) onlyCountNotes() bool {
+	return !o.options.Notes && !o.options.Verbose && !slices.ContainsFunc(o.all, func(other output) bool { return other.format != textFormat })
+}
+
 func (o *outputs) add(next output) error {
 	if err := config.OneOf("format", next.format, report.Formats()); err != nil {
 		return err

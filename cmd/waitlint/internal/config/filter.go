@@ -67,6 +67,11 @@ func (f Filter) Matches(ignore Ignore, finding model.Finding) bool {
 		anyMatches(ignore.Subchart, f.subcharts(finding.Location))
 }
 
+// LocatesNotes reports whether the place of a note may matter: to an ignore, or because it is shown as something worse.
+func (f Filter) LocatesNotes() bool {
+	return len(f.Severities) > 0 || slices.ContainsFunc(f.Ignores, func(ignore Ignore) bool { return ignore.Subchart != "" })
+}
+
 func anyMatches(pattern string, names []string) bool {
 	return pattern == "" || slices.ContainsFunc(names, func(name string) bool { return matches(pattern, name) })
 }

@@ -14,6 +14,8 @@ type tally struct {
 	statuses                         map[Status]int
 	charts, existing, fixed, ignored int
 	noun                             string
+	// unmerged says that some notes may have one cause, which only their locations would show.
+	unmerged bool
 }
 
 func (r Report) tally() tally {
@@ -22,8 +24,12 @@ func (r Report) tally() tally {
 		t.statuses[chart.Status]++
 		t.fixed += len(chart.Fixed)
 		t.ignored += chart.Ignored
+		unlocated := map[string]bool{}
 		for _, finding := range chart.Findings {
 			t.severities[finding.Severity]++
+			if finding.Severity == model.Note && finding.Location.File == "" {
+				t.unmerged, unlocated[finding.Rule] = t.unmerged || unlocated[finding.Rule], true
+			}
 			if finding.Existing {
 				t.existing++
 			}
@@ -41,7 +47,9 @@ func (t tally) findings(notes bool) string {
 		}
 	}
 	if t.severities[model.Note] > 0 && !notes {
-		parts[len(parts)-1] += " (shown with --notes)"
+		if parts[len(parts)-1] += " (shown with --notes)"; t.unmerged {
+			parts[len(parts)-1] = "up to " + parts[len(parts)-1]
+		}
 	}
 	switch {
 	case len(parts) > 0:
