@@ -88,6 +88,12 @@ func (s *Secrets) revealing(lines []string) []int {
 			indexes = append(indexes, first+i)
 		}
 	}
+	for i, line := range lines {
+		// Such a string is more often a template's name, so it costs a line of context, but not the patch.
+		if line[0] == ' ' && s.patterns.computesCredential(line) {
+			indexes = append(indexes, i)
+		}
+	}
 	return indexes
 }
 

@@ -63,7 +63,7 @@ func (s *Secrets) argument(key, value string) string {
 	last := key[strings.LastIndex(key, ".")+1:]
 	// The key of a variable's value, or of a flag's, says nothing: the entry beside it does.
 	byNeighbour := (inList || last == "value") && s.values[strings.ReplaceAll(value, `\,`, ",")] == named
-	if !isSwitch(value) && (byNeighbour || isCredential(key) || !isSetting(last) && namesCredentialAbove(key)) {
+	if !isSwitch(value) && (byNeighbour || isCredential(key) || isLogin(last, value) || !isSetting(last) && namesCredentialAbove(key)) {
 		return placeholder
 	}
 	found := s.patterns.find(value, s.patterns.inSource)

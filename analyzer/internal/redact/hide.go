@@ -44,7 +44,8 @@ func (s *Secrets) TemplateError(text string, inSecret bool) string {
 
 // MayReveal reports whether a line of a chart could show a credential. It errs towards yes.
 func (s *Secrets) MayReveal(line string) bool {
-	return len(s.inSource(line)) > 0 || s.patterns.doubtful.MatchString(strings.ReplaceAll(line, "automountServiceAccountToken", ""))
+	return len(s.inSource(line)) > 0 || s.patterns.computesCredential(line) ||
+		s.patterns.doubtful.MatchString(strings.ReplaceAll(line, "automountServiceAccountToken", ""))
 }
 
 // inSource finds the credentials in lines of a chart.

@@ -47,8 +47,17 @@ func isSetting(key string) bool {
 			"image|repository|tag|hook|labels|passwordkey|tokenkey|userkey|usernamekey|labelkey|labelkeys|topologykey")
 }
 
-func isCredentialFlag(word string) bool {
-	return strings.HasPrefix(word, "--") && !strings.ContainsAny(word, "= ") && isCredential(word)
+// passesCredential judges two arguments in a row. After -p come ports, paths and patches too.
+func passesCredential(flag, value string) bool {
+	if flag == "-p" {
+		return strings.Trim(value, "0123456789:") != "" && !strings.ContainsAny(value[:1], "/.{[-")
+	}
+	return strings.HasPrefix(flag, "--") && !strings.ContainsAny(flag, "= ") && isCredential(flag)
+}
+
+// isLogin is true of a user and a password in one value, as in basicAuth: "admin:secret".
+func isLogin(key, value string) bool {
+	return endsWithAny(strings.ToLower(key), "auth|login") && strings.Contains(value, ":") && !strings.Contains(value, "://")
 }
 
 // isSwitch is true of the values that are no credential under any key.

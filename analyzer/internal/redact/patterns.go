@@ -13,6 +13,10 @@ type patterns struct {
 	inText, inSource []*regexp.Regexp
 	// doubtful matches the lines that are not worth the risk of quoting them.
 	doubtful *regexp.Regexp
+	// inAction matches a credential's line whose action holds a string, which may be the credential or a part of it.
+	inAction *regexp.Regexp
+	// variable matches what starts like a reference to one. After a dollar sign, other text is a password's.
+	variable *regexp.Regexp
 	// valuesPath matches the references that spell a key, and errorToken what a template's error quotes of its text.
 	valuesPath, errorToken *regexp.Regexp
 }
@@ -34,7 +38,7 @@ func newPatterns() patterns {
 		return all
 	}
 	inText := compile(
-		`://[^/\s:@]*:(?P<secret>[^\s/]+|[^\s\d][^\s,]*|\d+[^\s\d/,][^\s,]*)@`,
+		`://[^/\s:@]*:(?P<secret>[^\s\d][^\s,]*|\d+[^\s\d/,][^\s,]*|[^\s/]+)@`,
 		`://(?P<secret>[\w-]{16,})@`,
 		`(?:^|[\s"'=])[\w-]+:(?P<secret>[^\s@/][^\s@]*)@(?:[^s]|s[^h]|sh[^a])`,
 		`(?i:oracle):\w+:\w+/(?P<secret>[^\s@]+)@`,
@@ -59,6 +63,8 @@ func newPatterns() patterns {
 		inText: inText, inSource: inSource,
 		doubtful: regexp.MustCompile(`(^|[\s{,"'])(value|stringData)["']?:|(^|[\s"'])-[pPaw]("?, *| *)["']?([^\s${"'/%\d,-]|\d+[^\s\d"';,)\]]|\d{6})|` +
 			`(?i:pass|pwd|token|auth(orization)?\b)[\w.-]*["']?\s*[=:]\s*[\\"']*[^\s${\\"'|>]`),
+		inAction:   regexp.MustCompile(`^[ \t#-]*["']?` + key + `["']?[ \t]*[:=].*\{\{[^}]*"`),
+		variable:   regexp.MustCompile(`^\$(?:$|[^\w]|(?:[A-Z_\d]+|\w{1,3}|\w*(?i:` + stems + `)\w*)(?:$|[^\w$]))`),
 		valuesPath: regexp.MustCompile(`\.Values\.[\w.]+`),
 		errorToken: regexp.MustCompile(`"(?P<secret>(?:\\.|[^"\\])*)"|(?:[.$]|field )(?P<secret>[\pL\pN_]+)`),
 	}
@@ -67,14 +73,14 @@ func newPatterns() patterns {
 // span is a part of a text, by its offsets.
 type span struct{ start, end int }
 
-func (patterns) find(text string, expressions []*regexp.Regexp) []span {
+func (p patterns) find(text string, expressions []*regexp.Regexp) []span {
 	var found []span
 	for _, expression := range expressions {
 		for _, match := range expression.FindAllStringSubmatchIndex(text, -1) {
 			key, secret := group(expression, match, "key"), unquoted(text, group(expression, match, "secret"))
 			name := text[key.start:key.end]
 			mapsKeys := name == mappedKey && strings.Contains(text, remoteRef)
-			if (name == "" || isCredential(name) && !mapsKeys) && isLiteral(text[secret.start:secret.end]) {
+			if (name == "" || isCredential(name) && !mapsKeys) && p.isLiteral(text[secret.start:secret.end]) {
 				found = append(found, secret)
 			}
 		}
@@ -99,7 +105,14 @@ func unquoted(text string, s span) span {
 }
 
 // isLiteral is false of a variable, an action, a placeholder and the start of a nested value. They show no credential.
-func isLiteral(value string) bool {
+func (p patterns) isLiteral(value string) bool {
 	value = strings.TrimLeft(value, `\"'`)
-	return !isSwitch(value) && !strings.ContainsAny(value[:1], "${<[|>#") && !strings.HasPrefix(value, "--") && !strings.HasPrefix(value, "%s")
+	return !isSwitch(value) && !strings.ContainsAny(value[:1], "{<[|>#") && !p.variable.MatchString(value) &&
+		!strings.HasPrefix(value, "--") && !strings.HasPrefix(value, "%s")
+}
+
+// computesCredential reports whether a line makes a credential from a string of its own.
+func (p patterns) computesCredential(line string) bool {
+	match := p.inAction.FindStringSubmatch(line)
+	return match != nil && isCredential(match[p.inAction.SubexpIndex("key")])
 }

@@ -23,6 +23,9 @@ func knowing(t *testing.T, values string) *Secrets {
 	s.AddObjects([]*model.Object{{
 		Ref: model.Ref{Kind: "Secret", Name: "shop-postgres"},
 		API: &corev1.Secret{StringData: map[string]string{"smtp": "Kept9InASecret", "mode": "standalone"}},
+	}, {
+		Ref: model.Ref{Kind: "ConfigMap", Name: "shop"},
+		API: &corev1.ConfigMap{Data: map[string]string{"password": "Kept9InAMap\n"}},
 	}})
 	return s
 }
@@ -42,6 +45,7 @@ func TestTextHidesCredentialsAndNoOtherWord(t *testing.T) {
 		{"apiKey: abc/Hunter2xyzzy", "until Hunter2xyzzy succeeds", "until *** succeeds"},
 		{"password: 'for it;Hunter2 x'", "waits for it until Hunter2 succeeds", "waits for it until *** succeeds"},
 		{"", "redis://:p@ss@db:6379 http://db:8080/a@b", "redis://:***@db:6379 http://db:8080/a@b"},
+		{"", "redis://:p@ss/w#1@db postgres://a:$up3r@db mysql://a:$DB_PW@db a://b:$password@c a://b:$(pw)@c", "redis://:***@db postgres://a:***@db mysql://a:$DB_PW@db a://b:$password@c a://b:$(pw)@c"},
 		{"", "until app:abc@db succeeds; shop:1@sha256:0f", "until app:***@db succeeds; shop:1@sha256:0f"},
 		{"", "Server=db;Password=a&b;Port=1 x?token=abc&ssl=1", "Server=db;Password=***;Port=1 x?token=***&ssl=1"},
 		{"", ".Values.db.password: nil pointer; use --set db.password=<yours>", ""},
@@ -90,6 +94,10 @@ func TestFlagsKeepAllButCredentials(t *testing.T) {
 		{set, `dsn=»host=db password=hunter2«,conn=Server=db;Pwd=»a«;Port=1,go=app:»abc«@tcp(db)/x`},
 		{set, `env[0].value=»abc«,env[0].name=DB_PASSWORD,env[1].name=HOST,env[1].value=db`},
 		{set, `args={--password,»abc«,--token=»def«,--host,db}`},
+		{set, `args={-p,»abc«,-p,8080,-p,/data}`},
+		{set, `env[0].key=»PGPASSWORD«,env[0].value=»abc«`},
+		{set, `basicAuth=»admin:abc«,auth=ldap,proxy.auth=https://sso/login`},
+		{set, `conn=host=db password=»$2y$05$abcdef«,script=run --token=$(TOKEN)`},
 		{set, `relay=»Kept9InASecret«`},
 		{literal, `apiKey=»a,b=c«`},
 		{literal, `note=it's`},
@@ -121,6 +129,8 @@ func TestPatchesLoseOnlyTheLinesThatShowACredential(t *testing.T) {
 		{"a\nb\nc\npassword: abc\nd\n", "a\nB\nc\npassword: abc\nd\n", "@@ -1,3 +1,3 @@\n a\n-b\n+B\n c\n"},
 		{"a\r\nsmtp: Kept9InASecret\r\nb\r\n", "A\r\nsmtp: Kept9InASecret\r\nb\r\nc\r\n", "@@ -1,1 +1,1 @@\n-a\r\n+A\r\n@@ -3,1 +3,2 @@\n b\r\n+c\r\n"},
 		{"- name: API_TOKEN\n  value: abc\n", "- name: API_TOKEN\n  value: abc\nb\n", "@@ -2,0 +3,1 @@\n+b\n"},
+		{"a\npassword: {{ print .Values.a \"abc\" }}\n", "A\npassword: {{ print .Values.a \"abc\" }}\n", "@@ -1,1 +1,1 @@\n-a\n+A\n"},
+		{"a\n  Kept9InAMap\n", "A\n  Kept9InAMap\n", "@@ -1,1 +1,1 @@\n-a\n+A\n"},
 		{"a\n", "a\n- secretKey: key-base\n  remoteRef: {key: b}\n", "@@ -1 +1,3 @@\n a\n+- secretKey: key-base\n+  remoteRef: {key: b}\n"},
 		{"secretName: db\npassword: {{ .Values.a }}\nkey: password\nb\n", "secretName: db\npassword: {{ .Values.a }}\nkey: password\nB\n",
 			"@@ -1,4 +1,4 @@\n secretName: db\n password: {{ .Values.a }}\n key: password\n-b\n+B\n"},

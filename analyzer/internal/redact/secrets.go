@@ -5,7 +5,9 @@
 package redact
 
 import (
+	"cmp"
 	"encoding/base64"
+	"fmt"
 	"net/url"
 	"slices"
 	"strconv"
@@ -61,11 +63,12 @@ func (s *Secrets) walk(value any, key string, level secrecy) {
 	switch value := value.(type) {
 	case map[string]any:
 		variable, _ := value["name"].(string)
+		entry, _ := value["key"].(string)
 		for child, item := range value {
 			s.public[child] = true
 			switch {
 			case child == remoteRef || child == mappedKey && value[remoteRef] != nil:
-			case isCredential(key+"."+child) || child == "value" && isCredential(variable):
+			case isCredential(key+"."+child) || child == "value" && isCredential(cmp.Or(variable, entry)):
 				s.walk(item, child, named)
 			case level == 0 || isSetting(child):
 				s.walk(item, child, 0)
@@ -75,7 +78,7 @@ func (s *Secrets) walk(value any, key string, level secrecy) {
 		}
 	case []any:
 		for i, item := range value {
-			if flag, _ := value[max(i-1, 0)].(string); i > 0 && isCredentialFlag(flag) {
+			if flag, _ := value[max(i-1, 0)].(string); i > 0 && passesCredential(flag, fmt.Sprint(item)) {
 				s.walk(item, key, named)
 			} else {
 				s.walk(item, key, level)
@@ -84,6 +87,9 @@ func (s *Secrets) walk(value any, key string, level secrecy) {
 	case string:
 		if strings.Contains(value, "{{") {
 			s.templates = append(s.templates, value)
+		}
+		if isLogin(key, value) {
+			level = named
 		}
 		s.learn(value, level)
 	case int64:
@@ -97,12 +103,20 @@ func (s *Secrets) walk(value any, key string, level secrecy) {
 func (s *Secrets) AddObjects(objects []*model.Object) {
 	for _, object := range objects {
 		s.publish(object.Name)
-		if secret, ok := object.API.(*corev1.Secret); ok {
-			for key, value := range secret.StringData {
+		switch api := object.API.(type) {
+		case *corev1.Secret:
+			for key, value := range api.StringData {
 				s.learn(value, max(kept, secrecyOf(key)))
 			}
-			for key, value := range secret.Data {
+			for key, value := range api.Data {
 				s.learn(string(value), max(kept, secrecyOf(key)))
+			}
+		case *corev1.ConfigMap:
+			for key, value := range api.Data {
+				// A value of several lines is a script or a file, whatever its name.
+				if isCredential(key) && !strings.Contains(strings.TrimSpace(value), "\n") {
+					s.learn(value, named)
+				}
 			}
 		}
 		if template, _ := object.Pod(); template != nil {
