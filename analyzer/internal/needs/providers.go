@@ -14,13 +14,24 @@ import (
 )
 
 // Providers returns every way in which this render could meet a need, which may be another render's.
+// The remote ones come last.
 func (r *Release) Providers(need *Need) []Provider {
 	providers, ok := r.providers[need]
 	if !ok {
-		providers = r.findProviders(need)
+		providers = remoteLast(r.findProviders(need))
 		r.providers[need] = providers
 	}
 	return providers
+}
+
+func remoteLast(providers []Provider) []Provider {
+	var near []Provider
+	for _, provider := range providers {
+		if !provider.Remote {
+			near = append(near, provider)
+		}
+	}
+	return slices.Insert(slices.DeleteFunc(providers, func(p Provider) bool { return !p.Remote }), 0, near...)
 }
 
 func (r *Release) findProviders(need *Need) []Provider {

@@ -75,7 +75,12 @@ type span struct{ start, end int }
 
 func (p patterns) find(text string, expressions []*regexp.Regexp) []span {
 	var found []span
+	mayHoldKey := hasStem(text)
 	for _, expression := range expressions {
+		// The patterns with a key are the slow ones.
+		if !mayHoldKey && expression.SubexpIndex("key") >= 0 {
+			continue
+		}
 		for _, match := range expression.FindAllStringSubmatchIndex(text, -1) {
 			key, secret := group(expression, match, "key"), unquoted(text, group(expression, match, "secret"))
 			name := text[key.start:key.end]

@@ -23,6 +23,8 @@ type instance struct {
 	removal     model.Removal
 	// until is the step at which it was deleted.
 	until int
+	// gone says that the object has been deleted, or applied anew.
+	gone bool
 	// stopped says that a command has scaled the workload to zero.
 	stopped bool
 }
@@ -75,6 +77,9 @@ func (w *world) apply(item *deployer.Item) {
 		p.born = w.clock
 	}
 	w.record(event)
+	if existing != nil {
+		existing.gone = true
+	}
 	w.live[id], w.instances = applied, append(w.instances, applied)
 	w.wake(id)
 }

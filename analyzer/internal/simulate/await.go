@@ -52,14 +52,14 @@ func (i *instance) targets(stage needs.Stage, awaited bool) []target {
 }
 
 // everything asks that every pod gets past its waits in the end, whether the deployer cares or not.
-func (w *world) everything() []target {
-	var targets []target
-	for _, instance := range w.alive() {
-		if instance.plan.HasPods() {
-			targets = append(targets, instance.targets(needs.Working, false)...)
+func (w *world) everything(yield func(target) bool) {
+	for instance := range w.alive {
+		for _, p := range instance.pods {
+			if instance.plan.HasPods() && !yield(target{pod: p, milestone: p.plan.Milestone(needs.Working)}) {
+				return
+			}
 		}
 	}
-	return targets
 }
 
 // await settles the cluster until the targets are reached. At each stall it finds the causes,
@@ -67,7 +67,7 @@ func (w *world) everything() []target {
 func (w *world) await(targets []target) {
 	for {
 		w.settle()
-		targets = slices.DeleteFunc(targets, func(t target) bool { return t.reached() || !w.exists(t.pod) })
+		targets = slices.DeleteFunc(targets, func(t target) bool { return t.reached() || !t.pod.exists() })
 		if len(targets) == 0 {
 			return
 		}

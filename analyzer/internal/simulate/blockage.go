@@ -45,7 +45,7 @@ func (w *world) blockage(targets []target) *blockage {
 	g.link(0)
 	g.awaited = len(g.nodes)
 	if w.run != nil {
-		for _, t := range w.everything() {
+		for t := range w.everything {
 			g.frontier(t.pod, t.milestone)
 		}
 		g.link(g.awaited)

@@ -242,7 +242,7 @@ func (r *runner) finished() bool {
 	if r.resume == nil || !r.DoneWhenHealthy {
 		return r.resume == nil || !r.awaiting
 	}
-	regular := slices.DeleteFunc(r.world.alive(), func(i *instance) bool { return i.Hook })
+	regular := slices.DeleteFunc(slices.Collect(r.world.alive), func(i *instance) bool { return i.Hook })
 	return len(regular) > 0 && !slices.ContainsFunc(regular, func(i *instance) bool {
 		return slices.ContainsFunc(i.pods, func(p *pod) bool { return p.plan.LongLived && !p.at(needs.Ready) })
 	})

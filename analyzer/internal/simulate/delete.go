@@ -12,7 +12,7 @@ import (
 func (w *world) delete(victim *instance, removal model.Removal) {
 	id := victim.Object.ID()
 	victim.removal, victim.until, w.removed[id] = removal, w.clock, victim
-	delete(w.live, id)
+	w.forget(victim)
 	w.record(model.Event{Kind: model.Deleted, Placement: victim.Placement})
 	w.wake(id)
 	if victim.plan.Finalizer == nil {
@@ -20,8 +20,8 @@ func (w *world) delete(victim *instance, removal model.Removal) {
 	}
 	w.terminating = append(w.terminating, victim)
 	if victim.plan.Container() {
-		for _, inner := range w.alive() {
-			if needs.Contains(victim.Object, inner.Object) && w.live[inner.Object.ID()] == inner {
+		for inner := range w.alive {
+			if needs.Contains(victim.Object, inner.Object) {
 				w.delete(inner, removal)
 			}
 		}
@@ -79,9 +79,9 @@ func (w *world) command(p *pod, provision *needs.Provision) {
 			return
 		}
 	}
-	for _, victim := range w.alive() {
+	for victim := range w.alive {
 		switch {
-		case victim == p.owner || w.live[victim.Object.ID()] != victim || w.Floor.Certain() && provision.Heuristic != "":
+		case victim == p.owner || w.Floor.Certain() && provision.Heuristic != "":
 		case victim.turn == w.turn && !tidies(p, victim):
 		case provision.Stops != nil:
 			victim.stopped = victim.stopped || target.Target.Kind == "" && victim.plan.LongLived || target.Names(victim.Object)

@@ -23,7 +23,7 @@ func (w *world) finishRecord(t turn) {
 	}
 	// Later turns move the world on, so the view keeps what it needs of this one.
 	then := &world{releases: w.releases, live: maps.Clone(w.live)}
-	instances := slices.DeleteFunc(slices.Clone(w.instances), func(i *instance) bool { return i.turn != w.turn && w.live[i.Object.ID()] != i })
+	instances := slices.DeleteFunc(slices.Clone(w.instances), func(i *instance) bool { return i.turn != w.turn && i.gone })
 	w.run.Waits = sync.OnceValue(func() []model.Wait {
 		var waits []model.Wait
 		for _, instance := range instances {

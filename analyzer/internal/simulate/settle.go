@@ -23,9 +23,9 @@ func (w *world) wake(id model.ID) {
 	delete(w.watchers, id)
 }
 
-func (w *world) exists(p *pod) bool {
+func (p *pod) exists() bool {
 	owner := p.owner
-	return w.live[owner.Object.ID()] == owner && p.ordinal < len(owner.pods) && owner.pods[p.ordinal] == p
+	return !owner.gone && p.ordinal < len(owner.pods) && owner.pods[p.ordinal] == p
 }
 
 // settle lets everything happen that can. A pod is looked at again only when something that it
@@ -34,7 +34,7 @@ func (w *world) settle() {
 	for i := 0; i < len(w.queue); i++ { //nolint:intrange // the queue grows
 		p := w.queue[i]
 		p.queued = false
-		if w.exists(p) && w.advance(p) {
+		if p.exists() && w.advance(p) {
 			w.wake(p.owner.Object.ID())
 		}
 	}
@@ -52,11 +52,19 @@ func (w *world) advance(p *pod) (moved bool) {
 		}
 		p.reached[i], moved = true, true
 		if provision := milestone.Gives; provision != nil {
-			w.given[provision] = w.turn
-			w.command(p, provision)
+			w.give(p, provision)
 		}
 	}
 	return moved
+}
+
+func (w *world) give(p *pod, provision *needs.Provision) {
+	w.given[provision] = w.turn
+	for _, waiter := range w.hopeful {
+		w.enqueue(waiter)
+	}
+	w.hopeful = nil
+	w.command(p, provision)
 }
 
 // due reports whether all that comes before a milestone has happened.
@@ -89,19 +97,31 @@ func (w *world) watch(p *pod, need *needs.Need) {
 	if need.Webhook != nil {
 		watch(need.Webhook.Configuration)
 	}
+	hopes := false
 	for provider := range w.providers(need) {
-		watch(provider.Object)
-		watch(provider.Via)
+		if provider.Remote {
+			hopes = hopes || w.trusts(provider, need)
+		} else {
+			watch(provider.Object)
+			watch(provider.Via)
+		}
+	}
+	if hopes {
+		w.hopeful = append(w.hopeful, p)
 	}
 }
 
-// providers yields the ways to meet a need in every render so far, the current one first.
+// providers yields the ways to meet a need in every render so far, the current one first. Below
+// a certain floor no remote one is trusted, so the first of them stands for the rest.
 func (w *world) providers(need *needs.Need) func(func(needs.Provider) bool) {
 	return func(yield func(needs.Provider) bool) {
 		for _, release := range w.releases {
 			for _, provider := range release.Providers(need) {
 				if !yield(provider) {
 					return
+				}
+				if provider.Remote && !w.Floor.Certain() {
+					break
 				}
 			}
 		}
@@ -136,7 +156,7 @@ func (w *world) met(p *pod, need *needs.Need) bool {
 			return true
 		}
 		provided, expected = true, expected || w.expects(provider, need)
-		present = present || w.live[provider.Object.ID()] != nil
+		present = present || !provider.Remote && w.live[provider.Object.ID()] != nil
 	}
 	if need.Tolerant && !present {
 		return true

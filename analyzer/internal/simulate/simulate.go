@@ -119,7 +119,7 @@ func Leftovers(install *needs.Release, d *deployer.Deployer) []*model.Object {
 	w.play(turn{operation: deployer.Install, revision: revision}, false)
 	w.expireJobs()
 	var objects []*model.Object
-	for _, instance := range w.alive() {
+	for instance := range w.alive {
 		objects = append(objects, instance.Object)
 	}
 	return objects

@@ -30,6 +30,9 @@ type world struct {
 
 	queue    []*pod
 	watchers map[model.ID][]*pod
+	// hopeful holds the pods that any provision may let on. Every migration of a release may be a
+	// remote provider for every one of them, which is too many pairs to watch.
+	hopeful []*pod
 
 	turn int
 	// clock counts the steps of all turns.
@@ -71,7 +74,7 @@ func (w *world) play(t turn, record bool) *model.Run {
 		w.deploy(t)
 	}
 	if t.mishap != abandoned && t.mishap != failedEarly && t.operation != deployer.Uninstall {
-		w.await(w.everything())
+		w.await(slices.Collect(w.everything))
 	}
 	if record {
 		w.finishRecord(t)
@@ -145,8 +148,18 @@ func (w *world) take(step deployer.Step, m mishap) {
 	}
 }
 
-func (w *world) alive() []*instance {
-	return slices.DeleteFunc(slices.Clone(w.instances), func(i *instance) bool { return w.live[i.Object.ID()] != i })
+// alive yields the objects of the cluster, oldest first.
+func (w *world) alive(yield func(*instance) bool) {
+	for _, instance := range w.instances {
+		if !instance.gone && !yield(instance) {
+			return
+		}
+	}
+}
+
+func (w *world) forget(victim *instance) {
+	victim.gone = true
+	delete(w.live, victim.Object.ID())
 }
 
 // failsAt ends an install at its wait for a hook's pod, if no regular object exists by then.
@@ -164,7 +177,7 @@ func (w *world) failsAt(step deployer.Step) bool {
 
 // expireJobs lets TTLs act, as they have by the time of the next turn.
 func (w *world) expireJobs() {
-	for _, instance := range w.alive() {
+	for instance := range w.alive {
 		if job, ok := instance.Object.API.(*batchv1.Job); ok && job.Spec.TTLSecondsAfterFinished != nil {
 			w.delete(instance, model.Removal{By: model.ByTTL, At: instance.Object.At("spec", "ttlSecondsAfterFinished")})
 		}
@@ -173,15 +186,15 @@ func (w *world) expireJobs() {
 
 // forgetJobs takes the regular Jobs away before they have done anything.
 func (w *world) forgetJobs() {
-	for _, instance := range w.alive() {
+	for instance := range w.alive {
 		if instance.Object.Kind == "Job" && !instance.Hook {
-			delete(w.live, instance.Object.ID())
+			w.forget(instance)
 		}
 	}
 }
 
 func (w *world) restart() {
-	for _, instance := range w.alive() {
+	for instance := range w.alive {
 		if instance.plan.LongLived && instance.Object.Kind != "Pod" {
 			w.startPods(instance)
 		}

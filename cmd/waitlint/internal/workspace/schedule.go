@@ -86,7 +86,7 @@ func (w *Workspace) run(ctx context.Context, a *Analysis, meter Meter) {
 func (l Limits) explain(err error) string {
 	switch {
 	case errors.Is(err, worker.ErrTimeout):
-		return fmt.Sprintf("took longer than the limit of %s; look for an endless loop, or raise --timeout", l.Timeout)
+		return fmt.Sprintf("took longer than the limit of %s; raise --timeout if the chart is very large, or else look for a template that loops", l.Timeout)
 	case errors.Is(err, worker.ErrMemory):
 		return fmt.Sprintf("needed more memory than the limit of %sB; look for runaway output, or raise --max-memory", &l.Memory)
 	case errors.Is(err, worker.ErrStack):
