@@ -7,6 +7,7 @@ import (
 	"github.com/waitlint/waitlint/analyzer/internal/deployer"
 	"github.com/waitlint/waitlint/analyzer/internal/simulate"
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/internal/lists"
 )
 
 // Occurrence is a fault in one scenario. Its severity is final.
@@ -39,20 +40,20 @@ func (c *Case) simulate(ctx context.Context) error {
 // simulated again without the guesses, so that a guess neither makes nor hides an error. What is
 // only possible gets a simulation of its own, for the notes.
 func (c *Case) judge(history simulate.History, config simulate.Config, runs []*model.Run) []Occurrence {
-	occurrences := c.observe(history, config, runs)
-	stallsAt := func(floor model.Evidence) []Occurrence {
-		config.Floor = floor
-		return slices.DeleteFunc(c.observe(history, config, simulate.Simulate(history, config)), func(o Occurrence) bool { return o.Stall == nil })
+	occurrences := c.observe(history, config, c.applyRules(config.Deployer, runs))
+	stallsAt := func(floor model.Evidence, actions []model.Action) []Occurrence {
+		config.Floor, config.Actions = floor, actions
+		return onlyStalls(c.observe(history, config, onlyStalls(c.applyRules(config.Deployer, simulate.Simulate(history, config)))))
 	}
-	if slices.ContainsFunc(occurrences, func(o Occurrence) bool { return o.Stall != nil }) {
-		occurrences = append(stallsAt(model.Declared), occurrences...)
+	if stalled := actionsOf(onlyStalls(occurrences)); len(stalled) > 0 {
+		occurrences = append(stallsAt(model.Declared, stalled), occurrences...)
 	}
 	if history.Install.Needs.HasPossibleLinks() || history.Upgrade.Needs != nil && history.Upgrade.Needs.HasPossibleLinks() {
 		seen := map[symptom]bool{}
 		for _, o := range occurrences {
 			seen[o.symptom(o.Causes[0])] = o.Stall != nil || seen[o.symptom(o.Causes[0])]
 		}
-		for _, o := range stallsAt(model.Possible) {
+		for _, o := range stallsAt(model.Possible, c.config.Actions) {
 			if o.Severity, o.Secondary = model.Note, true; !seen[o.symptom(o.Causes[0])] {
 				occurrences = append(occurrences, o)
 			}
@@ -61,12 +62,26 @@ func (c *Case) judge(history simulate.History, config simulate.Config, runs []*m
 	return occurrences
 }
 
-func (c *Case) observe(history simulate.History, config simulate.Config, runs []*model.Run) []Occurrence {
-	occurrences := c.applyRules(config.Deployer, runs)
+func onlyStalls(occurrences []Occurrence) []Occurrence {
+	return slices.DeleteFunc(slices.Clone(occurrences), func(o Occurrence) bool { return o.Stall == nil })
+}
+
+func actionsOf(occurrences []Occurrence) []model.Action {
+	var actions []model.Action
+	for _, o := range occurrences {
+		actions = lists.AppendNew(actions, o.Scenario.Action)
+	}
+	return actions
+}
+
+// observe finds out which occurrences need the deployer's wait, and settles their severity.
+func (c *Case) observe(history simulate.History, config simulate.Config, occurrences []Occurrence) []Occurrence {
 	// A webhook can also fail a command that does not wait unless it is asked to, or is told not to.
 	races := history.Install.Needs.HasWebhooks() && (config.Deployer.WaitFlag() != "" || c.config.NoWait) && !config.Floor.Certain()
 	if (len(occurrences) > 0 || races) && config.Deployer.OptionalWait {
-		config.Flags.NoWait = true
+		if config.Flags.NoWait = true; !races {
+			config.Actions = actionsOf(occurrences)
+		}
 		unwaited := c.applyRules(config.Deployer, simulate.Simulate(history, config))
 		anyway := map[symptom][]model.Ref{}
 		for _, o := range unwaited {
