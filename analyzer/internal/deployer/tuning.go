@@ -24,6 +24,9 @@ func (d *Deployer) Tuned(install, upgrade Tuning) *Deployer {
 // Tuning returns what the release declares for an operation.
 func (d *Deployer) Tuning(operation Operation) Tuning { return d.tunings[operation] }
 
+// UpgradesCRDs reports whether an upgrade applies the crds/ folders. Helm's leaves them alone.
+func (d *Deployer) UpgradesCRDs() bool { return d.crdsAreRegular || d.tunings[Upgrade].UpgradeCRDs }
+
 func (s *script) tune(tuning Tuning) {
 	s.flags.NoWait = s.flags.NoWait || tuning.NoWait
 	s.flags.WaitForJobs = s.flags.WaitForJobs && !tuning.NoWaitForJobs

@@ -23,7 +23,7 @@ type fault struct {
 
 func (s *search) faultOf(problem *pipeline.Problem, in input) fault {
 	first := problem.Occurrences[0]
-	f := fault{place: place{problem.Rule, first.Causes[0].Kind, first.Case.Template(first.At.Object)}}
+	f := fault{place: place{problem.Rule, first.Causes[0].Kind, first.Case.TemplateName(first.At.Object)}}
 	words := func(name string) []string { return strings.Split(strings.ToLower(name), "-") }
 	common := words(cmp.Or(in.release, s.release) + "-" + s.name)
 	for _, occurrence := range problem.Occurrences {

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/waitlint/waitlint/analyzer/internal/needs"
+	"github.com/waitlint/waitlint/analyzer/internal/tools"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
@@ -143,16 +144,10 @@ func sharesImage(a, b *model.Object) bool {
 	first, _ := a.Pod()
 	second, _ := b.Pod()
 	return first != nil && second != nil && slices.ContainsFunc(first.Spec.Containers, func(c corev1.Container) bool {
-		return slices.ContainsFunc(second.Spec.Containers, func(other corev1.Container) bool { return repository(c.Image) == repository(other.Image) })
+		return slices.ContainsFunc(second.Spec.Containers, func(other corev1.Container) bool {
+			return tools.Repository(c.Image) == tools.Repository(other.Image)
+		})
 	})
-}
-
-func repository(image string) string {
-	name := strings.LastIndex(image, "/") + 1
-	if end := strings.IndexAny(image[name:], ":@"); end >= 0 {
-		return image[:name+end]
-	}
-	return image
 }
 
 func claimsOf(object *model.Object) []string {

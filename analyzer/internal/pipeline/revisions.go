@@ -211,10 +211,9 @@ func (c *Case) renderUpgrade(ctx context.Context, d *deployer.Deployer, previous
 	revision := render.Revision{Number: 1, Bump: bumps, Seed: uint64(number)}
 	revision.Served = append([]*model.Object{}, simulate.Leftovers(c.before.needs, d)...)
 	if previous != c.before {
-		// That revision was an upgrade, in which Helm leaves crds/ alone.
-		skipsCRDs := !d.RendersAsInstall && !d.Tuning(deployer.Upgrade).UpgradeCRDs
+		// That revision was an upgrade.
 		revision.Served = append(revision.Served, slices.DeleteFunc(simulate.Leftovers(previous.needs, d), func(object *model.Object) bool {
-			return skipsCRDs && slices.Contains(previous.needs.CRDs, object)
+			return !d.UpgradesCRDs() && slices.Contains(previous.needs.CRDs, object)
 		})...)
 	}
 	if !d.RendersAsInstall {

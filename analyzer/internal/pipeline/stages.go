@@ -35,13 +35,3 @@ func (c *Case) Lasting(ref model.Ref) model.Ref { return c.lasting(ref) }
 
 // RenderNotes costs one render, and fails where the chart's NOTES.txt refuses the values.
 func (c *Case) RenderNotes(ctx context.Context) error { return c.renderer.RenderNotes(ctx) }
-
-// Template returns the name of the template that printed an object, without tracing.
-func (c *Case) Template(object *model.Object) string {
-	for _, r := range c.renders {
-		if from, ok := r.Source(object); ok {
-			return from.Output.Template.Name
-		}
-	}
-	return ""
-}
