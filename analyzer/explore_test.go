@@ -1,6 +1,7 @@
 package analyzer_test
 
 import (
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -293,6 +294,19 @@ func TestExploreKeepsToItsBudgetAndRepeats(t *testing.T) {
 		}
 		if again := mustAnalyze(t, chart, options); !reflect.DeepEqual(result, again) {
 			t.Errorf("a budget of %d gives two results:\n%+v\n%+v", budget, result, again)
+		}
+	}
+}
+
+func TestExploreSaysWhenItCannotPlanForEverything(t *testing.T) {
+	for switches, cut := range map[int]bool{2000: false, 2001: true} {
+		var template strings.Builder
+		for i := range switches {
+			fmt.Fprintf(&template, "{{ if .Values.on%d }}\n---\nkind: Service\n{{ end }}\n", i)
+		}
+		result := mustAnalyze(t, loadFiles(t, map[string]string{"templates/all.yaml": template.String()}), analyzer.Options{ExploreBudget: 1})
+		if said := strings.Contains(strings.Join(result.Notices, " "), "more conditions than exploring can plan for"); said != cut {
+			t.Errorf("with %d switches, the notices are %q", switches, result.Notices)
 		}
 	}
 }

@@ -17,6 +17,8 @@ type Inventory struct {
 	Assumed []string `json:"assumed"`
 	// Unselected names the deployers that were not simulated, though objects carry their annotations.
 	Unselected []string `json:"unselectedDeployers"`
+	// Limits says, one sentence each, where a limit kept an object from being read in full.
+	Limits []string `json:"limitsReached"`
 }
 
 // SeenWait is a wait in a command, a probe or an annotation. A reference in a pod's spec is none.

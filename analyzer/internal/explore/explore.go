@@ -81,7 +81,9 @@ func Run(ctx context.Context, chart *load.Chart, config pipeline.Config, analysi
 	} else if !s.fill(ctx) {
 		return nil, cmp.Or(ctx.Err(), errUnrenderable)
 	}
-	s.run(ctx)
+	if s.run(ctx); s.gates.CutShort {
+		s.notice("the templates have more conditions than exploring can plan for, so it left some values untried, whatever the budget")
+	}
 	slices.SortStableFunc(s.Findings, func(a, b model.Finding) int { return cmp.Compare(len(a.Explored.Args), len(b.Explored.Args)) })
 	return &s.Outcome, ctx.Err()
 }

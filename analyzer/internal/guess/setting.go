@@ -28,7 +28,7 @@ func (c *Container) Settings() []Setting {
 			c.settings = append(c.settings, flagsOf(command, site)...)
 		}
 		for _, file := range c.Files {
-			if !slices.Contains([]string{".sh", ".py", ".js", ".rb", ".sql", ".md", ".html"}, path.Ext(file.Path)) && !strings.HasPrefix(file.Content, "#!") {
+			if file.IsConfiguration() {
 				c.settings = append(c.settings, keysOf(file)...)
 			}
 		}
@@ -50,17 +50,24 @@ func flagsOf(command []string, site model.Site) []Setting {
 	return flags
 }
 
+// MaxConfiguration is how many bytes of a file are searched for settings.
+const MaxConfiguration = 64 << 10
+
+// IsConfiguration is false of code and of prose.
+func (f File) IsConfiguration() bool {
+	return !slices.Contains([]string{".sh", ".py", ".js", ".rb", ".sql", ".md", ".html"}, path.Ext(f.Path)) && !strings.HasPrefix(f.Content, "#!")
+}
+
 // keysOf reads YAML, JSON, TOML, INI and properties alike, line by line, since a file that a
 // program fills in at its start is often valid in none of them. A key's name includes its sections.
 func keysOf(file File) []Setting {
-	const longest = 1 << 16
 	type level struct {
 		indent int
 		key    string
 	}
 	var settings []Setting
 	var levels []level
-	for line := range strings.Lines(file.Content[:min(len(file.Content), longest)]) {
+	for line := range strings.Lines(file.Content[:min(len(file.Content), MaxConfiguration)]) {
 		text := strings.TrimLeft(line, " \t-")
 		indent, cut := len(line)-len(text), strings.IndexAny(text, ":=")
 		if section, ok := strings.CutPrefix(strings.TrimSpace(line), "["); ok && cut < 0 {

@@ -150,6 +150,9 @@ type Plan struct {
 
 	// unresolved holds the waits whose target could not be told.
 	unresolved []*Need
+	// moreUnresolved says that there are more of them than MaxUnresolved.
+	moreUnresolved bool
+
 	stages     [stageCount]int
 	pod        labels.Set
 	containers []*container

@@ -15,9 +15,6 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-// maxOrdinals bounds the pods of a StatefulSet that are told apart. The last stands for the rest.
-const maxOrdinals = 16
-
 func (p *Plan) describePods(template *corev1.PodTemplateSpec) {
 	p.pod, p.LongLived = labels.Set{}, true
 	maps.Copy(p.pod, template.Labels)
@@ -31,7 +28,7 @@ func (p *Plan) describePods(template *corev1.PodTemplateSpec) {
 	case *corev1.ReplicationController:
 		p.Replicas = replicas(api.Spec.Replicas, 1)
 	case *appsv1.StatefulSet:
-		p.Replicas = replicas(api.Spec.Replicas, maxOrdinals)
+		p.Replicas = replicas(api.Spec.Replicas, MaxOrdinals)
 		p.Ordered = api.Spec.PodManagementPolicy != appsv1.ParallelPodManagement
 		p.Order = &Need{
 			Kind: model.ForOrder, Target: p.Object.Ref, Evidence: model.Proved, At: p.Object.At("spec", "podManagementPolicy"),

@@ -52,12 +52,13 @@ func (cmd *command) unexplained(call *shell.Call) []Milestone {
 }
 
 func (cmd *command) leaveUnresolved(call *shell.Call, what string) {
-	const most = 20 // a script that was given up may have any number
-	if plan := cmd.container.plan; len(plan.unresolved) < most {
-		site := cmd.site(call)
-		if len(call.Argv) > 0 {
-			site = cmd.siteOf(call, "")
-		}
-		plan.unresolved = append(plan.unresolved, &Need{Kind: model.ForUnknown, Explicit: true, Who: cmd.who, What: what, At: site})
+	plan, site := cmd.container.plan, cmd.site(call)
+	if len(plan.unresolved) == MaxUnresolved {
+		plan.moreUnresolved = true
+		return
 	}
+	if len(call.Argv) > 0 {
+		site = cmd.siteOf(call, "")
+	}
+	plan.unresolved = append(plan.unresolved, &Need{Kind: model.ForUnknown, Explicit: true, Who: cmd.who, What: what, At: site})
 }

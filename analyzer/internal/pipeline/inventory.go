@@ -1,11 +1,14 @@
 package pipeline
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/internal/deployer"
+	"github.com/waitlint/waitlint/analyzer/internal/guess"
+	"github.com/waitlint/waitlint/analyzer/internal/needs"
 	"github.com/waitlint/waitlint/analyzer/model"
 	"github.com/waitlint/waitlint/internal/lists"
 )
@@ -54,6 +57,7 @@ func (n *census) addObjects(c *Case) {
 		}
 		for _, object := range r.Objects {
 			n.objects[c.lasting(object.Ref).In(object.Group)] = true
+			n.addCuts(c.lasting(object.Ref), r.needs.Plan(object).Cuts())
 			for key := range object.Annotations {
 				for _, d := range unselected {
 					if strings.HasPrefix(key, d.AnnotationPrefix) {
@@ -62,6 +66,21 @@ func (n *census) addObjects(c *Case) {
 				}
 			}
 		}
+	}
+}
+
+func (n *census) addCuts(object model.Ref, cuts needs.Cuts) {
+	add := func(format string, args ...any) {
+		n.Limits = lists.AppendNew(n.Limits, object.String()+": "+fmt.Sprintf(format, args...))
+	}
+	if cuts.Ordinals {
+		add("only its first %d pods were told apart", needs.MaxOrdinals)
+	}
+	if cuts.Unresolved {
+		add("only %d of the waits that were not understood are listed", needs.MaxUnresolved)
+	}
+	for _, file := range cuts.Files {
+		add("only the first %d KiB of %s were searched for settings", guess.MaxConfiguration>>10, file)
 	}
 }
 

@@ -29,6 +29,8 @@ type Chart struct {
 	schemas          map[Path]schema
 	// scopes holds the path of each subchart's values.
 	scopes []Path
+	// CutShort says that a bound has kept a part of the templates from being read, or a goal from being planned.
+	CutShort bool
 }
 
 // refusal is a call of fail or required.

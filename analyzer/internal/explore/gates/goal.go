@@ -63,7 +63,10 @@ func (c *Chart) Goals(ctx context.Context, base Changes) []Goal {
 	tried, planned := map[string]bool{"": true}, map[string]bool{"": true}
 	for _, s := range sites {
 		for _, way := range from.waysTo(s) {
-			if len(goals) == maxGoals || ctx.Err() != nil || tried[way.changes.String()] {
+			if ctx.Err() != nil || tried[way.changes.String()] {
+				continue
+			} else if len(goals) == maxGoals {
+				c.CutShort = true
 				continue
 			}
 			goal, ok := from.goal(way, s.rank)

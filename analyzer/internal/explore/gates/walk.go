@@ -94,6 +94,7 @@ func (r *reader) walk(f *frame, nodes *parse.ListNode) {
 	defer f.forget(len(f.variables))
 	for _, n := range nodes.Nodes {
 		if r.steps++; r.steps > maxSteps || len(r.nodes) > maxConditions {
+			r.CutShort = true
 			return
 		}
 		switch n := n.(type) {

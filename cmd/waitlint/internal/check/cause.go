@@ -28,6 +28,8 @@ type valueSearch struct {
 	editor   gitops.Editor
 	settings []gitops.Setting
 	trials   int
+	// cutShort says that the trials or the time ran out.
+	cutShort bool
 }
 
 func newValueSearch(r Request, chart *analyzer.Chart, options analyzer.Options, inChart []analyzer.ValuesFile, known []model.Finding) *valueSearch {
@@ -63,7 +65,9 @@ func (s *valueSearch) try(ctx context.Context, settings []gitops.Setting, only .
 // late keeps a third of the time for the verdict.
 func (s *valueSearch) late(ctx context.Context) bool {
 	deadline, _ := ctx.Deadline()
-	return time.Until(deadline) < s.Timeout/3
+	late := time.Until(deadline) < s.Timeout/3
+	s.cutShort = s.cutShort || late
+	return late
 }
 
 // has goes by the line too, since a value may change the names that a fingerprint is made of.
@@ -75,7 +79,10 @@ func has(findings []model.Finding, wanted model.Finding) bool {
 
 // causes returns the indexes, from low to before high, of the settings without which a finding is gone.
 func (s *valueSearch) causes(ctx context.Context, finding model.Finding, low, high int, found []int) []int {
-	if low == high || len(found) >= maxCauses || s.trials >= maxValueTrials || s.late(ctx) {
+	if low == high || len(found) >= maxCauses || s.late(ctx) {
+		return found
+	} else if s.trials >= maxValueTrials {
+		s.cutShort = true
 		return found
 	}
 	findings, renders := s.try(ctx, slices.Concat(s.settings[:low], s.settings[high:]), finding.Scenarios...)

@@ -72,5 +72,8 @@ func (r Request) analyzeDeclared(ctx context.Context, chart *analyzer.Chart, opt
 			finding.Severity = model.Warning
 		}
 	}
+	if search.cutShort {
+		result.Notices = append(result.Notices, "the search for the values behind the findings reached its limit, so some findings may not name theirs")
+	}
 	return result, nil
 }

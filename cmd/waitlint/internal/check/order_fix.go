@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/waitlint/waitlint/analyzer"
@@ -29,6 +30,10 @@ func (t *orderTrial) addFix(ctx context.Context, finding *analyzer.ClusterFindin
 	editor := gitops.NewEditor(t.Input.Repository)
 	for _, fix := range editor.Reorders(t.Cluster, finding.Reorders) {
 		if t.trials++; t.trials > maxOrderTrials {
+			for i := range finding.Fixes {
+				finding.Fixes[i].Costs = append(finding.Fixes[i].Costs,
+					fmt.Sprintf("it was not tried, since one run tries %d changes of order; fix the other findings and run again", maxOrderTrials))
+			}
 			return
 		}
 		alive(t.trials, maxOrderTrials)

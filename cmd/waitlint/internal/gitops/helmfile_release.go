@@ -36,14 +36,14 @@ type helmfileRelease struct {
 }
 
 // inherited fills a release in from the templates that it names. Their values come before its own.
-func (s *helmfileState) inherited(fields map[string]json.RawMessage, depth int) map[string]json.RawMessage {
+func (s *helmfileState) inherited(fields map[string]json.RawMessage, depth int) (map[string]json.RawMessage, error) {
 	const deepest = 8
 	var inherit []struct {
 		Template string
 		Except   []string
 	}
-	if json.Unmarshal(fields["inherit"], &inherit) != nil || depth > deepest {
-		return fields
+	if _ = json.Unmarshal(fields["inherit"], &inherit); len(inherit) > 0 && depth == deepest {
+		return fields, fmt.Errorf("its templates inherit from each other in a circle, or more than %d deep", deepest)
 	}
 	merged := map[string]json.RawMessage{}
 	add := func(fields map[string]json.RawMessage, except []string) {
@@ -58,16 +58,21 @@ func (s *helmfileState) inherited(fields map[string]json.RawMessage, depth int) 
 		}
 	}
 	for _, entry := range inherit {
-		add(s.inherited(s.Templates[entry.Template], depth+1), entry.Except)
+		parent, err := s.inherited(s.Templates[entry.Template], depth+1)
+		if err != nil {
+			return fields, err
+		}
+		add(parent, entry.Except)
 	}
 	add(fields, nil)
-	return merged
+	return merged, nil
 }
 
 // helmfileRelease fills a unit in, and returns its needs.
 func (c *cluster) helmfileRelease(u *Unit, state *helmfileState, fields map[string]json.RawMessage, written node) []string {
 	var spec helmfileRelease
-	err := decode(mustJSON(state.inherited(fields, 0)), &spec, (&object{origin: written, fallback: u.At}).locate)
+	fields, err := state.inherited(fields, 0)
+	err = cmp.Or(decode(mustJSON(fields), &spec, (&object{origin: written, fallback: u.At}).locate), err)
 	values := &helmfileValues{cluster: c, state: state, written: written}
 	values.data = map[string]any{
 		"Environment": map[string]any{"Name": "default", "Values": state.values}, "Values": state.values, "StateValues": state.values,

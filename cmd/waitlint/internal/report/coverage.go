@@ -83,14 +83,15 @@ func (r Report) coverageLine(notes bool, width int) string {
 			known = true
 			total.Values, total.Assumed = append(total.Values, seen.Values...), append(total.Assumed, seen.Assumed...)
 			total.Objects, total.Waits, total.Unresolved = total.Objects+seen.Objects, total.Waits+seen.Waits, total.Unresolved+seen.Unresolved
-			hidden = lists.AppendNew(hidden, chart.noteRules()...)
+			total.Limits, hidden = append(total.Limits, seen.Limits...), lists.AppendNew(hidden, chart.noteRules()...)
 		}
 	}
 	if !known {
 		return ""
 	}
 	line := when(len(total.Values) > 0, count(len(total.Values), "values set")+", ") +
-		count(total.Objects, "object") + ", " + describeWaits(total) + ", " + describeAssumed(total.Assumed)
+		count(total.Objects, "object") + ", " + describeWaits(total) + ", " + describeAssumed(total.Assumed) +
+		when(len(total.Limits) > 0, ", "+count(len(total.Limits), "limit")+" reached")
 	if len(hidden) == 0 || notes {
 		return line
 	}
@@ -147,6 +148,9 @@ func (c Chart) coverageFacts() []fact {
 	}
 	for _, wait := range seen.WaitList {
 		facts = append(facts, fact{label: when(!wait.Understood, "not ") + "understood", text: wait.Object + ": " + wait.Message})
+	}
+	for _, limit := range seen.Limits {
+		facts = append(facts, fact{label: "limit reached", text: limit})
 	}
 	return stated(append(facts,
 		fact{label: "assumed to exist", text: cmp.Or(strings.Join(seen.Assumed, ", "), "nothing")},

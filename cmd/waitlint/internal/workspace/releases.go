@@ -185,8 +185,11 @@ func (w *Workspace) readClusters(ctx context.Context, input gitops.Input) ([]*cl
 				}
 			}
 		}
-		if len(input.Archives) == before || depth == deepest {
+		if len(input.Archives) == before {
 			return clusters, response.Reading.Notices, nil
+		} else if depth == deepest {
+			return clusters, append(response.Reading.Notices,
+				fmt.Sprintf("remote charts declare releases more than %d levels deep; the deeper ones were not checked", deepest)), nil
 		}
 	}
 }
