@@ -19,6 +19,8 @@ type Naming struct {
 	Umbrella func() string
 	// Disabled lists the dependencies that are switched off.
 	Disabled []string
+	// OnlyDefaults reports whether the user gave no value at all.
+	OnlyDefaults func() bool
 	// Values returns the texts among the user's values, and among all values. It may be nil.
 	Values func() (byUser, all []string)
 }
@@ -41,6 +43,12 @@ func (n Naming) derives(name string) bool {
 	}
 	_, given := n.given(name)
 	return !given
+}
+
+// chosen reports whether the user's values give what follows the release's name. Who names an object tends to bring it.
+func (n Naming) chosen(name string) bool {
+	byUser, _ := n.given(strings.TrimPrefix(name, n.Release+"-"))
+	return byUser
 }
 
 // Absence is the target of a need that nothing in the release could meet.
@@ -88,7 +96,12 @@ func (n Naming) sign(a Absence) (Sign, bool) {
 		return Sign{}, false
 	}
 	if i := slices.IndexFunc(n.Disabled, func(subchart string) bool { return Includes(name, subchart) }); i >= 0 && derived {
-		return Sign{By: DisabledSubchart, Why: fmt.Sprintf("the subchart %s would make it, and is switched off", n.Disabled[i])}, true
+		sign := Sign{By: DisabledSubchart, Why: fmt.Sprintf("the subchart %s would make it, and is switched off", n.Disabled[i])}
+		// A chart that bundles no server by default expects its users to bring one, with its credentials.
+		if !a.Awaited && kind == "Secret" && n.OnlyDefaults() {
+			sign.By, sign.Why = OwnSecretName, sign.Why+"; but these are the bare defaults, which may not be meant to be installed"
+		}
+		return sign, true
 	}
 	if i := slices.IndexFunc(a.Others, func(object *model.Object) bool { return n.SlipFor(a.Target, object.Ref) }); i >= 0 {
 		return Sign{By: NearName, Why: fmt.Sprintf("the release has no such %s, but it has %s", kind, a.Others[i]), Nearest: a.Others[i]}, true

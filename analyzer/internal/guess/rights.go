@@ -112,7 +112,7 @@ func (g *guesser) linkCreators(ref model.Ref, creators []*Container) {
 			guess.Why = "which its Role names"
 		case byOperator:
 			continue
-		case g.naming.derives(ref.Name):
+		case g.naming.derives(ref.Name) && !g.naming.chosen(ref.Name):
 			guess.By, guess.Why = OnlyCreator, "which is named after the release and not rendered"
 		default:
 			guess.By, guess.Why = UnknownProgram, "as its Role allows"
