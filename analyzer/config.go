@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/internal/deployer"
+	"github.com/waitlint/waitlint/analyzer/internal/needs"
 	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
 	"github.com/waitlint/waitlint/analyzer/internal/render"
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -25,7 +26,7 @@ func Deployers() []string {
 func (o *Options) config() (pipeline.Config, error) {
 	config := pipeline.Config{
 		Render:  render.Config{ReleaseName: o.ReleaseName, Namespace: o.Namespace, KubeVersion: o.KubeVersion, APIVersions: o.APIVersions},
-		Actions: orElse(o.Actions, model.Actions()...), Knowledge: o.Knowledge,
+		Actions: orElse(o.Actions, model.Actions()...), Knowledge: o.Knowledge, Scripts: &needs.Scripts{},
 		NoWait: o.NoWait, WaitForJobs: o.WaitForJobs, Existing: o.Existing, Umbrella: o.Umbrella, KeepGoing: o.KeepGoing,
 	}
 	var err error

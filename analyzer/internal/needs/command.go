@@ -35,9 +35,9 @@ type reading struct {
 
 func (r *Release) interpret(c *container, argv []string, who string, serves bool, site func(*shell.Call) model.Site) *command {
 	cmd := &command{release: r, container: c, who: who, site: site, readings: map[*shell.Call]*reading{}}
-	cmd.script = shell.Read(argv, shell.Container{
+	cmd.script = r.origin.Scripts.Read(argv, c.spec.Image, shell.Container{
 		Env: func(name string) (string, bool) { return r.variable(c, name) }, OpenEnv: c.openEnv,
-		File: c.readFile, Paths: slices.Collect(maps.Keys(c.files)), Shared: c.isShared,
+		File: c.readFile, Paths: slices.Sorted(maps.Keys(c.files)), Shared: c.isShared,
 		BusyBox: tools.IsBusyBox(c.spec.Image), Serves: serves,
 		Program: func(call *shell.Call) shell.Program {
 			if known, ok := r.table.Read(call, c.spec.Image); ok {

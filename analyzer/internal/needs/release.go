@@ -1,6 +1,7 @@
 package needs
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer/internal/crd"
 	"github.com/waitlint/waitlint/analyzer/internal/guess"
+	"github.com/waitlint/waitlint/analyzer/internal/shell"
 	"github.com/waitlint/waitlint/analyzer/internal/tools"
 	"github.com/waitlint/waitlint/analyzer/knowledge"
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -30,7 +32,12 @@ type Origin struct {
 	APIVersions []string
 	// Knowledge holds the user's own entries, which come before the built-in ones.
 	Knowledge []*knowledge.File
+	// Scripts may be shared by renders with the same Knowledge, or be nil.
+	Scripts *Scripts
 }
+
+// Scripts keeps the work on scripts from one render to the next. Its zero value is ready.
+type Scripts = shell.Cache
 
 // Release holds the plans of one render's objects. It is not safe for concurrent use.
 type Release struct {
@@ -66,6 +73,7 @@ type Release struct {
 
 // Read makes the plans. It fails only on a malformed waitlint annotation, with an *AnnotationError.
 func Read(objects []*model.Object, origin Origin) (*Release, error) {
+	origin.Scripts = cmp.Or(origin.Scripts, &Scripts{})
 	r := &Release{
 		Objects: objects, origin: origin, table: tools.NewTable(origin.Knowledge),
 		plans: map[*model.Object]*Plan{}, byRef: map[model.Ref][]*model.Object{}, byKind: map[string][]*model.Object{},

@@ -8,6 +8,7 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer/internal/deployer"
 	"github.com/waitlint/waitlint/analyzer/internal/load"
+	"github.com/waitlint/waitlint/analyzer/internal/needs"
 	"github.com/waitlint/waitlint/analyzer/internal/render"
 	"github.com/waitlint/waitlint/analyzer/knowledge"
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -23,6 +24,8 @@ type Config struct {
 	Actions   []model.Action
 	Rules     []model.Rule
 	Knowledge []*knowledge.File
+	// Scripts is shared by all analyses with a copy of this config, which therefore have to take turns.
+	Scripts *needs.Scripts
 	// NoWait turns what needs the deployer's wait option into notes.
 	NoWait      bool
 	WaitForJobs bool

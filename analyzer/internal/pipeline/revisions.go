@@ -140,7 +140,7 @@ func (c *Case) origin(renderer *render.Renderer, release *render.Release) needs.
 			OnlyDefaults: sync.OnceValue(func() bool { return len(c.Values.Given()) == 0 }),
 		},
 		Namespace: renderer.Namespace(), Incomplete: len(renderer.Missing()) > 0, LookedUp: renderer.LookedUp,
-		CRDs: release.CRDs(), APIVersions: c.config.Render.APIVersions, Knowledge: c.config.Knowledge,
+		CRDs: release.CRDs(), APIVersions: c.config.Render.APIVersions, Knowledge: c.config.Knowledge, Scripts: c.config.Scripts,
 	}
 }
 

@@ -7,7 +7,6 @@ package redact
 import (
 	"cmp"
 	"encoding/base64"
-	"fmt"
 	"net/url"
 	"slices"
 	"strconv"
@@ -78,7 +77,8 @@ func (s *Secrets) walk(value any, key string, level secrecy) {
 		}
 	case []any:
 		for i, item := range value {
-			if flag, _ := value[max(i-1, 0)].(string); i > 0 && passesCredential(flag, fmt.Sprint(item)) {
+			text, _ := item.(string)
+			if flag, _ := value[max(i-1, 0)].(string); i > 0 && passesCredential(flag, text) {
 				s.walk(item, key, named)
 			} else {
 				s.walk(item, key, level)

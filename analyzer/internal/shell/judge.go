@@ -44,6 +44,10 @@ func (v Verdict) Reaches(call *Call) bool { return call.clock < v.first.clock ||
 
 // Judge runs the script in the oracle's world, which bears on no call before the first.
 func (s *Script) Judge(first *Call, oracle Oracle) Verdict {
+	return s.verdicts.hear(s, first, oracle, s.judge)
+}
+
+func (s *Script) judge(first *Call, oracle Oracle) Verdict {
 	if len(s.successes) == 0 {
 		return Verdict{Undecided: true, At: first}
 	}
@@ -63,13 +67,17 @@ func (s *Script) Judge(first *Call, oracle Oracle) Verdict {
 
 // Passes reports whether a usual run can get past the calls that the oracle answers for.
 func (s *Script) Passes(first *Call, oracle Oracle) bool {
+	return s.passages.hear(s, first, oracle, s.passes)
+}
+
+func (s *Script) passes(first *Call, oracle Oracle) bool {
 	r := s.newRun(first, oracle, true)
 	return slices.ContainsFunc(r.start(), func(end state) bool { return end.touched && s.isSuccess(end, true) })
 }
 
 // leadsOn tells a wait from a call on the way to a failure, such as one that prints logs.
 func (s *Script) leadsOn(first *Call, oracle Oracle) bool {
-	return s.Passes(first, func(call *Call) []Outcome {
+	return s.passes(first, func(call *Call) []Outcome {
 		if len(oracle(call)) == 0 {
 			return nil
 		}

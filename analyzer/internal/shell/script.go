@@ -118,11 +118,16 @@ type Script struct {
 	// successes are the survey's good ends.
 	successes states
 	steps     int
+	verdicts  hearings[Verdict]
+	passages  hearings[bool]
 }
 
 // Read finds what a command line runs.
 func Read(argv []string, container Container) *Script {
-	script := &Script{argv: argv, container: container, parsed: map[[2]string]*source{}, calls: map[string][]*Call{}}
+	script := &Script{
+		argv: argv, container: container, parsed: map[[2]string]*source{}, calls: map[string][]*Call{},
+		verdicts: hearings[Verdict]{}, passages: hearings[bool]{},
+	}
 	script.survey = &run{script: script, checkpoints: map[passage][]checkpoint{}, leavable: map[node]bool{}}
 	script.successes = slices.DeleteFunc(script.survey.start(), func(end state) bool { return !end.succeeds() && end.flow != parked })
 	if script.survey.exhausted() {
