@@ -200,6 +200,11 @@ func TestExploreRespectsTheChart(t *testing.T) {
 	podless["templates/db.yaml"] = service + "---\n{{ if .Values.bundled }}" + server
 	runExploreCases(t, []exploreCase{
 		{"pods that the user supplies", podless, ""},
+		{"an account that the user supplies", loadtest.Files{
+			"values.yaml":            "create: true",
+			"templates/account.yaml": "{{ if .Values.create }}\napiVersion: v1\nkind: ServiceAccount\nmetadata: {name: {{ .Release.Name }}-web}\n{{ end }}",
+			"templates/web.yaml":     "apiVersion: v1\nkind: Pod\nmetadata: {name: web}\nspec: {serviceAccountName: {{ .Release.Name }}-web, containers: [{name: c, image: shop}]}",
+		}, ""},
 		{"fail", gated("a: false", open, check, open+`{{ fail "unsupported" }}{{ end }}`), ""},
 		{"fail in the notes", gated("a: false", open, "templates/NOTES.txt", open+`{{ fail "unsupported" }}{{ end }}`), ""},
 		{"notes that always fail", gated("a: false", open, "templates/NOTES.txt", `{{ fail "always" }}`), "--set a=true"},

@@ -25,7 +25,7 @@ func madeUp(problem *pipeline.Problem) bool {
 }
 
 // checkSupply fails where all that is missing is what the changes tell the user to supply:
-// a Job's work on a store, a permission, the pods behind a Service, or a server whose address is a value.
+// a Job's work on a store, an account or its permission, the pods behind a Service, or a server whose address is a value.
 func (s *search) checkSupply(ctx context.Context, problem *pipeline.Problem, in input) error {
 	occurrence := problem.Occurrences[0]
 	stall := occurrence.Stall
@@ -37,7 +37,7 @@ func (s *search) checkSupply(ctx context.Context, problem *pipeline.Problem, in 
 	case root.Kind == model.ForStore && switchesOff && s.lacksJob(occurrence.Case):
 		return errUsersPart
 	case stall.Cause != model.Missing:
-	case root.Kind == model.ForPermission && switchesOff:
+	case (root.Kind == model.ForPermission || root.Target.Kind == "ServiceAccount") && switchesOff:
 		return errUsersPart
 	case root.Target.Kind == "Service" && occurrence.Run.Find(root.Target) != nil:
 		return errUsersPart
