@@ -201,9 +201,10 @@ func TestExploreRespectsTheChart(t *testing.T) {
 	runExploreCases(t, []exploreCase{
 		{"pods that the user supplies", podless, ""},
 		{"an account that the user supplies", loadtest.Files{
-			"values.yaml":            "create: true",
-			"templates/account.yaml": "{{ if .Values.create }}\napiVersion: v1\nkind: ServiceAccount\nmetadata: {name: {{ .Release.Name }}-web}\n{{ end }}",
-			"templates/web.yaml":     "apiVersion: v1\nkind: Pod\nmetadata: {name: web}\nspec: {serviceAccountName: {{ .Release.Name }}-web, containers: [{name: c, image: shop}]}",
+			"values.yaml": "create: true",
+			"templates/account.yaml": "{{ if .Values.create }}\napiVersion: v1\nkind: ServiceAccount\n" +
+				"metadata: {name: {{ .Release.Name }}-web, annotations: {helm.sh/hook: pre-install}}\n{{ end }}",
+			"templates/web.yaml": "apiVersion: v1\nkind: Pod\nmetadata: {name: web}\nspec: {serviceAccountName: {{ .Release.Name }}-web, containers: [{name: c, image: shop}]}",
 		}, ""},
 		{"fail", gated("a: false", open, check, open+`{{ fail "unsupported" }}{{ end }}`), ""},
 		{"fail in the notes", gated("a: false", open, "templates/NOTES.txt", open+`{{ fail "unsupported" }}{{ end }}`), ""},
