@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/rogpeppe/go-internal/txtar"
@@ -206,6 +207,26 @@ func TestFindingsOutlastTheTimeForFixes(t *testing.T) {
 	if late, timely := analyzeFolder(t, dir, analyzer.Options{Patch: true, FixesUntil: past}), analyzeFolder(t, dir, analyzer.Options{Patch: true}); !reflect.DeepEqual(late, timely) {
 		t.Errorf("the clock changed the patch: %+v", late.Patch)
 	}
+}
+
+func TestFindingsDoNotWaitForATrialThatGoesOn(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		release := make(chan struct{})
+		defer close(release)
+		// The fix makes the hook a regular Job, so this holds up only a trial.
+		stuck := model.Rule{Name: "stuck", Check: func(run *model.Run) []model.Fault {
+			if slices.ContainsFunc(run.Timeline, func(e model.Event) bool { return e.Object.Kind == "Job" && !e.Hook }) {
+				<-release
+			}
+			return nil
+		}}
+		options := analyzer.Options{VerifyFixes: true, FixesUntil: time.Now().Add(time.Minute), Rules: []model.Rule{stuck}}
+		result := analyzeFolder(t, filepath.Join(fixtureRoot, "hook-after-wait", "failing"), options)
+		if len(result.Findings) != 1 || result.Findings[0].Fixes[0].Verified || !strings.Contains(strings.Join(result.Notices, ""), "time ran out") {
+			t.Errorf("got %+v", result)
+		}
+	})
 }
 
 // So many findings get their fixes within the budget only if these are tried together. Each has to be the one that it gets alone.
