@@ -49,7 +49,7 @@ func New(ctx context.Context, chart *load.Chart, config pipeline.Config, analysi
 	for i := range config.Values {
 		config.Values[i].Optional = false
 	}
-	if !slices.ContainsFunc(config.Values, setsNothing) {
+	if !slices.ContainsFunc(config.Values, pipeline.Values.SetsNothing) {
 		defaults := config
 		defaults.Values = []pipeline.Values{{Name: defaultsName}}
 		if more, err := pipeline.Run(ctx, chart, defaults); err == nil {
@@ -63,8 +63,6 @@ func New(ctx context.Context, chart *load.Chart, config pipeline.Config, analysi
 }
 
 const defaultsName = "the chart's defaults"
-
-func setsNothing(values pipeline.Values) bool { return len(values.Given()) == 0 }
 
 // Suggest gives each finding its verified fixes and rejected remedies. It returns how many findings
 // it left with their advice alone, because of MaxFindings or because the chart's share of work was spent.

@@ -1,8 +1,6 @@
 package needs
 
 import (
-	"slices"
-
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/utils/ptr"
 
@@ -20,7 +18,7 @@ const (
 // Cuts says where a bound kept a workload from being read in full.
 type Cuts struct {
 	Ordinals, Unresolved bool
-	// Files holds the paths of the mounted files in which heuristics read only the start.
+	// Files holds the paths of the mounted files in which heuristics read only the start, once for each container.
 	Files []string
 }
 
@@ -30,7 +28,7 @@ func (p *Plan) Cuts() Cuts {
 	cuts := Cuts{Ordinals: isSet && ptr.Deref(set.Spec.Replicas, 1) > MaxOrdinals, Unresolved: p.moreUnresolved}
 	for _, c := range p.containers {
 		for _, file := range c.seen.Files {
-			if file.IsConfiguration() && len(file.Content) > guess.MaxConfiguration && !slices.Contains(cuts.Files, file.Path) {
+			if file.IsConfiguration() && len(file.Content) > guess.MaxConfiguration {
 				cuts.Files = append(cuts.Files, file.Path)
 			}
 		}

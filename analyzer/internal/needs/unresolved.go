@@ -52,11 +52,12 @@ func (cmd *command) unexplained(call *shell.Call) []Milestone {
 }
 
 func (cmd *command) leaveUnresolved(call *shell.Call, what string) {
-	plan, site := cmd.container.plan, cmd.site(call)
+	plan := cmd.container.plan
 	if len(plan.unresolved) == MaxUnresolved {
 		plan.moreUnresolved = true
 		return
 	}
+	site := cmd.site(call)
 	if len(call.Argv) > 0 {
 		site = cmd.siteOf(call, "")
 	}

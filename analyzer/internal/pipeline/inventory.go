@@ -56,8 +56,9 @@ func (n *census) addObjects(c *Case) {
 			continue
 		}
 		for _, object := range r.Objects {
-			n.objects[c.lasting(object.Ref).In(object.Group)] = true
-			n.addCuts(c.lasting(object.Ref), r.needs.Plan(object).Cuts())
+			ref := c.lasting(object.Ref)
+			n.objects[ref.In(object.Group)] = true
+			n.addCuts(ref, r.needs.Plan(object).Cuts())
 			for key := range object.Annotations {
 				for _, d := range unselected {
 					if strings.HasPrefix(key, d.AnnotationPrefix) {

@@ -137,7 +137,7 @@ func (c *Case) origin(renderer *render.Renderer, release *render.Release) needs.
 			Release: cmp.Or(c.config.Render.ReleaseName, render.DefaultReleaseName), Chart: release.ChartName,
 			MadeUp: c.config.Render.ReleaseName == "" && !c.chart.IsRendered(), Umbrella: c.config.Umbrella,
 			Disabled: renderer.Disabled(), Values: sync.OnceValues(renderer.Given),
-			OnlyDefaults: sync.OnceValue(func() bool { return len(c.Values.Given()) == 0 }),
+			OnlyDefaults: sync.OnceValue(c.Values.SetsNothing),
 		},
 		Namespace: renderer.Namespace(), Incomplete: len(renderer.Missing()) > 0, LookedUp: renderer.LookedUp,
 		CRDs: release.CRDs(), APIVersions: c.config.Render.APIVersions, Knowledge: c.config.Knowledge, Scripts: c.config.Scripts,

@@ -36,6 +36,9 @@ func (v Values) Given() map[string]any {
 	return given
 }
 
+// SetsNothing reports whether a set of values that has rendered leaves the chart's defaults as they are.
+func (v Values) SetsNothing() bool { return len(v.Given()) == 0 }
+
 // merge follows MergeValues in Helm's pkg/cli/values, which cannot be imported without its network code.
 func (v Values) merge() (map[string]any, error) {
 	merged := map[string]any{}
