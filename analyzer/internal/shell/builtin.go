@@ -12,7 +12,9 @@ import (
 func (r *run) builtin(f frame, s state, name string, args []string) (states, bool) {
 	switch name {
 	case ":", "umask", "ulimit", "hash", "disown":
-	case "alias", "mapfile", "readarray", "pushd", "popd":
+	case "mapfile", "readarray":
+		return states{r.readLines(s, argv.Parse(args, "-d", "-n", "-O", "-s", "-u", "-C", "-c"))}, true
+	case "alias", "pushd", "popd":
 		r.guessed, r.sourcedUnknown = true, true
 		return states{s.with(Unsure)}, true
 	case "exit":

@@ -57,8 +57,7 @@ func (e *expander) binaryTest(expr *syntax.BinaryTest) Status {
 	case syntax.TsNoMatch:
 		return e.matches(left, y).negated()
 	case syntax.TsReMatch:
-		e.state.vars = e.state.vars.with("BASH_REMATCH", value{text: Unknown})
-		return matchesRegexp(left, e.regexp(y))
+		return e.captures(left, e.regexp(y))
 	}
 	// Unlike [ ], bash's [[ ]] reads its operands as arithmetic, in which nothing is 0.
 	right := e.literal(y)
@@ -70,6 +69,18 @@ func (e *expander) binaryTest(expr *syntax.BinaryTest) Status {
 		return Unsure
 	}
 	return status
+}
+
+// captures matches as =~ does, which leaves the groups in BASH_REMATCH.
+func (e *expander) captures(subject, expr string) Status {
+	groups := value{text: Unknown}
+	// POSIX and Go choose among alternatives in different ways.
+	if compiled, err := regexp.Compile(expr); err == nil && Known(subject+expr) && e.state.dialect == bash && !strings.Contains(expr, "|") {
+		compiled.Longest()
+		groups = value{list: append([]string{}, compiled.FindStringSubmatch(subject)...)}
+	}
+	e.state.vars = e.state.vars.with("BASH_REMATCH", groups)
+	return matchesRegexp(subject, expr)
 }
 
 // regexp expands the right side of =~, where what is quoted stands for itself.

@@ -169,47 +169,24 @@ func cut(line argv.Line, input string) (string, Status, bool) {
 	})
 }
 
-// sed covers one substitution, with which scripts take an address apart.
-func sed(line argv.Line, input string) (string, Status, bool) {
-	script := strings.Join(line.All("-e"), ";")
-	if script == "" {
-		script = line.Operand(0)
-	}
-	if input == "" || len(script) < 4 || script[0] != 's' || !line.Only("-e", "-E", "-r") {
-		return "", succeeded, input == ""
-	}
-	parts := strings.Split(script, script[1:2])
-	if len(parts) != 4 || parts[3] != "" && parts[3] != "g" {
-		return "", Unsure, false
-	}
-	expr, ok := compileRegexp(parts[1], line.Has("-E", "-r"), "")
-	template := strings.NewReplacer("$", "$$", "&", "${0}", `\1`, "${1}", `\2`, "${2}", `\3`, "${3}", `\n`, "\n").Replace(parts[2])
-	if !ok || strings.Contains(template, `\`) || len(template)*len(input) > maxText*maxAlike {
-		return "", Unsure, false
-	}
-	output, status, ok := eachLine(input, func(text string) string {
-		if match := expr.FindStringSubmatchIndex(text); match != nil && parts[3] == "" {
-			return string(expr.ExpandString([]byte(text[:match[0]]), template, text, match)) + text[match[1]:]
-		}
-		return expr.ReplaceAllString(text, template)
-	})
-	if !strings.HasSuffix(input, "\n") {
-		output = strings.TrimSuffix(output, "\n")
-	}
-	return output, status, ok
-}
-
 // awk covers the printing of one field.
 func awk(line argv.Line, input string) (string, Status, bool) {
 	program, separator := line.Operand(0), line.Value("-F")
-	match := regexp.MustCompile(`^\s*\{\s*print\s+\$([1-9])\s*;?\s*\}\s*$`).FindStringSubmatch(program)
-	if match == nil || len(separator) > 1 || !line.Only("-F") {
+	match := regexp.MustCompile(`^\s*\{\s*print\s+\$([1-9]|NF)\s*;?\s*\}\s*$`).FindStringSubmatch(program)
+	if len(separator) == 1 {
+		separator = regexp.QuoteMeta(separator)
+	}
+	between, ok := compileRegexp(separator, true, "")
+	if match == nil || !ok || !line.Only("-F") {
 		return "", succeeded, input == "" && line.Only("-F", "-v") && !strings.Contains(program, "BEGIN") && !strings.Contains(program, "END")
 	}
 	return eachLine(input, func(text string) string {
 		fields := strings.Fields(text)
-		if strings.TrimSpace(separator) != "" {
-			fields = strings.Split(text, separator)
+		if separator != "" && separator != " " {
+			fields = between.Split(text, -1)
+		}
+		if match[1] == "NF" {
+			return argv.At(fields, len(fields)-1)
 		}
 		return argv.At(fields, int(match[1][0]-'1'))
 	})

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,6 +43,16 @@ func (r *run) read(f frame, s state, args []string) state {
 		s = r.assign(s, name, v)
 	}
 	return s.with(status)
+}
+
+// readLines is mapfile, which puts the lines of the input into an array.
+func (r *run) readLines(s state, line argv.Line) state {
+	lines, status := value{text: Unknown}, Unsure
+	if text := s.input().text; Known(text) && line.Has("-t") && line.Only("-t") && s.dialect == bash {
+		lines.text, status = "", succeeded
+		lines.list = mapWords(append([]string{}, slices.Collect(strings.Lines(text))...), func(line string) string { return strings.TrimSuffix(line, "\n") })
+	}
+	return r.assign(s.drained(), cmp.Or(line.Operand(0), "MAPFILE"), lines).with(status)
 }
 
 // optionOffset names the variable that says how much of an argument such as -ab getopts has read.

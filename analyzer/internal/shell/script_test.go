@@ -85,6 +85,12 @@ func verdictCases() map[string][]string {
 			`IFS=, read -ra all <<< "$HOSTS"; for h in "${all[@]}"; do probe "$h" || exit 1; done`,
 			`printf 'cache 1\ndb 2\n' | while read -r h p; do until probe $h; do sleep 1; done; done`,
 			`echo cache db | xargs -n1 probe`,
+			`probe $(echo tcp://db:1 | sed 's/^tcp:\/\///; s|:.*||')`,
+			`probe $(printf 'a=b\nhost=db\n' | sed -n -E 's/^host=(.*)/\1/p')`,
+			`probe $(echo pg://u:p@db:1/x | awk -F'[@:/]' '{print $6}')`,
+			`probe $(echo pg://u:p@db | awk -F@ '{print $NF}')`,
+			`[[ pg://u:p@db:1 =~ @([^:]+):([0-9]+) ]] && probe "${BASH_REMATCH[1]}"`,
+			`mapfile -t all < <(printf 'cache\ndb\n'); for h in "${all[@]}"; do probe "$h" || exit 1; done`,
 			`again() { local ok=1; read -r -a c <<< "$1"; for ((i=0;i<9;i++)); do "${c[@]}" && ok=0 && break; done; return $ok; }
 			 check() { probe "$1"; }; if ! again "check db"; then exit 1; fi; app`,
 			`w() { probe db || { sleep 1; w; }; }; w; app`,
