@@ -80,24 +80,35 @@ func Gate(c *Container) []Guess {
 	return []Guess{{By: OwnProgramGate, Container: c, Need: &tools.Need{Kind: model.ForStore, Store: tools.Store{Kind: tools.Schema}}}}
 }
 
-// migrationSwitch finds a variable or a flag that tells the image to set up its database, or not to.
+// migrationSwitch finds a setting that tells the image to set up its database, or not to.
 func (c *Container) migrationSwitch(to bool) (Setting, bool) {
-	settings := slices.Clone(c.Variables)
-	for _, command := range c.Commands {
-		settings = append(settings, flagsOf(command, c.At)...)
+	i := slices.IndexFunc(c.Settings(), func(setting Setting) bool {
+		migrates, says := setting.switchesMigrations()
+		return says && migrates == to
+	})
+	if i < 0 {
+		return Setting{}, false
 	}
-	for _, setting := range settings {
-		name, value := words(setting.Name), strings.ToLower(setting.Value)
-		on, off := hasWord([]string{value}, "true yes 1 on"), hasWord([]string{value}, "false no 0 off")
-		if hasWord(name, "skip disable* no") {
-			on, off = off, on
-		}
-		if to && hasWord(name[max(0, len(name)-1):], "mode") && hasWord([]string{value}, "init migrate") ||
-			(to && on || !to && off) && speaksOfMigration(name) && !hasWord(name, "wait check* post lock") {
-			return setting, true
-		}
+	return c.settings[i], true
+}
+
+func (s Setting) switchesMigrations() (migrates, says bool) {
+	value := []string{strings.ToLower(s.Value)}
+	on, off := hasWord(value, "true yes 1 on"), hasWord(value, "false no 0 off")
+	if !on && !off && !hasWord(value, "init migrate validate update create") {
+		return false, false
 	}
-	return Setting{}, false
+	name := words(s.Name)
+	last := name[max(0, len(name)-1):]
+	switch {
+	case hasWord(name, "ddl hbm2ddl") && hasWord(last, "auto"): // Hibernate refuses to start if "validate" finds no tables
+		return hasWord(value, "update create"), !on && !off
+	case !on && !off:
+		return true, hasWord(last, "mode") && hasWord(value, "init migrate")
+	case hasWord(name, "wait check* post lock"):
+		return false, false
+	}
+	return on != hasWord(name, "skip disable* no"), speaksOfMigration(name) || hasWord(name, "flyway liquibase") && hasWord(last, "enabled")
 }
 
 // onlyChecks reports whether each of its commands speaks of looking, and not of doing.

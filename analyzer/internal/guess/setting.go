@@ -1,7 +1,6 @@
 package guess
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -43,52 +42,14 @@ func flagsOf(command []string, site model.Site) []Setting {
 		if !attached {
 			value = argv.At(command, i+1)
 		}
-		if site.Text = name; len(name) > 2 && name[0] == '-' && !strings.HasPrefix(value, "-") {
+		if !attached && (value == "" || value[0] == '-') {
+			value = "true" // a switch
+		}
+		if site.Text = name; len(name) > 2 && name[0] == '-' {
 			flags = append(flags, Setting{name, value, site})
 		}
 	}
 	return flags
-}
-
-// MaxConfiguration is how many bytes of a file are searched for settings.
-const MaxConfiguration = 64 << 10
-
-// IsConfiguration is false of code and of prose.
-func (f File) IsConfiguration() bool {
-	return !slices.Contains([]string{".sh", ".py", ".js", ".rb", ".sql", ".md", ".html"}, path.Ext(f.Path)) && !strings.HasPrefix(f.Content, "#!")
-}
-
-// keysOf reads YAML, JSON, TOML, INI and properties alike, line by line, since a file that a
-// program fills in at its start is often valid in none of them. A key's name includes its sections.
-func keysOf(file File) []Setting {
-	type level struct {
-		indent int
-		key    string
-	}
-	var settings []Setting
-	var levels []level
-	for line := range strings.Lines(file.Content[:min(len(file.Content), MaxConfiguration)]) {
-		text := strings.TrimLeft(line, " \t-")
-		indent, cut := len(line)-len(text), strings.IndexAny(text, ":=")
-		if section, ok := strings.CutPrefix(strings.TrimSpace(line), "["); ok && cut < 0 {
-			levels = []level{{-1, strings.Trim(section, "[]")}}
-		}
-		if cut <= 0 || strings.ContainsAny(text[:1], "#;/") {
-			continue
-		}
-		levels = slices.DeleteFunc(levels, func(l level) bool { return l.indent >= indent })
-		levels = append(levels, level{indent, strings.Trim(text[:cut], ` "'`)})
-		if value := strings.Trim(text[cut+1:], " \t\r\n\"',;{["); value != "" {
-			keys := make([]string, len(levels))
-			for i, l := range levels {
-				keys[i] = l.key
-			}
-			site := file.At
-			site.Text = value
-			settings = append(settings, Setting{strings.Join(keys, "."), value, site})
-		}
-	}
-	return settings
 }
 
 // Connection is a setting that names a server.
@@ -135,10 +96,21 @@ func namesStore(release Release, c *Container, to Connection) bool {
 	return (dialled || namesHost(to.Setting)) && slices.ContainsFunc(release.Behind(c, to.Host).Ports, isStorePort)
 }
 
-// isStorePort reports whether a port is the usual one of a database, cache or broker.
-func isStorePort(port int) bool {
-	return slices.Contains([]int{1433, 1521, 2181, 2379, 3306, 4222, 5432, 5433, 5672, 5984, 6379, 6432, 7687, 8086, 8123, 8529, 9000, 9042, 9092, 9200, 26257, 27017}, port)
+// Databases returns those of the stores in which a schema can be.
+func Databases(release Release, c *Container) []Connection {
+	return slices.DeleteFunc(slices.Clone(Stores(release, c)), func(to Connection) bool {
+		return hasWord(words(to.Scheme), "redis* amqp*") || isCacheOrBrokerPort(to.Port) ||
+			slices.ContainsFunc(release.Behind(c, to.Host).Ports, isCacheOrBrokerPort) && !slices.ContainsFunc(release.Behind(c, to.Host).Ports, isDatabasePort)
+	})
 }
+
+func isStorePort(port int) bool { return isDatabasePort(port) || isCacheOrBrokerPort(port) }
+
+func isDatabasePort(port int) bool {
+	return slices.Contains([]int{1433, 1521, 2379, 3306, 5432, 5433, 5984, 6432, 7687, 8086, 8123, 8529, 9000, 9042, 9200, 26257, 27017}, port)
+}
+
+func isCacheOrBrokerPort(port int) bool { return slices.Contains([]int{2181, 4222, 5672, 6379, 9092}, port) }
 
 // configures finds a setting that has a name among the parts of its value, and one of some words in its own.
 func (c *Container) configures(name, keys string) (Setting, bool) {

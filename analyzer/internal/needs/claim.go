@@ -105,6 +105,45 @@ func (r *Release) exclusiveClaims(p *Plan) []Milestone {
 	return steps
 }
 
+// backingStorage returns the volumes and classes of the release without which a run-once pod's claims stay Pending.
+// A server's claims are left out, since they need neither once they are bound.
+func (r *Release) backingStorage(p *Plan) []Milestone {
+	var steps []Milestone
+	for _, mount := range p.claims() {
+		claim := r.Find(mount.Claim)
+		if p.LongLived || claim == nil || !isClaim(claim) {
+			continue
+		}
+		if backing := r.backing(claim.API.(*corev1.PersistentVolumeClaim)); backing != nil {
+			step := reference(backing.Ref, "pod", "mounts "+claim.String()+", which needs", mount.At)
+			step.Need.Evidence, steps = model.Indicated, append(steps, step) // the cluster may have a volume that fits
+		}
+	}
+	return steps
+}
+
+func (r *Release) backing(claim *corev1.PersistentVolumeClaim) *model.Object {
+	if claim.Spec.VolumeName != "" {
+		return r.Find(model.Ref{Kind: "PersistentVolume", Name: claim.Spec.VolumeName})
+	}
+	class := ptr.Deref(claim.Spec.StorageClassName, "")
+	switch volumes := r.volumesOf(class); {
+	case class == "" || len(volumes) > 1:
+		return nil
+	case len(volumes) == 1:
+		return volumes[0]
+	}
+	return r.Find(model.Ref{Kind: "StorageClass", Name: class})
+}
+
+// volumesOf returns the release's own volumes of a storage class.
+func (r *Release) volumesOf(class string) []*model.Object {
+	return slices.DeleteFunc(slices.Clone(r.byKind["PersistentVolume"]), func(object *model.Object) bool {
+		volume, ok := object.API.(*corev1.PersistentVolume)
+		return !ok || volume.Spec.StorageClassName != class
+	})
+}
+
 // claimNeeds knows that most storage classes bind a claim only once a pod that mounts it is scheduled.
 func (r *Release) claimNeeds(object *model.Object) []Milestone {
 	claim, ok := object.API.(*corev1.PersistentVolumeClaim)
@@ -133,9 +172,5 @@ func (r *Release) mayBindLate(claim *corev1.PersistentVolumeClaim) bool {
 		class, ok := object.API.(*storagev1.StorageClass)
 		return ok && ptr.Deref(class.VolumeBindingMode, "") == storagev1.VolumeBindingWaitForFirstConsumer
 	}
-	static := slices.ContainsFunc(r.byKind["PersistentVolume"], func(object *model.Object) bool {
-		volume, ok := object.API.(*corev1.PersistentVolume)
-		return ok && volume.Spec.StorageClassName == name
-	})
-	return name != "" && !static && !slices.Contains(claim.Spec.AccessModes, corev1.ReadWriteMany)
+	return name != "" && len(r.volumesOf(name)) == 0 && !slices.Contains(claim.Spec.AccessModes, corev1.ReadWriteMany)
 }

@@ -81,7 +81,7 @@ func (r *Release) planPod(p *Plan, declared annotations) {
 	p.stages[Exists] = p.all()
 	claims, mounts := p.volumeReferences()
 	admitted := p.then(p.stages[Exists], slices.Concat(r.admissionNeeds(p), r.webhookNeeds(p))...)
-	p.stages[Scheduled] = p.then(admitted, slices.Concat(claims, r.exclusiveClaims(p))...)
+	p.stages[Scheduled] = p.then(admitted, slices.Concat(claims, r.backingStorage(p), r.exclusiveClaims(p))...)
 	p.stages[Networked] = p.then(p.stages[Scheduled], slices.Concat(r.driverVolumes(p), mounts)...)
 
 	last := p.then(p.stages[Networked], slices.Concat(p.pullSecrets(), declared.needs)...)

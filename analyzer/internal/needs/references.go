@@ -156,6 +156,9 @@ func (r *Release) admissionNeeds(p *Plan) []Milestone {
 	if class := template.Spec.PriorityClassName; class != "" {
 		steps = append(steps, reference(model.Ref{Kind: "PriorityClass", Name: class}, "pod", "has", site("priorityClassName")))
 	}
+	if class := ptr.Deref(template.Spec.RuntimeClassName, ""); class != "" {
+		steps = append(steps, reference(model.Ref{Kind: "RuntimeClass", Name: class}, "pod", "has", site("runtimeClassName")))
+	}
 	return steps
 }
 

@@ -15,7 +15,7 @@ func (r *Release) storeOf(c *container, store tools.Store, host string) Store {
 	if host != "" {
 		resolved.Servers = r.servers(c, host)
 	} else if store.Kind == tools.Schema {
-		for _, connection := range guess.Stores(r.guessView(), c.seen) {
+		for _, connection := range guess.Databases(r.guessView(), c.seen) {
 			if servers := r.servers(c, connection.Host); !slices.Contains(servers, c.plan.Object.String()) {
 				resolved.Servers = append(resolved.Servers, servers...)
 			}

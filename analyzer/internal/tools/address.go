@@ -109,6 +109,11 @@ func isHost(name string) bool {
 	return name != "" && name[0] >= 'a' && name[0] <= 'z' && name != "localhost" && len(validation.IsDNS1123Subdomain(name)) == 0
 }
 
+func isHostAndPort(text string) bool {
+	address, ok := parseAddress(text)
+	return ok && address.Port != 0 && !strings.Contains(text, "=")
+}
+
 // IsLocal reports whether an address is the pod's own, or a number, which names nothing in a release.
 func IsLocal(text string) bool {
 	address, _ := parseAddress(strings.TrimSpace(text))

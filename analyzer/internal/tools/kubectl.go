@@ -25,6 +25,8 @@ func readKubectl(u *use) {
 		k.rollout()
 	case "get", "describe":
 		k.get()
+	case "logs", "exec":
+		k.enter()
 	case "create", "apply", "replace":
 		k.create()
 	case "delete":
@@ -160,6 +162,17 @@ func (k kubectl) rollout() {
 			absent = ending(0, "", "No resources found in * namespace.\n")
 		}
 		k.watch(target, []model.WaitKind{model.ForReadiness}, absent)
+	}
+}
+
+// enter covers the commands that look into one pod, which they name or pick from a workload.
+func (k kubectl) enter() {
+	target := Object{Resource: "pod", Namespace: k.Value("-n", "--namespace"), Name: k.Operand(1)}
+	if resource, name, slashed := strings.Cut(target.Name, "/"); slashed {
+		target.Resource, target.Name = resource, name
+	}
+	if target.Name != "" && !k.Has("-l", "--selector", "-f", "--filename") {
+		k.need(k.access("get", target), objectNeed(target, Failure()))
 	}
 }
 

@@ -6,7 +6,7 @@ tools:
     source: &postgres "run: PostgreSQL 15"
     options: [-U, --username, -d, --dbname, -t, --timeout]
     host: &pghost [<url>, -h, --host, $PGHOST]
-    port: &pgport [-p, --port, $PGPORT]
+    port: [-p, --port, $PGPORT, 5432]
     modes:
       - {when: [-q, --quiet], fails: {absent: {exit: 2, stderr: ""}, unready: {exit: [1, 2], stderr: ""}}}
       - when: [-p, --port, $PGPORT]
@@ -25,7 +25,7 @@ tools:
     source: *postgres
     options: [-U, --username, -v, --set, --variable, -o, --output, -F, --field-separator, -P, --pset, -R, -L, -T]
     host: *pghost
-    port: *pgport
+    port: &pgport [-p, --port, $PGPORT]
     needs:
       kind: database
       name: [-d, --dbname, <1>, $PGDATABASE]
@@ -231,7 +231,7 @@ tools:
     source: "run: Redis 7.0, Valkey 9.1"
     options: [-a, -n, -r, -i, -d, -t, --user, --pass, --cacert, --cert, --key, --sni, --cluster, --cluster-replicas]
     host: [-u, -h]
-    port: -p
+    port: [-p, 6379]
     fails:
       absent: {exit: 1, stderr: "Could not connect to Redis at {host}:6379: Name or service not known\n"}
       unready:
@@ -245,7 +245,7 @@ tools:
           save, bgsave, flushall, flushdb, publish, xgroup]
       - fails: {absent: {exit: [0, 1]}, unready: {exit: [0, 1]}}
     examples:
-      - {run: '[ "$(redis-cli -h db ping)" = PONG ]', means: answer db}
+      - {run: '[ "$(redis-cli -h db ping)" = PONG ]', means: answer db:6379}
       - {run: "redis-cli --cluster create 10.0.0.1:6379", means: provides cluster Redis}
 
   - commands: etcdctl

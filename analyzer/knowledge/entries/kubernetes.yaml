@@ -7,7 +7,8 @@ tools:
     reader: kubectl
     options: [-n, --namespace, -l, --selector, -o, --output, -f, --filename, --for, --timeout, --field-selector, -c, --container, -p,
       --patch, --type, --from-literal, --from-file, --from-env-file, --from, --cert, --key, --template, --context, --kubeconfig, --server,
-      -s, --token, --as, --request-timeout, --replicas, --image, --sort-by, --grace-period, --raw, --cache-dir, -v, -L, --subresource]
+      -s, --token, --as, --request-timeout, --replicas, --image, --sort-by, --grace-period, --raw, --cache-dir, -v, -L, --subresource,
+      --tail, --since, --since-time, --limit-bytes, --pod-running-timeout]
     examples:
       - {run: kubectl wait --for=condition=complete job/migrate, means: [may get jobs, may list jobs, complete Job/migrate]}
       - {run: kubectl wait --for=create secret/tls, means: [may get secrets, exists Secret/tls]}
@@ -20,6 +21,8 @@ tools:
       - run: kubectl get --raw /apis/batch/v1/namespaces/demo/jobs/migrate | grep '"succeeded":1'
         means: ["may get jobs?", "exists Job/migrate", "complete Job/migrate?"]
       - {run: "kubectl get svc db -o jsonpath={.status.loadBalancer.ingress} | grep .", means: [may get services, exists Service/db]}
+      - {run: kubectl logs --tail 1 job/migrate | grep done, means: [may get jobs, exists Job/migrate]}
+      - {run: kubectl exec -i db-0 -- psql, means: [may get pods, exists Pod/db-0]}
       - {run: kubectl create secret tls tls --cert a --key b, means: [may create secrets, creates Secret/tls]}
 
   - commands: [wait_for.sh, k8s-wait-for]

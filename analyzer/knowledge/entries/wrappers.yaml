@@ -21,14 +21,14 @@ tools:
     options: [-u, --user, -g, --group, -D, --chdir, -C, -p, -T]
     runs: <1>
     examples:
-      - {run: sudo -u postgres pg_isready -h db, means: answer db}
+      - {run: sudo -u postgres pg_isready -h db, means: answer db:5432}
 
   - commands: [gosu, su-exec, chroot, setuidgid]
     source: ["run: gosu 1.14, GNU coreutils 9.1", ncopa/su-exec README.md]
     options: [--userspec, --groups]
     runs: <2>
     examples:
-      - {run: gosu postgres pg_isready -h db, means: answer db}
+      - {run: gosu postgres pg_isready -h db, means: answer db:5432}
 
   - commands: [su, runuser]
     source: "run: util-linux 2.38"
@@ -37,8 +37,8 @@ tools:
       - {when: [-c, --command], script: [-c, --command]}
       - {when: [-u, --user], runs: <1>}
     examples:
-      - {run: su postgres -c "pg_isready -h db", means: answer db}
-      - {run: runuser -u postgres -- pg_isready -h db, means: answer db}
+      - {run: su postgres -c "pg_isready -h db", means: answer db:5432}
+      - {run: runuser -u postgres -- pg_isready -h db, means: answer db:5432}
 
   - commands: [chpst, setpriv]
     source: "run: runit 2.1, util-linux 2.38"
