@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/waitlint/waitlint/analyzer"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/check"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/worker"
 )
 
@@ -65,7 +66,7 @@ func (w *Workspace) run(ctx context.Context, a *Analysis, meter Meter) {
 			return
 		}
 	}
-	response, err := w.pool.Do(ctx, a.Request, limits.Timeout, func(done, total int) { meter.Explored(a.Name(), done, total) })
+	response, err := w.ask(ctx, a.Request, func(done, total int) { meter.Explored(a.Name(), done, total) })
 	switch {
 	case errors.Is(err, worker.ErrTimeout) && a.Request.Task.Patch:
 		a.Err = fmt.Errorf("checking the chart and its fixes took longer than the limit of %s; raise --timeout, or fix one finding with --finding", limits.Timeout)
@@ -80,6 +81,21 @@ func (w *Workspace) run(ctx context.Context, a *Analysis, meter Meter) {
 		a.Err = errors.New(response.Result.Reason)
 	}
 	a.Result = response.Result
+}
+
+// ask tries once more without fixes if the worker dies, since a trial of one may be what it died of.
+func (w *Workspace) ask(ctx context.Context, request check.Request, progress worker.Progress) (check.Response, error) {
+	response, err := w.pool.Do(ctx, request, request.Timeout, progress)
+	if !errors.Is(err, worker.ErrMemory) && !errors.Is(err, worker.ErrStack) || !request.Task.VerifyFixes || request.Task.Patch {
+		return response, err
+	}
+	request.Task.VerifyFixes = false
+	response, again := w.pool.Do(ctx, request, request.Timeout, progress)
+	if again == nil && len(response.Result.Findings) > 0 {
+		response.Result.Notices = append(response.Result.Notices,
+			"the findings have advice only, since the chart with a fix applied "+w.options.Limits.explain(err))
+	}
+	return response, again
 }
 
 // explain words a worker's end for the user.
