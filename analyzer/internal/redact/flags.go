@@ -67,8 +67,8 @@ func (s *Secrets) argument(key, value string) string {
 		return placeholder
 	}
 	found := s.patterns.find(value, s.patterns.inSource)
-	if len(found) == 0 && !isSetting(last) {
-		found = s.known(value, kept)
+	if len(found) == 0 {
+		found = slices.DeleteFunc(s.known(value, kept), func(at span) bool { return isSetting(last) && !looksRandom(value[at.start:at.end]) })
 	}
 	return cover(value, placeholder, found)
 }

@@ -57,6 +57,7 @@ func newPatterns() patterns {
 		`\b(?:mysql|mariadb|mongo|cqlsh|sqlcmd|sshpass)\w*\b[^\n]* -p *`+item,
 		`\b(?:redis|valkey)-cli\b[^\n]* -a +`+item,
 		`(?:^|\s)(?:-u|--user)[ =]*["']?[^\s:]+:(?P<secret>[^\s"']+)`,
+		`(?:-H|--header)[ =]*[\\"']+`+key+`: *(?P<secret>[^\\"'\n]+)`,
 		`(?i:identified by|password) +(?P<secret>'[^'\n]*')`,
 	), inText...)
 	return patterns{

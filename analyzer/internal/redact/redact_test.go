@@ -99,6 +99,8 @@ func TestFlagsKeepAllButCredentials(t *testing.T) {
 		{set, `basicAuth=»admin:abc«,auth=ldap,proxy.auth=https://sso/login`},
 		{set, `conn=host=db password=»$2y$05$abcdef«,script=run --token=$(TOKEN)`},
 		{set, `relay=»Kept9InASecret«`},
+		{set, `auth=»Zq8x7Lm2Vb«,hook=https://chat.example.com/T0/»r4Tg9KpW2xQb«,class=myApp2Server,tag=RELEASE.2024-05-01T01-11-10Z`},
+		{literal, `probe=curl -H 'X-Api-Key: »abc def«' -H 'Accept: text/plain' db`},
 		{literal, `apiKey=»a,b=c«`},
 		{literal, `note=it's`},
 		{json, `db={"token":["»x\"y«"],"host":"db","port":5432}`},

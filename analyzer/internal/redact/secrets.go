@@ -92,6 +92,9 @@ func (s *Secrets) walk(value any, key string, level secrecy) {
 			level = named
 		}
 		s.learn(value, level)
+		for _, word := range randomWords(value) {
+			s.add(word, named)
+		}
 	case int64:
 		s.learn(strconv.FormatInt(value, 10), level)
 	case float64:
