@@ -33,6 +33,7 @@ func (r *Release) ofManifests() (*Release, error) {
 	if err := r.checkOneRelease(); err != nil {
 		return nil, err
 	}
+	r.unwrapLists()
 	r.setCRDsApart()
 	r.dropOwned()
 	return r, nil
@@ -99,6 +100,15 @@ func runsOn(document string) bool {
 	var ignored struct{}
 	decoder := yaml.NewDecoder(strings.NewReader(document))
 	return decoder.Decode(&ignored) == nil && !errors.Is(decoder.Decode(&ignored), io.EOF)
+}
+
+// unwrapLists tells a List that kubectl has put around objects from one that a template printed, whose items cannot be hooks.
+func (r *Release) unwrapLists() {
+	for _, object := range r.Objects {
+		if object.List != nil && !strings.HasPrefix(r.Document(object), sourceComment) {
+			object.List = nil
+		}
+	}
 }
 
 // checkOneRelease refuses two files with the same object, which are two releases or two revisions.
