@@ -86,7 +86,7 @@ func Stores(release Release, c *Container) []Connection {
 }
 
 func namesStore(release Release, c *Container, to Connection) bool {
-	dialled := to.Scheme != "" || to.Port != 0
+	dialled := to.Scheme != "" || to.Port != 0 || strings.Contains(to.Value, "=") // as in Host=db;Database=shop
 	switch {
 	case hasWord(words(to.Scheme), "postgres* sql* mysql* mssql maria* mongo* redis* amqp* clickhouse cockroach*"):
 		return true
