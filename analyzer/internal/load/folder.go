@@ -32,6 +32,10 @@ func (l *loading) openFolder(dir string, at place) (*unit, error) {
 	if err := w.folder(dir, "", nil); err != nil {
 		return nil, err
 	}
+	if !slices.ContainsFunc(w.files, func(file File) bool { return file.name == chartFile }) {
+		return nil, fmt.Errorf("%s: its %s leaves %s out, so Helm refuses the chart; a line that starts with ! leaves out all that it does not match",
+			at.dir, ignore.HelmIgnore, chartFile)
+	}
 	return l.assemble(w.files, at)
 }
 

@@ -105,6 +105,7 @@ func TestRefusedCharts(t *testing.T) {
 		"values.yaml: invalid YAML: the top level must":    {"Chart.yaml": metadata, "values.yaml": "- a"},
 		"quote values that start with *":                   {"Chart.yaml": metadata, "values.yaml": "password: *hunter2"},
 		"shop/.helmignore: double-star":                    {"Chart.yaml": metadata, ".helmignore": "**/a"},
+		"its .helmignore leaves Chart.yaml out":            {"Chart.yaml": metadata, ".helmignore": "*.md\n!README.md"},
 		"shop/charts/db: not a chart":                      {"Chart.yaml": metadata, "charts/db/values.yaml": ""},
 		"shop/charts/db.tgz: not a chart folder or":        {"Chart.yaml": metadata, "charts/db.tgz": "a pointer to a large file"},
 		"shop/big: the file is over Helm's limit":          {"Chart.yaml": metadata, "big": strings.Repeat("x", 5<<20+1)},
