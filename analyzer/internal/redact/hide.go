@@ -31,11 +31,13 @@ func (s *Secrets) TemplateError(text string, inSecret bool) string {
 			texts = append(texts, template)
 		}
 	}
+	// The keys of a reference are the template's words, even if a value happens to hold them too.
+	keys := strings.Split(strings.Join(s.patterns.valuesPath.FindAllString(text, -1), "."), ".")
 	var pieces []span
 	for _, match := range s.patterns.errorToken.FindAllStringSubmatchIndex(text, -1) {
 		at := group(s.patterns.errorToken, match, "secret")
 		piece := strings.Trim(text[at.start:at.end], `\"`)
-		if piece != "" && !s.public[piece] && slices.ContainsFunc(texts, func(secret string) bool { return strings.Contains(secret, piece) }) {
+		if piece != "" && !s.public[piece] && !slices.Contains(keys, piece) && slices.ContainsFunc(texts, func(secret string) bool { return strings.Contains(secret, piece) }) {
 			pieces = append(pieces, at)
 		}
 	}

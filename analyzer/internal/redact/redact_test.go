@@ -69,6 +69,10 @@ func TestTemplateErrorsQuoteNoPieceOfACredential(t *testing.T) {
 	if got := knowing(t, "url: 'amqp://a:{{nosuch}}@mq'").TemplateError(text, false); strings.Contains(got, "nosuch") {
 		t.Errorf("for the password of a URL, got %s", got)
 	}
+	const absent = ".Values.global.cloud.type: nil pointer evaluating interface {}.type"
+	if got := knowing(t, "banner: '{{ .Values.global.cloud.type }}'").TemplateError(absent, true); got != absent {
+		t.Errorf("for a key that is absent, got %s", got)
+	}
 	if got := s.TemplateError(text, true); strings.Contains(got, "nosuch") {
 		t.Errorf("in a Secret's template, got %s", got)
 	}

@@ -52,7 +52,7 @@ func New() *Secrets {
 // vocabulary holds the words of waitlint's and Helm's messages that charts also use as stand-in
 // passwords. Hiding one would garble the message, and give the password away all the same.
 const vocabulary = `Chart Release Values before chart cluster complete container create creation database default delete error failed
-	helm hook init install job name password pod post pre ready release required rollback schema secret service succeeded
+	helm hook init install job name password placeholder pod post pre ready release required rollback schema secret service succeeded
 	template test token upgrade value values wait`
 
 // AddValues learns from a chart's values.
