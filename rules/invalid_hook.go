@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/model"
 )
@@ -64,6 +65,12 @@ func describeMisread(run *model.Run, misread model.Misread) (severity model.Seve
 	case model.UnknownPolicy:
 		return model.Warning, fmt.Sprintf("has the unknown delete policy %.40q, which deletes nothing and switches the default off", misread.Value),
 			"use before-hook-creation, hook-succeeded or hook-failed"
+	case model.SparePolicy:
+		if severity = model.Note; misread.Nearest != "" || strings.HasPrefix(misread.Value, "hook-") {
+			severity = model.Warning
+		}
+		return severity, fmt.Sprintf("has the unknown delete policy %.40q beside before-hook-creation, so it stays until its next run", misread.Value),
+			"remove that word, or use hook-succeeded or hook-failed"
 	}
 	return model.Error, fmt.Sprintf("has only a generateName, and %s deletes hooks by name", run.Deployer), "give the hook a name"
 }
@@ -76,6 +83,7 @@ func misreadSymptom(misread model.Misread) model.Symptom {
 		model.UnreadableWeight: {Cluster: "the hooks run in another order than was meant"},
 		model.UnquotedValue:    {Refusal: "cannot unmarshal", SkipHooks: true, Workaround: "apply the hooks by hand"},
 		model.UnknownPolicy:    {Cluster: object + " stays after its run", Workaround: "delete it before the next run"},
+		model.SparePolicy:      {Cluster: object + " stays after its run"},
 		model.Nameless:         {Refusal: "resource name may not be empty", SkipHooks: true, Workaround: "create the hooks by hand"},
 	}[misread.Mistake]
 }

@@ -135,6 +135,8 @@ const (
 	Nameless
 	// InList is a hook annotation on an item of a List, which Helm does not look at.
 	InList
+	// SparePolicy is an unknown policy beside before-hook-creation, which still holds.
+	SparePolicy
 )
 
 // Misread is a mistake in one annotation.

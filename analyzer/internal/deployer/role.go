@@ -117,9 +117,11 @@ func (r *roleReader) readHelmPolicies(result *role) {
 	for _, policy := range policies {
 		policy = strings.ToLower(policy)
 		result.replaced, result.deleted = result.replaced || policy == valid[0], result.deleted || policy == valid[1]
+	}
+	for _, policy := range policies {
 		// A trailing comma is harmless.
-		if stated && !slices.Contains(valid, policy) && (policy != "" || len(policies) == 1) {
-			r.misread(model.UnknownPolicy, helmPolicy, policy, valid)
+		if policy = strings.ToLower(policy); stated && !slices.Contains(valid, policy) && (policy != "" || len(policies) == 1) {
+			r.misread(map[bool]model.Mistake{false: model.UnknownPolicy, true: model.SparePolicy}[result.replaced], helmPolicy, policy, valid)
 		}
 	}
 	if r.object.Kind == "CustomResourceDefinition" {

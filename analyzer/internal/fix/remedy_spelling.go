@@ -25,7 +25,7 @@ func correctAnnotation(f *fault, rs remedies) []*proposal {
 			if weight, err := strconv.ParseFloat(strings.TrimSpace(misread.Value), 32); err == nil {
 				p.Annotate(object, weighted(int(math.Round(weight))))
 			}
-		case model.UnknownEvent, model.UnknownPolicy:
+		case model.UnknownEvent, model.UnknownPolicy, model.SparePolicy:
 			words := items(object, key)
 			for i, word := range words {
 				if word == misread.Value {
@@ -52,7 +52,7 @@ func meantWord(misread *model.Misread) string {
 	}
 	const telling = len("hook-fail")
 	for _, policy := range []string{replacing, deleting, "hook-failed"} {
-		if misread.Mistake == model.UnknownPolicy && commonPrefix(policy, misread.Value) >= telling {
+		if misread.Mistake != model.UnknownEvent && commonPrefix(policy, misread.Value) >= telling {
 			return policy
 		}
 	}
