@@ -40,6 +40,7 @@ func explainStuckDeletion(run *model.Run, stall *model.Stall) model.Fault {
 		fault.Message = fmt.Sprintf("%s: a deleted claim stays for as long as %s %s", result, keeper.Object, stall.Provision.Message)
 		fault.Remedies = releaseClaim(stall)
 		if keeper.Hook {
+			fault.Causes = append(fault.Causes, keeper.Object.Ref) // one leftover may hold many claims
 			fault.Links = append(fault.Links, link(keeper.At, "%s is %s, which %s leaves in place, with its pod", keeper.Object, keeper.Role, run.Deployer))
 		}
 		return fault

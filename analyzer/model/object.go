@@ -53,6 +53,8 @@ type Object struct {
 	API runtime.Object
 	// List is the List document of which the object is an item, or nil. It has no API.
 	List *Object
+	// Template is the pod template of a custom kind that is known to run pods as a Deployment does, or nil.
+	Template *corev1.PodTemplateSpec
 }
 
 // ID returns the object's identity in the cluster.
@@ -77,6 +79,9 @@ func (o *Object) Pod() (*corev1.PodTemplateSpec, Path) {
 		return api.Spec.Template, path
 	case *corev1.Pod:
 		return &corev1.PodTemplateSpec{ObjectMeta: api.ObjectMeta, Spec: api.Spec}, nil
+	}
+	if o.Template != nil {
+		return o.Template, path
 	}
 	return nil, nil
 }

@@ -57,7 +57,7 @@ type Absence struct {
 	Target model.Ref
 	// Awaited tells a wait in a command from a reference in a pod's spec.
 	Awaited bool
-	// Others holds the release's objects of that kind.
+	// Others holds the release's objects of that kind, and for a pod the StatefulSets too.
 	Others []*model.Object
 	// Scheduled says that the release has a CronJob, which makes Jobs.
 	Scheduled bool
@@ -103,7 +103,7 @@ func (n Naming) sign(a Absence) (Sign, bool) {
 		}
 		return sign, true
 	}
-	if i := slices.IndexFunc(a.Others, func(object *model.Object) bool { return n.SlipFor(a.Target, object.Ref) }); i >= 0 {
+	if i := slices.IndexFunc(a.Others, func(object *model.Object) bool { return object.Kind == kind && n.SlipFor(a.Target, object.Ref) }); i >= 0 {
 		return Sign{By: NearName, Why: fmt.Sprintf("the release has no such %s, but it has %s", kind, a.Others[i]), Nearest: a.Others[i]}, true
 	}
 	named := Sign{By: OwnName, Why: "it is named like a part of this release, which has no such " + kind}
@@ -119,8 +119,10 @@ func (n Naming) sign(a Absence) (Sign, bool) {
 
 // releaseNamed returns the release name under which one of the objects would have the target's name, if waitlint chose the name.
 func (n Naming) releaseNamed(a Absence) string {
-	if !n.MadeUp || Includes(a.Target.Name, n.Release) {
+	if !n.MadeUp {
 		return ""
+	} else if Includes(a.Target.Name, n.Release) {
+		return n.collapsingName(a)
 	}
 	best := ""
 	for _, object := range a.Others {
@@ -136,6 +138,24 @@ func (n Naming) releaseNamed(a Absence) string {
 		}
 	}
 	return best
+}
+
+// collapsingName covers two names of which only one comes from the usual helper for a full name. That leaves
+// the chart's name out if the release has the same, so that RELEASE-db and RELEASE-CHART-db become one.
+func (n Naming) collapsingName(a Absence) string {
+	for _, object := range a.Others {
+		name := object.Name
+		if object.Kind == "StatefulSet" && a.Target.Kind == "Pod" {
+			name += "-0"
+		}
+		for _, chart := range []string{n.Chart, object.Labels["app.kubernetes.io/name"]} {
+			collapsed := func(name string) string { return strings.Replace(name+"-", n.Release+"-"+chart+"-", n.Release+"-", 1) }
+			if chart != "" && collapsed(name) == collapsed(a.Target.Name) {
+				return chart
+			}
+		}
+	}
+	return ""
 }
 
 // SlipFor reports whether a name looks like a slip for that of another object: a letter or two
@@ -160,9 +180,9 @@ func Includes(name, other string) bool {
 	return strings.Contains("-"+strings.Join(parts(name), "-")+"-", "-"+strings.Join(parts(other), "-")+"-")
 }
 
-// IsOperated is true of custom resources, but for the common ones that make no workloads.
+// IsOperated is true of custom resources, but for the common ones that make no workloads, and those whose pods are known.
 func IsOperated(object *model.Object) bool {
 	passive := strings.HasSuffix(object.Group, ".k8s.io") || hasWord(words(object.Kind), "monitor rule secret dashboard config") ||
 		hasWord(strings.Split(object.Group, "."), "cert-manager istio traefik external-secrets keda cilium openshift")
-	return strings.Contains(object.Group, ".") && !passive
+	return strings.Contains(object.Group, ".") && !passive && object.Template == nil
 }

@@ -110,7 +110,9 @@ func isDatabasePort(port int) bool {
 	return slices.Contains([]int{1433, 1521, 2379, 3306, 5432, 5433, 5984, 6432, 7687, 8086, 8123, 8529, 9000, 9042, 9200, 26257, 27017}, port)
 }
 
-func isCacheOrBrokerPort(port int) bool { return slices.Contains([]int{2181, 4222, 5672, 6379, 9092}, port) }
+func isCacheOrBrokerPort(port int) bool {
+	return slices.Contains([]int{2181, 4222, 5672, 6379, 9092}, port)
+}
 
 // configures finds a setting that has a name among the parts of its value, and one of some words in its own.
 func (c *Container) configures(name, keys string) (Setting, bool) {

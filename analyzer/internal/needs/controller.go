@@ -103,7 +103,6 @@ func (r *Release) planControlled(p *Plan, from int) int {
 	if !known {
 		return from
 	}
-	p.Health = Health{Condition: c.ReadyCondition, Argo: c.ArgoHealth}
 	if c.Volume != nil {
 		return p.then(from, c.needs(p.Object)...)
 	}

@@ -122,6 +122,9 @@ func (r *Release) isFromTemplate(claim string) bool {
 
 func (r *Release) meant(need *Need) *Absence {
 	absent := guess.Absence{Target: need.Target, Awaited: need.Explicit, Others: r.byKind[need.Target.Kind], Scheduled: len(r.byKind["CronJob"]) > 0}
+	if need.Target.Kind == "Pod" {
+		absent.Others = slices.Concat(absent.Others, r.byKind["StatefulSet"])
+	}
 	if need.Selector != nil {
 		absent.Target.Name = need.Selector.String()
 	}

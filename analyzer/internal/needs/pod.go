@@ -8,6 +8,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 
@@ -33,6 +34,10 @@ func (p *Plan) describePods(template *corev1.PodTemplateSpec) {
 		p.Order = &Need{
 			Kind: model.ForOrder, Target: p.Object.Ref, Evidence: model.Proved, At: p.Object.At("spec", "podManagementPolicy"),
 			What: "starts each pod only once the one before it is ready",
+		}
+	case *unstructured.Unstructured:
+		if count, set, _ := unstructured.NestedInt64(api.Object, "spec", "replicas"); set && count == 0 {
+			p.Replicas = 0
 		}
 	case *batchv1.Job:
 		p.LongLived = false

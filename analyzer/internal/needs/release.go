@@ -113,11 +113,14 @@ func (r *Release) planAll(objects []*model.Object, withPods bool) error {
 		if err != nil {
 			return err
 		}
+		plan.Definition, plan.Finalizer = r.definitionNeed(object), r.finalizerNeed(object)
+		if c, known := r.controllerOf(object); known {
+			plan.Health = Health{Condition: c.ReadyCondition, Argo: c.ArgoHealth}
+		}
 		if withPods {
 			r.addKindNeeds(plan)
 			r.planPod(plan, declared)
 		} else {
-			plan.Definition, plan.Finalizer = r.definitionNeed(object), r.finalizerNeed(object)
 			r.planObject(plan, declared)
 		}
 		r.indexProvisions(plan)

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	yaml "go.yaml.in/yaml/v2"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -204,8 +206,20 @@ func newObject(document map[string]any, kindName string) *model.Object {
 	if kind.Version == "" {
 		kind.Group = usualGroup(kind.Kind)
 	}
-	object.API = typed(document, kind.GroupKind())
+	object.API, object.Template = typed(document, kind.GroupKind()), customTemplate(document, kind.GroupKind())
 	return object
+}
+
+// customTemplate returns nil also for a workload that takes its template from another object.
+func customTemplate(document map[string]any, kind schema.GroupKind) *corev1.PodTemplateSpec {
+	if !runsPods(kind) {
+		return nil
+	}
+	var alike appsv1.Deployment
+	if fill(reflect.ValueOf(&alike).Elem(), document); len(alike.Spec.Template.Spec.Containers) == 0 {
+		return nil
+	}
+	return &alike.Spec.Template
 }
 
 // stringMap also returns the keys whose values are no strings. The API takes null for an empty string.

@@ -43,6 +43,11 @@ func newTyped(kind schema.GroupKind) runtime.Object {
 	return nil
 }
 
+// runsPods is true of the custom kinds that charts render in the place of a Deployment.
+func runsPods(kind schema.GroupKind) bool {
+	return kind.String() == "Rollout.argoproj.io" || kind.String() == "DeploymentConfig.apps.openshift.io"
+}
+
 func newCore(kind string) runtime.Object {
 	switch kind {
 	case "ReplicationController":

@@ -13,14 +13,14 @@ import (
 // dropOwned takes out the pods, ReplicaSets and Jobs that a workload's controller has made, as
 // `kubectl get all` lists them. The workload stands for them.
 func (r *Release) dropOwned() {
-	present := map[model.Ref]bool{}
+	present, custom := map[model.Ref]bool{}, map[model.Ref]bool{}
 	for _, object := range r.Objects {
-		present[object.Ref] = true
+		present[object.Ref], custom[object.Ref] = true, object.Template != nil
 	}
 	r.Objects = slices.DeleteFunc(r.Objects, func(object *model.Object) bool {
-		owner, owned := workloadOf(object)
-		if !owned {
-			return false
+		owner, builtIn := ownerOf(object)
+		if !builtIn {
+			return custom[owner] // nothing in the input stands for what other operators make
 		}
 		// A Deployment names its ReplicaSets by the hash that it also puts on their pods.
 		name, hashed := strings.CutSuffix(owner.Name, "-"+object.Labels[appsv1.DefaultDeploymentUniqueLabelKey])
@@ -34,17 +34,16 @@ func (r *Release) dropOwned() {
 	})
 }
 
-// workloadOf returns the built-in workload that controls an object with pods. What an operator
-// makes has no such owner, and nothing else in the input stands for it.
-func workloadOf(object *model.Object) (model.Ref, bool) {
+// ownerOf returns what controls an object with pods, and whether that is a built-in workload.
+func ownerOf(object *model.Object) (ref model.Ref, builtIn bool) {
 	meta, hasMeta := object.API.(metav1.Object)
 	if template, _ := object.Pod(); template == nil || !hasMeta {
 		return model.Ref{}, false
 	}
 	owner := metav1.GetControllerOfNoCopy(meta)
-	if owner == nil || strings.Contains(owner.APIVersion, ".") ||
-		!slices.Contains([]string{"Deployment", "ReplicaSet", "ReplicationController", "StatefulSet", "DaemonSet", "Job", "CronJob"}, owner.Kind) {
+	if owner == nil {
 		return model.Ref{}, false
 	}
-	return model.Ref{Kind: owner.Kind, Namespace: object.Namespace, Name: owner.Name}, true
+	return model.Ref{Kind: owner.Kind, Namespace: object.Namespace, Name: owner.Name}, !strings.Contains(owner.APIVersion, ".") &&
+		slices.Contains([]string{"Deployment", "ReplicaSet", "ReplicationController", "StatefulSet", "DaemonSet", "Job", "CronJob"}, owner.Kind)
 }

@@ -186,6 +186,8 @@ func rollout(object *model.Object) (first int, retires needs.Stage) {
 	default:
 		if object.Kind == "ReplicaSet" || object.Kind == "ReplicationController" {
 			return noPod, needs.Ready
+		} else if object.Template != nil {
+			return 0, needs.Ready
 		}
 	}
 	return 0, needs.Exists

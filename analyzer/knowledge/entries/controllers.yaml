@@ -11,6 +11,22 @@ controllers:
     examples:
       - {object: {spec: {scaleTargetRef: {kind: Deployment, name: web}}}, means: needs Deployment/web}
 
+  # The pods of these two are read as a Deployment's are.
+  - group: argoproj.io
+    kind: Rollout
+    source: https://github.com/argoproj/argo-cd/blob/00421bb46e/resource_customizations/argoproj.io/Rollout/health.lua
+    needs: {kind: "{spec.workloadRef.kind}", name: "{spec.workloadRef.name}"}
+    argoHealth: true
+    examples:
+      - {object: {spec: {workloadRef: {kind: Deployment, name: web}}}, means: needs Deployment/web}
+
+  - group: apps.openshift.io
+    kind: DeploymentConfig
+    source: https://github.com/argoproj/argo-cd/blob/08f02a99a4/resource_customizations/apps.openshift.io/DeploymentConfig/health.lua
+    argoHealth: true
+    examples:
+      - {means: []}
+
   - group: apiregistration.k8s.io
     kind: APIService
     source: https://github.com/argoproj/argo-cd/blob/37ee0097cf/gitops-engine/pkg/health/health_apiservice.go
