@@ -39,7 +39,9 @@ func (cmd *command) unexplained(call *shell.Call) []Milestone {
 		if guessed.At.Object == nil {
 			guessed.At = cmd.siteOf(call, "")
 		}
-		steps = append(steps, cmd.release.guessedSteps(c, guessed)...)
+		for _, step := range cmd.release.guessedSteps(c, guessed) {
+			step.Need.Explicit, steps = true, append(steps, step) // the wait is plain, and only its target is a guess
+		}
 		c.seen.Needs = append(c.seen.Needs, *guessed.Need)
 	}
 	if program := tools.ProgramName(call.Argv); len(steps) == 0 {
