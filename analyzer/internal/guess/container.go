@@ -98,7 +98,12 @@ func (s Setting) switchesMigrations() (migrates, says bool) {
 	if !on && !off && !hasWord(value, "init migrate validate update create") {
 		return false, false
 	}
-	name := words(s.Name)
+	// A section named for migrations has other switches too, so it counts only before a key that says little by itself.
+	keys := strings.Split(s.Name, ".")
+	name := words(keys[len(keys)-1])
+	if len(keys) > 1 && len(name) == 1 && hasWord(name, "enable* disable* auto run skip mode") {
+		name = append(words(keys[len(keys)-2]), name...)
+	}
 	last := name[max(0, len(name)-1):]
 	switch {
 	case hasWord(name, "ddl hbm2ddl") && hasWord(last, "auto"): // Hibernate refuses to start if "validate" finds no tables
