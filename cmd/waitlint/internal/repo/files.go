@@ -85,8 +85,11 @@ func Relative(dir, path string) string {
 // ReadFile reads a file that the repository's content names, and which must stay inside root.
 func ReadFile(root, path string) ([]byte, error) {
 	resolved, err := filepath.EvalSymlinks(absolute(path))
+	if err != nil {
+		resolved = Real(path)
+	}
 	switch {
-	case !Inside(root, Real(path)):
+	case !Inside(root, resolved):
 		return nil, fmt.Errorf("%s leads outside the repository (or the folder, where there is no repository)", path)
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", path, cmp.Or(errors.Unwrap(err), err))

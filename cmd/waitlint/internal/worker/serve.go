@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"strconv"
 	"sync"
 )
@@ -55,6 +56,8 @@ func Serve[Request, Response any](ctx context.Context, handle Handler[Request, R
 			limit.check()
 			send(message[Response]{Final: true, Response: response})
 		}()
+		// The next read blocks this thread. With the other cores busy, the request would sit behind it for 10 ms.
+		runtime.Gosched()
 	}
 }
 
