@@ -167,7 +167,7 @@ func (n Naming) SlipFor(ref, other model.Ref) bool {
 		return slices.DeleteFunc(parts(name), func(word string) bool { return slices.Contains(own, word) })
 	}
 	wanted := bare(ref.Name)
-	prefixed := len(wanted) > 0 && slices.Equal(bare(other.Name), wanted)
+	prefixed := len(wanted) > 0 && slices.Equal(bare(other.Name), wanted) || other.Name == n.Release+"-"+ref.Name
 	return other != ref && (prefixed || len(ref.Name) >= shortest && levenshtein.ComputeDistance(other.Name, ref.Name) <= farthest)
 }
 

@@ -2,6 +2,7 @@ package needs
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -83,25 +84,37 @@ func (n *Need) describe(withPod bool) string {
 }
 
 // resolveHost reads a DNS name as [pod.]service[.namespace[.svc[.domain]]]. A name from outside
-// the cluster ends up as a Service in some other namespace, which nothing in the release provides.
+// the cluster ends up whole as a Service in no real namespace, which nothing provides.
 func (r *Release) resolveHost(need *Need, host, namespace string) {
 	name, domain, qualified := strings.Cut(host+".", ".svc.")
 	parts := strings.Split(strings.TrimSuffix(name, "."), ".")
 	service := func(name, namespace string) model.Ref {
 		return model.Ref{Kind: "Service", Namespace: namespace, Name: name}
 	}
+	last := parts[len(parts)-1]
 	switch {
 	case len(parts) == 1:
 		need.Target = service(parts[0], namespace)
-	case len(parts) == 2 && !qualified && r.Find(service(parts[0], parts[1])) == nil && r.Find(service(parts[1], namespace)) != nil:
-		need.Pod, need.Target = parts[0], service(parts[1], namespace)
-	case len(parts) == 2:
-		need.Target = service(parts[0], parts[1])
-	case len(parts) == 3:
-		need.Pod, need.Target, need.InHostsFile = parts[0], service(parts[1], parts[2]), domain != ""
-	default:
+	case len(parts) > 3 || !qualified && isPublicDomain(last) && r.Find(service(parts[len(parts)-2], last)) == nil && r.Find(service(last, namespace)) == nil:
 		need.Target = service(host, "elsewhere.")
+	case len(parts) == 3:
+		need.Pod, need.Target, need.InHostsFile = parts[0], service(parts[1], last), domain != ""
+	case !qualified && r.Find(service(parts[0], last)) == nil && (r.Find(service(last, namespace)) != nil || isMemberOf(parts[0], last)):
+		need.Pod, need.Target = parts[0], service(last, namespace)
+	default:
+		need.Target = service(parts[0], last)
 	}
+}
+
+// isPublicDomain leaves out the endings that are common names of namespaces too, such as dev and prod.
+func isPublicDomain(ending string) bool {
+	return slices.Contains([]string{"com", "org", "net", "io", "edu", "gov", "local"}, ending)
+}
+
+// isMemberOf reports whether two names look like those of a StatefulSet's pod and its Service, as db-0 and db-headless do.
+func isMemberOf(pod, service string) bool {
+	set := strings.TrimRight(pod, "0123456789")
+	return set != pod && strings.HasSuffix(set, "-") && strings.HasPrefix(service+"-", set)
 }
 
 func (r *Release) resolveObject(need *Need, object tools.Object, namespace string) bool {
