@@ -91,8 +91,9 @@ func namedByContent(job *batchv1.Job) bool {
 		return true
 	}
 	dashed := strings.NewReplacer(".", "-", "_", "-")
-	return slices.ContainsFunc(job.Spec.Template.Spec.Containers, func(c corev1.Container) bool {
-		_, tag, tagged := strings.Cut(c.Image[strings.LastIndex(c.Image, "/")+1:], ":")
+	return slices.ContainsFunc(slices.Concat(job.Spec.Template.Spec.InitContainers, job.Spec.Template.Spec.Containers), func(c corev1.Container) bool {
+		image, _, _ := strings.Cut(c.Image, "@")
+		_, tag, tagged := strings.Cut(image[strings.LastIndex(image, "/")+1:], ":")
 		return tagged && len(tag) > 2 && strings.Contains(dashed.Replace(job.Name), strings.ToLower(dashed.Replace(tag)))
 	})
 }

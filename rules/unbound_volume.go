@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -42,7 +43,7 @@ func explainUnboundVolume(run *model.Run, stall *model.Stall) model.Fault {
 			remedy(model.HookToRegular, hook.At, nil, "create the claim together with %s", stall.Provider.Object),
 		}
 	} else {
-		fault.Links = append(fault.Links, link(root.At, "no pod that this action creates mounts it"))
+		fault.Links = append(fault.Links, link(root.At, "%s", cmp.Or(stall.Evidence, "no pod that this action creates mounts it")))
 		fault.Remedies = []model.Remedy{advice("render the claim only where a workload that mounts it is rendered")}
 	}
 	fault.Remedies = append(fault.Remedies, advice("use a storage class with volumeBindingMode: Immediate"))

@@ -5,19 +5,23 @@ import (
 	"strings"
 )
 
-// RunsApplication reports whether a Job's image is likely to change when the application's does:
-// it is a workload's, or an unknown program's whose tag is a version among the values. A tool's stays as it is.
+// RunsApplication reports whether a Job's image is likely to change when the application's does: it is a workload's,
+// or an unknown program's whose tag is a version among the values. A tool's stays as it is, and so does a "latest" that no value gives.
 func (n Naming) RunsApplication(job *Pod, pods []*Pod) bool {
 	return slices.ContainsFunc(job.Containers, func(c *Container) bool {
 		shared := slices.ContainsFunc(pods, func(pod *Pod) bool {
 			return pod.LongLived && slices.ContainsFunc(pod.Containers, func(other *Container) bool { return other.Main && other.image() == c.image() })
 		})
-		if shared || !c.Main || !c.Opaque || n.Values == nil {
+		if n.Values == nil || !shared && (!c.Main || !c.Opaque) {
 			return shared
 		}
 		_, tag, _ := strings.Cut(c.Spec.Image[strings.LastIndex(c.Spec.Image, "/")+1:], ":")
 		_, values := n.Values()
-		return strings.ContainsAny(tag, "0123456789") && !isToolImage(c.image()) && (slices.Contains(values, tag) || slices.Contains(values, c.Spec.Image))
+		given := slices.Contains(values, tag) || slices.Contains(values, c.Spec.Image)
+		if shared {
+			return given || tag != "latest"
+		}
+		return given && strings.ContainsAny(tag, "0123456789") && !isToolImage(c.image())
 	})
 }
 

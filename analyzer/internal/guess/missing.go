@@ -77,12 +77,12 @@ func (n Naming) Meant(a Absence) (Sign, bool) {
 		return sign, false
 	}
 	byUser, _ := n.given(a.Target.Name)
-	switch other := n.releaseNamed(a); {
+	switch other, renamed := n.UnderAnotherName(a); {
 	case byUser && a.Target.Kind != "Job":
 		sign.By, sign.Why = Elsewhere, sign.Why+"; but the values give that name, so it may be outside"
 		return sign, a.Awaited && (sign.Nearest != nil || Includes(a.Target.Name, n.Release))
-	case other != "":
-		sign.By, sign.Why = Elsewhere, fmt.Sprintf("the name is right only in a release called %q; pass --release-name to check that one", other)
+	case renamed:
+		sign.By, sign.Why = other.By, other.Why
 	case n.Umbrella != nil && n.Umbrella() != "":
 		sign.By, sign.Why = Elsewhere, sign.Why+"; but the chart is a part of "+n.Umbrella()+", which may provide it"
 	}
@@ -115,6 +115,12 @@ func (n Naming) sign(a Absence) (Sign, bool) {
 		return named, true
 	}
 	return Sign{By: AbsentJob, Why: "the release has no such Job"}, kind == "Job" && !a.Scheduled
+}
+
+// UnderAnotherName reports whether one of the objects would be the target, had the user chosen a name for the release.
+func (n Naming) UnderAnotherName(a Absence) (Sign, bool) {
+	other := n.releaseNamed(a)
+	return Sign{By: Elsewhere, Why: fmt.Sprintf("the name is right only in a release called %q; pass --release-name to check that one", other)}, other != ""
 }
 
 // releaseNamed returns the release name under which one of the objects would have the target's name, if waitlint chose the name.

@@ -163,14 +163,15 @@ func (r *Release) claimNeeds(object *model.Object) []Milestone {
 }
 
 func (r *Release) mayBindLate(claim *corev1.PersistentVolumeClaim) bool {
+	// Shared file systems, unlike zonal disks, have no reason to wait for a node.
+	shared := slices.Contains(claim.Spec.AccessModes, corev1.ReadWriteMany) || slices.Contains(claim.Spec.AccessModes, corev1.ReadOnlyMany)
 	if claim.Spec.StorageClassName == nil {
-		// Shared file systems, unlike zonal disks, have no reason to wait for a node.
-		return !slices.Contains(claim.Spec.AccessModes, corev1.ReadWriteMany)
+		return !shared
 	}
 	name := *claim.Spec.StorageClassName
 	if object := r.Find(model.Ref{Kind: "StorageClass", Name: name}); object != nil {
 		class, ok := object.API.(*storagev1.StorageClass)
 		return ok && ptr.Deref(class.VolumeBindingMode, "") == storagev1.VolumeBindingWaitForFirstConsumer
 	}
-	return name != "" && len(r.volumesOf(name)) == 0 && !slices.Contains(claim.Spec.AccessModes, corev1.ReadWriteMany)
+	return name != "" && len(r.volumesOf(name)) == 0 && !shared
 }

@@ -138,8 +138,9 @@ func (r *Release) RunsApplication(job *Plan) bool {
 
 // HasPossibleLinks reports whether a stall could rest on less than a positive sign.
 func (r *Release) HasPossibleLinks() bool {
-	return slices.ContainsFunc(r.pods, func(plan *Plan) bool {
-		return slices.ContainsFunc(plan.Needs(), func(need *Need) bool {
+	return slices.ContainsFunc(r.Objects, func(object *model.Object) bool {
+		plan := r.plans[object]
+		return (plan.HasPods() || isClaim(object)) && slices.ContainsFunc(plan.Needs(), func(need *Need) bool {
 			providers := r.Providers(need)
 			if len(providers) == 0 {
 				absence, missing := r.Missing(need)

@@ -50,7 +50,7 @@ func (r *Release) judgeAbsence(need *Need) *Absence {
 	case need.Incidental:
 		return nil
 	case need.Kind == model.ForConsumer:
-		return because(model.Indicated, "no pod of the release mounts it")
+		return r.missingConsumer(need)
 	case need.Kind == model.ForPermission:
 		return r.missingPermission(need)
 	}
@@ -60,6 +60,21 @@ func (r *Release) judgeAbsence(need *Need) *Absence {
 // isOwnStore reports whether a known need is for something that an application sets up for itself, and no server comes with.
 func (r *Release) isOwnStore(need *Need) bool {
 	return need.Evidence.Certain() && slices.Contains([]string{tools.Schema, tools.Cluster, "keyspace", "table"}, need.Store.Kind)
+}
+
+// missingConsumer looks for a pod that would mount the claim under another release name.
+func (r *Release) missingConsumer(need *Need) *Absence {
+	for _, plan := range r.pods {
+		for _, mount := range plan.claims() {
+			if r.Find(mount.Claim) != nil {
+				continue
+			}
+			if sign, ok := r.origin.UnderAnotherName(guess.Absence{Target: mount.Claim, Others: r.byRef[need.Target]}); ok {
+				return bySign(sign)
+			}
+		}
+	}
+	return because(model.Indicated, "no pod of the release mounts it")
 }
 
 func (r *Release) missingPermission(need *Need) *Absence {
