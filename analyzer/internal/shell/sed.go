@@ -51,9 +51,10 @@ type substitution struct {
 
 // substitutions reports false for a script that has any other command.
 func substitutions(script string, extended bool) ([]substitution, bool) {
+	const most = 32
 	var commands []substitution
 	for script = strings.TrimLeft(script, "; \n"); script != ""; script = strings.TrimLeft(script, "; \n") {
-		if len(script) < 4 || script[0] != 's' {
+		if len(script) < 4 || script[0] != 's' || len(commands) == most {
 			return nil, false
 		}
 		// A slash that is escaped stands for itself. Any other delimiter could mean something in a pattern.
