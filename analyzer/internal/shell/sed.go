@@ -27,7 +27,7 @@ func sed(line argv.Line, input string) (string, Status, bool) {
 			if len(command.template)*len(text)+out.Len() > maxText*maxAlike {
 				return "", Unsure, false
 			}
-			matched := false
+			var matched bool
 			if text, matched = command.apply(text); matched && command.prints {
 				out.WriteString(text + "\n")
 			}
