@@ -113,15 +113,18 @@ func helmRole(r *roleReader) role {
 func (r *roleReader) readHelmPolicies(result *role) {
 	valid := []string{"before-hook-creation", "hook-succeeded", "hook-failed"}
 	policies, stated := r.list(helmPolicy)
-	result.replaced = !stated
-	for _, policy := range policies {
-		policy = strings.ToLower(policy)
-		result.replaced, result.deleted = result.replaced || policy == valid[0], result.deleted || policy == valid[1]
+	for i, policy := range policies {
+		policies[i] = strings.ToLower(policy)
+	}
+	result.replaced, result.deleted = !stated || slices.Contains(policies, valid[0]), slices.Contains(policies, valid[1])
+	mistake := model.UnknownPolicy
+	if result.replaced {
+		mistake = model.SparePolicy
 	}
 	for _, policy := range policies {
 		// A trailing comma is harmless.
-		if policy = strings.ToLower(policy); stated && !slices.Contains(valid, policy) && (policy != "" || len(policies) == 1) {
-			r.misread(map[bool]model.Mistake{false: model.UnknownPolicy, true: model.SparePolicy}[result.replaced], helmPolicy, policy, valid)
+		if stated && !slices.Contains(valid, policy) && (policy != "" || len(policies) == 1) {
+			r.misread(mistake, helmPolicy, policy, valid)
 		}
 	}
 	if r.object.Kind == "CustomResourceDefinition" {

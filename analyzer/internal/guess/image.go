@@ -3,6 +3,8 @@ package guess
 import (
 	"slices"
 	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/internal/tools"
 )
 
 // RunsApplication reports whether a Job's image is likely to change when the application's does: it is a workload's,
@@ -15,7 +17,7 @@ func (n Naming) RunsApplication(job *Pod, pods []*Pod) bool {
 		if n.Values == nil || !shared && (!c.Main || !c.Opaque) {
 			return shared
 		}
-		_, tag, _ := strings.Cut(c.Spec.Image[strings.LastIndex(c.Spec.Image, "/")+1:], ":")
+		tag := tools.Tag(c.Spec.Image)
 		_, values := n.Values()
 		given := slices.Contains(values, tag) || slices.Contains(values, c.Spec.Image)
 		if shared {

@@ -120,7 +120,10 @@ func (n Naming) sign(a Absence) (Sign, bool) {
 // UnderAnotherName reports whether one of the objects would be the target, had the user chosen a name for the release.
 func (n Naming) UnderAnotherName(a Absence) (Sign, bool) {
 	other := n.releaseNamed(a)
-	return Sign{By: Elsewhere, Why: fmt.Sprintf("the name is right only in a release called %q; pass --release-name to check that one", other)}, other != ""
+	if other == "" {
+		return Sign{}, false
+	}
+	return Sign{By: Elsewhere, Why: fmt.Sprintf("the name is right only in a release called %q; pass --release-name to check that one", other)}, true
 }
 
 // releaseNamed returns the release name under which one of the objects would have the target's name, if waitlint chose the name.

@@ -99,8 +99,11 @@ func namesStore(release Release, c *Container, to Connection) bool {
 // Databases returns those of the stores in which a schema can be.
 func Databases(release Release, c *Container) []Connection {
 	return slices.DeleteFunc(slices.Clone(Stores(release, c)), func(to Connection) bool {
-		return hasWord(words(to.Scheme), "redis* amqp*") || isCacheOrBrokerPort(to.Port) ||
-			slices.ContainsFunc(release.Behind(c, to.Host).Ports, isCacheOrBrokerPort) && !slices.ContainsFunc(release.Behind(c, to.Host).Ports, isDatabasePort)
+		if hasWord(words(to.Scheme), "redis* amqp*") || isCacheOrBrokerPort(to.Port) {
+			return true
+		}
+		ports := release.Behind(c, to.Host).Ports
+		return slices.ContainsFunc(ports, isCacheOrBrokerPort) && !slices.ContainsFunc(ports, isDatabasePort)
 	})
 }
 

@@ -2,6 +2,7 @@ package needs
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -80,23 +81,33 @@ func (r *Release) Mounts(need *Need) []Mount {
 	return selected
 }
 
+// runOnceClaims yields the mounts of a run-once pod whose claims the release has.
+func (r *Release) runOnceClaims(p *Plan) iter.Seq2[Mount, *corev1.PersistentVolumeClaim] {
+	return func(yield func(Mount, *corev1.PersistentVolumeClaim) bool) {
+		if p.LongLived {
+			return
+		}
+		for _, mount := range p.claims() {
+			if claim := r.Find(mount.Claim); claim != nil && isClaim(claim) && !yield(mount, claim.API.(*corev1.PersistentVolumeClaim)) {
+				return
+			}
+		}
+	}
+}
+
 // exclusiveClaims returns the claims that a run-once pod cannot have while a server's pod does.
 func (r *Release) exclusiveClaims(p *Plan) []Milestone {
 	template, _ := p.Object.Pod()
 	affinity := ptr.Deref(ptr.Deref(template.Spec.Affinity, corev1.Affinity{}).PodAffinity, corev1.PodAffinity{})
 	follows := len(affinity.RequiredDuringSchedulingIgnoredDuringExecution) > 0 || template.Spec.NodeName != ""
 	var steps []Milestone
-	for _, mount := range p.claims() {
-		claim := r.Find(mount.Claim)
-		if p.LongLived || claim == nil || !isClaim(claim) {
-			continue
-		}
-		need := &Need{Kind: model.ForRelease, Target: claim.Ref, Incidental: true, Who: "pod", At: mount.At}
-		switch modes := claim.API.(*corev1.PersistentVolumeClaim).Spec.AccessModes; {
+	for mount, claim := range r.runOnceClaims(p) {
+		need := &Need{Kind: model.ForRelease, Target: mount.Claim, Incidental: true, Who: "pod", At: mount.At}
+		switch modes := claim.Spec.AccessModes; {
 		case slices.Contains(modes, corev1.ReadWriteOncePod):
-			need.Evidence, need.What = model.Proved, "mounts "+claim.String()+", which only one pod can have"
+			need.Evidence, need.What = model.Proved, "mounts "+mount.Claim.String()+", which only one pod can have"
 		case len(modes) == 1 && modes[0] == corev1.ReadWriteOnce && !follows:
-			need.What = "mounts " + claim.String() + ", which only one node can have"
+			need.What = "mounts " + mount.Claim.String() + ", which only one node can have"
 		default:
 			continue
 		}
@@ -109,13 +120,9 @@ func (r *Release) exclusiveClaims(p *Plan) []Milestone {
 // A server's claims are left out, since they need neither once they are bound.
 func (r *Release) backingStorage(p *Plan) []Milestone {
 	var steps []Milestone
-	for _, mount := range p.claims() {
-		claim := r.Find(mount.Claim)
-		if p.LongLived || claim == nil || !isClaim(claim) {
-			continue
-		}
-		if backing := r.backing(claim.API.(*corev1.PersistentVolumeClaim)); backing != nil {
-			step := reference(backing.Ref, "pod", "mounts "+claim.String()+", which needs", mount.At)
+	for mount, claim := range r.runOnceClaims(p) {
+		if backing := r.backing(claim); backing != nil {
+			step := reference(backing.Ref, "pod", "mounts "+mount.Claim.String()+", which needs", mount.At)
 			step.Need.Evidence, steps = model.Indicated, append(steps, step) // the cluster may have a volume that fits
 		}
 	}

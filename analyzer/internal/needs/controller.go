@@ -36,15 +36,15 @@ func (r *Release) controllers(yield func(controller) bool) {
 	}
 }
 
-func (r *Release) controllerOf(object *model.Object) (controller, bool) {
+func (r *Release) controllerOf(object *model.Object) *controller {
 	if _, untyped := fieldsOf(object); untyped {
 		for c := range r.controllers {
 			if slices.Contains(c.Kind, object.Kind) && slices.Contains(c.Group, object.Group) {
-				return c, true
+				return &c
 			}
 		}
 	}
-	return controller{}, false
+	return nil
 }
 
 // named returns the objects that a Related names, each as the need for it to exist.
@@ -99,14 +99,14 @@ func (c controller) makes(object *model.Object) []Milestone {
 
 // planControlled adds what a controller does with an object from a milestone on, and returns that at which the object is ready.
 func (r *Release) planControlled(p *Plan, from int) int {
-	c, known := r.controllerOf(p.Object)
-	if !known {
+	c := p.controller
+	if c == nil {
 		return from
 	}
 	if c.Volume != nil {
 		return p.then(from, c.needs(p.Object)...)
 	}
-	from = p.then(from, r.operatorNeed(c, p.Object)...)
+	from = p.then(from, r.operatorNeed(*c, p.Object)...)
 	ready := p.then(from, c.needs(p.Object)...)
 	for _, step := range c.makes(p.Object) {
 		// A Service has its name before anything answers behind it.

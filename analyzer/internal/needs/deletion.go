@@ -46,7 +46,8 @@ func (r *Release) finalizerNeed(object *model.Object) *Need {
 	if name != "" {
 		need.At, need.finalizer.stated = object.At("metadata", "finalizers"), true
 	}
-	c, known := r.controllerOf(object)
+	c := r.plans[object].controller
+	known := c != nil
 	switch {
 	case known && c.Finalizer != nil:
 		need.finalizer.images = c.Finalizer.Images

@@ -153,6 +153,8 @@ type Plan struct {
 	// moreUnresolved says that there are more of them than MaxUnresolved.
 	moreUnresolved bool
 
+	// controller is nil for a kind that has no entry.
+	controller *controller
 	stages     [stageCount]int
 	pod        labels.Set
 	containers []*container
@@ -161,7 +163,7 @@ type Plan struct {
 	seen *guess.Pod
 }
 
-// Health says who can tell that an object without pods is not ready yet.
+// Health says who can tell that an object of a kind with an entry is not ready yet.
 type Health struct {
 	// Condition says that its status has the condition Ready, and Argo that Argo CD has a check for its kind.
 	Condition, Argo bool

@@ -113,10 +113,10 @@ func (r *Release) planAll(objects []*model.Object, withPods bool) error {
 		if err != nil {
 			return err
 		}
-		plan.Definition, plan.Finalizer = r.definitionNeed(object), r.finalizerNeed(object)
-		if c, known := r.controllerOf(object); known {
-			plan.Health = Health{Condition: c.ReadyCondition, Argo: c.ArgoHealth}
+		if c := r.controllerOf(object); c != nil {
+			plan.controller, plan.Health = c, Health{Condition: c.ReadyCondition, Argo: c.ArgoHealth}
 		}
+		plan.Definition, plan.Finalizer = r.definitionNeed(object), r.finalizerNeed(object)
 		if withPods {
 			r.addKindNeeds(plan)
 			r.planPod(plan, declared)

@@ -45,7 +45,7 @@ func newTyped(kind schema.GroupKind) runtime.Object {
 
 // runsPods is true of the custom kinds that charts render in the place of a Deployment.
 func runsPods(kind schema.GroupKind) bool {
-	return kind.String() == "Rollout.argoproj.io" || kind.String() == "DeploymentConfig.apps.openshift.io"
+	return kind.Group == "argoproj.io" && kind.Kind == "Rollout" || kind.Group == "apps.openshift.io" && kind.Kind == "DeploymentConfig"
 }
 
 func newCore(kind string) runtime.Object {

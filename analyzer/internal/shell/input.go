@@ -50,7 +50,7 @@ func (r *run) readLines(s state, line argv.Line) state {
 	lines, status := value{text: Unknown}, Unsure
 	if text := s.input().text; Known(text) && line.Has("-t") && line.Only("-t") && s.dialect == bash {
 		lines.text, status = "", succeeded
-		lines.list = mapWords(append([]string{}, slices.Collect(strings.Lines(text))...), func(line string) string { return strings.TrimSuffix(line, "\n") })
+		lines.list = mapWords(slices.Collect(strings.Lines(text)), func(line string) string { return strings.TrimSuffix(line, "\n") })
 	}
 	return r.assign(s.drained(), cmp.Or(line.Operand(0), "MAPFILE"), lines).with(status)
 }

@@ -140,8 +140,10 @@ func (u *use) readBehavior() {
 	if text := u.hostText(); text != "" {
 		// A list within one value is a choice, of which the client needs only one.
 		u.dial(text, len(Addresses(text)) > 1)
-	} else if i := slices.IndexFunc(u.Operands, isHostAndPort); i >= 0 && len(u.Host) > 0 && u.call.Retried {
-		u.dial(u.Operands[i], true) // a spelling that the entry does not list
+	} else if len(u.Host) > 0 && u.call.Retried {
+		if i := slices.IndexFunc(u.Operands, isHostAndPort); i >= 0 {
+			u.dial(u.Operands[i], true) // a spelling that the entry does not list
+		}
 	}
 	for _, list := range u.all(u.Hosts) {
 		for text := range strings.SplitSeq(list, ",") {

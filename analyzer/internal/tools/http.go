@@ -158,7 +158,7 @@ func readNslookup(u *use) {
 	if u.dial(name, false); !IsBusyBox(u.image) || len(u.Reading.Needs) == 0 || !u.call.Retried {
 		return
 	}
-	_, tag, _ := strings.Cut(u.image[strings.LastIndex(u.image, "/")+1:], ":")
+	tag := Tag(u.image)
 	minor, err := strconv.Atoi(argv.At(strings.FieldsFunc(tag, func(r rune) bool { return r == '.' || r == '-' }), 1))
 	_, domain, _ := strings.Cut(name, ".svc.")
 	if old := err == nil && strings.HasPrefix(tag, "1.") && minor < 29; !old && domain == "" {
@@ -168,8 +168,7 @@ func readNslookup(u *use) {
 
 // IsBusyBox reports whether an image's sh and tools are BusyBox's.
 func IsBusyBox(image string) bool {
-	_, tag, _ := strings.Cut(image[strings.LastIndex(image, "/")+1:], ":")
-	return NamesImage([]string{"busybox", "alpine", "alpine/*", "curlimages/curl", "*k8s-wait-for"}, image) || slices.Contains(strings.FieldsFunc(tag, func(r rune) bool {
+	return NamesImage([]string{"busybox", "alpine", "alpine/*", "curlimages/curl", "*k8s-wait-for"}, image) || slices.Contains(strings.FieldsFunc(Tag(image), func(r rune) bool {
 		return r < 'a' || r > 'z'
 	}), "alpine")
 }

@@ -64,6 +64,12 @@ func Repository(image string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(image, "docker.io/"), "library/")
 }
 
+// Tag returns what follows an image's name, with the digest if there is one.
+func Tag(image string) string {
+	_, tag, _ := strings.Cut(image[strings.LastIndex(image, "/")+1:], ":")
+	return tag
+}
+
 // NamesImage reports whether a pattern is the end of an image's name, in whole path elements.
 func NamesImage(patterns []string, image string) bool {
 	elements := strings.Split(Repository(image), "/")
