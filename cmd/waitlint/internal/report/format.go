@@ -14,6 +14,8 @@ type Options struct {
 	Notes bool
 	// Verbose shows every fix, patch and cost in the text format, and the coverage in full.
 	Verbose bool
+	// Quiet leaves out of the text format the charts that were skipped, or checked in part.
+	Quiet bool
 	// Width is the number of the terminal's columns, or 0 where that is not known.
 	Width int
 	// FixFlags holds the arguments with which `waitlint fix` sees what this run saw, without the paths of charts.

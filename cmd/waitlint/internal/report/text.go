@@ -37,16 +37,9 @@ func writeText(w io.Writer, report Report, options Options) error {
 		t.remark(model.Note, "notice", remark)
 	}
 	// Whatever was not checked comes last, where it cannot scroll out of sight.
-	unfetched := report.unfetchedReleases()
-	const fewestJoined = 2
-	isJoined := len(unfetched) >= fewestJoined && !options.Verbose
-	if isJoined {
-		t.remark(severityOf(model.Skipped), string(model.Skipped), sayUnfetched(unfetched))
-	}
-	for _, chart := range report.Charts {
-		inSharedLine := isJoined && chart.isUnfetchedRelease()
-		if chart.Status != model.Checked && !inSharedLine {
-			t.shortfall(chart)
+	for _, shortfall := range report.Shortfalls(options.Verbose) {
+		if shortfall.Status == model.Failed || !options.Quiet {
+			t.shortfall(shortfall)
 		}
 	}
 	t.gap()
@@ -84,14 +77,15 @@ func (t *terminal) remark(severity model.Severity, label, text string) {
 }
 
 // shortfall stays on one line in a log, where people search for an error's text.
-func (t *terminal) shortfall(chart Chart) {
-	severity := severityOf(chart.Status)
-	label := oneLine(string(chart.Status))
+func (t *terminal) shortfall(shortfall Shortfall) {
+	severity := severityOf(shortfall.Status)
+	label := oneLine(string(shortfall.Status))
 	if t.columns > 0 {
-		t.remark(severity, label, chart.shortfall())
+		t.remark(severity, label, shortfall.Text)
 		return
 	}
-	t.linef("%s %s", t.severity(severity, label+":"), strings.ReplaceAll(Sanitize(strings.TrimSpace(chart.shortfall())), "\n", "\n  "))
+	text := strings.ReplaceAll(Sanitize(strings.TrimSpace(shortfall.Text)), "\n", "\n  ")
+	t.linef("%s %s", t.severity(severity, label+":"), text)
 }
 
 func (t *terminal) findings(chart Chart, options Options) {
