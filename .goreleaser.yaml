@@ -29,6 +29,7 @@ archives:
       - docs/*.svg
       - docs/*.json
       - docs/rules/*.md
+      - docs/contributing/*.md
       - src: bin/plugin.yaml
         strip_parent: true
 

@@ -70,7 +70,7 @@ type Finding struct {
 	Fixes []Fix `json:"fixes"`
 	// Rejected holds tempting remedies that were tried and failed.
 	Rejected []Rejection `json:"rejected,omitempty"`
-	// Heuristics names the guesses on which a stall rests. docs/accuracy.md lists them.
+	// Heuristics names the guesses on which a stall rests. docs/contributing/heuristics.md lists them.
 	Heuristics []string `json:"heuristics,omitempty"`
 	// ThirdParty says that every step lies in subcharts that the chart's authors do not own.
 	ThirdParty bool `json:"thirdParty,omitempty"`

@@ -4,7 +4,7 @@ package guess
 
 import "github.com/waitlint/waitlint/analyzer/model"
 
-// Heuristic names a way of guessing. docs/accuracy.md says what each assumes.
+// Heuristic names a way of guessing. docs/contributing/heuristics.md says what each assumes.
 type Heuristic string
 
 // Heuristics that read one call of an unknown program.

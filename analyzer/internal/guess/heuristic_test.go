@@ -14,7 +14,7 @@ func TestTheManualGivesEachHeuristicItsLevel(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	page, err := os.ReadFile("../../../docs/accuracy.md")
+	page, err := os.ReadFile("../../../docs/contributing/heuristics.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -27,7 +27,7 @@ type webhook struct {
 type rule struct{ Group, Resources, Verbs string }
 
 // addActors adds what the cluster's other actors work on. Each of them keeps out the races
-// that docs/conformance.md lists.
+// that docs/contributing/conformance.md lists.
 func (g *generator) addActors(deployer string) {
 	var kind *customKind
 	if g.percent(70) {

@@ -105,7 +105,7 @@ func (o *object) hasEvent(prefix string) bool {
 	return slices.ContainsFunc(o.Events, func(event string) bool { return strings.HasPrefix(event, prefix) })
 }
 
-// mayNeed keeps out what would make no sense, and the races that docs/conformance.md lists.
+// mayNeed keeps out what would make no sense, and the races that docs/contributing/conformance.md lists.
 func (o *object) mayNeed(provider *object) bool {
 	switch {
 	case provider.Kind == "Pod", slices.ContainsFunc(o.Needs, func(n need) bool { return n.On == provider }):
