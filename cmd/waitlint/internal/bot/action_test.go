@@ -160,9 +160,10 @@ func TestAction(t *testing.T) {
 		inputs := map[string]string{"comment": "true", "paths": "my charts\n", "args": "--deployer=helm4\n--notes"}
 		log := r.step("waitlint", 1, inputs)
 		wantText(t, log, "error[hook-after-wait]", "::error file=my charts/shop/templates/")
-		wantText(t, r.summary(), "Introduced by this change")
+		wantText(t, r.summary(), "1 new error")
 		r.wantComments(1)
-		wantText(t, r.comments[0].GetBody(), "hook-after-wait", "helm4", "```mermaid", "```diff")
+		wantText(t, r.comments[0].GetBody(), "hook-after-wait", "helm4", "```diff", "Apply the suggestion")
+		wantText(t, r.comments[0].GetBody(), "/blob/"+testHead+"/my%20charts/shop/templates/")
 		wantText(t, strings.Join(r.suggested(), ""), ".Release.Revision")
 	})
 	t.Run("an old fault passes, and stays in SARIF", func(t *testing.T) {
@@ -185,7 +186,7 @@ func TestAction(t *testing.T) {
 		trusted.event(forkRun(testHead))
 		trusted.step("waitlint", 0, map[string]string{"report": fork.output("report")})
 		trusted.wantComments(1)
-		wantText(t, trusted.comments[0].GetBody(), "Introduced by this change", "hook-after-wait")
+		wantText(t, trusted.comments[0].GetBody(), "1 new error", "hook-after-wait")
 	})
 	t.Run("a fault of the base branch is not blamed on a pull request", func(t *testing.T) {
 		r := newRunner(t, temp)

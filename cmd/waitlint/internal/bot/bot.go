@@ -2,6 +2,7 @@
 package bot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,6 +43,7 @@ type Options struct {
 // Run posts the report. A token that may not write, a lock or a merge queue is no error: the report then goes
 // to the step summary and to annotations.
 func Run(ctx context.Context, r report.Report, options Options) error {
+	r.Site = options.Site()
 	if options.DryRun {
 		return printInstead(r, options)
 	}
@@ -70,24 +72,43 @@ func (o Options) post(ctx context.Context, host forge, r report.Report) error {
 	if err := host.open(ctx); err != nil {
 		return err
 	}
-	if err := o.retryUnsure(ctx, func() error { return o.keepComment(ctx, host, r) }); err != nil {
+	site := host.site()
+	r.Site.Files = cmp.Or(site.Files, r.Site.Files)
+	r.Site.Head = site.Head
+	candidates := fixesToSuggest(r, o.Notes)
+	keepComment := func() error {
+		return o.keepComment(ctx, host, draft{r, o.Notes, suggested(ctx, host, candidates)})
+	}
+	// The comment comes first, so that it stands above the suggestions that it explains.
+	if err := o.retryUnsure(ctx, keepComment); err != nil || len(candidates) == 0 {
 		return err
 	}
-	// The comment has every patch, so suggestions are not worth a failed run.
-	if err := o.retryUnsure(ctx, func() error { return o.suggest(ctx, host, r) }); err != nil {
+	var added bool
+	err := o.retryUnsure(ctx, func() error {
+		tried, err := o.suggest(ctx, host, candidates)
+		added = added || tried
+		return err
+	})
+	// The comment has every patch, so neither suggestions nor the links to them are worth a failed run.
+	if err != nil {
 		o.tell("could not add inline suggestions: %v", err)
+	} else if added {
+		if err := o.retryUnsure(ctx, keepComment); err != nil {
+			o.tell("could not link to the suggestions: %v", err)
+		}
 	}
 	return ctx.Err()
 }
 
 func printInstead(r report.Report, options Options) error {
 	var out strings.Builder
-	out.WriteString(commentBody(r, options.Notes, maxBody))
+	out.WriteString(draft{report: r, notes: options.Notes}.body(maxBody))
 	for _, fix := range fixesToSuggest(r, options.Notes) {
-		for _, s := range fix.place(fix.before) {
+		on := surface{forge: options.forgeName(), lines: fix.before, sketch: true}
+		for _, s := range on.place(fix) {
 			where := report.MarkdownText(fmt.Sprintf("%s:%d-%d", s.file, s.first, s.last))
 			fmt.Fprintf(&out, "\n---\nInline at %s, if the pull request's diff has all lines of this fix:\n\n", where)
-			out.WriteString(s.body(options.forgeName()))
+			out.WriteString(s.body(on.forge))
 		}
 	}
 	_, err := io.WriteString(options.Stdout, out.String())

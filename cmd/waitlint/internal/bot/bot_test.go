@@ -97,32 +97,33 @@ func reportOf(findings ...report.Finding) report.Report {
 
 func TestOneCommentFollowsThePullRequest(t *testing.T) {
 	j := newJob(t)
-	j.mustRun(reportOf())
-	j.wantComments(0)
-
 	old := finding("an old fault")
 	old.Existing = true
+	j.mustRun(reportOf())
+	j.mustRun(reportOf(old))
+	j.wantComments(0)
+
 	r := reportOf(finding("a new fault", fixOf(replace(3, 1, "new\n"))), old)
 	r.Charts[0].Fixed = []report.Finding{finding("a mended fault")}
 	j.mustRun(r)
 	j.mustRun(r)
 	j.wantComments(1)
-	wantText(t, j.comments[0].GetBody(), "Introduced", "a new fault", "```mermaid", "```diff")
-	wantText(t, j.comments[0].GetBody(), "Fixed", "a mended fault", "Already in `main`", "an old fault")
+	wantText(t, j.comments[0].GetBody(), "1 new error", "a new fault", "```diff")
+	wantText(t, j.comments[0].GetBody(), "Fixed", "a mended fault", "Already in the base", "an old fault")
 	if j.writes != 1 {
 		t.Errorf("%d writes for the same report twice", j.writes)
 	}
 
 	j.mustRun(reportOf())
 	j.wantComments(1)
-	wantText(t, j.comments[0].GetBody(), "no findings")
+	wantText(t, j.comments[0].GetBody(), "no new findings")
 }
 
 func TestAFailedChartGetsAComment(t *testing.T) {
 	j := newJob(t)
 	j.mustRun(report.Report{Charts: []report.Chart{{Path: "shop", Status: model.Failed, Error: "no such function"}}})
 	j.wantComments(1)
-	wantText(t, j.comments[0].GetBody(), "could not be checked")
+	wantText(t, j.comments[0].GetBody(), "Could not be checked")
 }
 
 func TestFindsItsOwnCommentAmongMany(t *testing.T) {
@@ -149,9 +150,9 @@ func TestALongReportIsShortened(t *testing.T) {
 	for _, limit := range []int{65_536, 10_000} {
 		j := newJob(t)
 		j.maxBody = limit
-		j.mustRun(reportOf(slices.Repeat([]report.Finding{finding("a fault")}, 3000)...))
+		j.mustRun(reportOf(slices.Repeat([]report.Finding{finding("a fault")}, 300)...))
 		j.wantComments(1)
-		wantText(t, j.comments[0].GetBody(), "3000 errors", "No room for")
+		wantText(t, j.comments[0].GetBody(), "300 new errors", "no room for")
 	}
 }
 
@@ -236,7 +237,7 @@ func TestAReadOnlyTokenFallsBack(t *testing.T) {
 	j := newJob(t)
 	j.readOnly = true
 	j.mustRun(reportOf(finding("a fault")))
-	wantText(t, j.summary(), "a fault", "```mermaid")
+	wantText(t, j.summary(), "a fault", "a waits for b")
 	wantText(t, j.stdout.String(), "::error file="+jobFile+",line=3")
 	wantText(t, j.stderr.String(), "pull-requests: write")
 	if len(j.pauses) > 0 {
@@ -331,6 +332,8 @@ func TestDryRunOnlyPrints(t *testing.T) {
 	delete(j.env, "GITHUB_TOKEN")
 	j.mustRun(reportOf(finding("a fault", fixOf(replace(3, 1, "new\n")))))
 	wantText(t, j.stdout.String(), "a fault", "```suggestion\nnew\n```")
+	j.mustRun(reportOf(finding("a fault", fixOf(replace(3, 1, "new\n"), replace(50, 1, "newer\n")))))
+	wantText(t, j.stdout.String(), "```suggestion\nnew\n[lines 4 to 49, as they are]\nnewer\n```")
 	if j.requests > 0 {
 		t.Errorf("%d requests", j.requests)
 	}

@@ -35,16 +35,16 @@ func (o Options) retryUnsure(ctx context.Context, work func() error) error {
 
 // keepComment leaves one comment with the report. No API can create a comment only if there is none, so two runs at
 // once may both create one. They then agree on the oldest.
-func (o Options) keepComment(ctx context.Context, host forge, r report.Report) error {
+func (o Options) keepComment(ctx context.Context, host forge, d draft) error {
 	posted, err := reportComments(ctx, host)
 	if err != nil {
 		return err
 	}
 	if len(posted) == 0 {
-		return o.addComment(ctx, host, r)
+		return o.addComment(ctx, host, d)
 	}
 	oldest := posted[0]
-	if _, err := o.writeComment(ctx, host, oldest, r); err != nil {
+	if _, err := o.writeComment(ctx, host, oldest, d); err != nil {
 		return err
 	}
 	for _, later := range posted[1:] {
@@ -56,12 +56,12 @@ func (o Options) keepComment(ctx context.Context, host forge, r report.Report) e
 	return nil
 }
 
-func (o Options) addComment(ctx context.Context, host forge, r report.Report) error {
-	if !worthAComment(r, o.Notes) {
+func (o Options) addComment(ctx context.Context, host forge, d draft) error {
+	if !d.isWorthPosting() {
 		o.tell("nothing to report, so no comment was posted")
 		return nil
 	}
-	added, err := o.writeComment(ctx, host, comment{}, r)
+	added, err := o.writeComment(ctx, host, comment{}, d)
 	if err != nil {
 		return err
 	}
@@ -75,7 +75,7 @@ func (o Options) addComment(ctx context.Context, host forge, r report.Report) er
 		return nil
 	}
 	o.removeDuplicate(ctx, host, added)
-	_, err = o.writeComment(ctx, host, posted[0], r)
+	_, err = o.writeComment(ctx, host, posted[0], d)
 	return err
 }
 
@@ -89,9 +89,9 @@ func reportComments(ctx context.Context, host forge) ([]comment, error) {
 }
 
 // writeComment puts the report in a comment, or in a new one if that has no id.
-func (o Options) writeComment(ctx context.Context, host forge, own comment, r report.Report) (comment, error) {
+func (o Options) writeComment(ctx context.Context, host forge, own comment, d draft) (comment, error) {
 	for limit := maxBody; ; limit /= 2 {
-		body := commentBody(r, o.Notes, limit)
+		body := d.body(limit)
 		if strings.TrimSpace(own.body) == strings.TrimSpace(body) {
 			o.tell("the comment is up to date: %s", own.url)
 			return own, nil
@@ -115,16 +115,28 @@ func (o Options) removeDuplicate(ctx context.Context, host forge, c comment) {
 	o.tell("deleted a duplicate of another run's comment: %s", c.url)
 }
 
-func commentBody(r report.Report, notes bool, limit int) string {
-	return commentMarker + report.Markdown(r, report.Options{Notes: notes}, limit-len(commentMarker))
+// draft is what the comment is to say.
+type draft struct {
+	report    report.Report
+	notes     bool
+	suggested map[string]report.Suggested
 }
 
-// worthAComment keeps the bot quiet on a pull request that is simply fine.
-func worthAComment(r report.Report, notes bool) bool {
-	for range r.Findings(notes) {
-		return true
+func (d draft) body(limit int) string {
+	options := report.CommentOptions{Notes: d.notes, Limit: limit - len(commentMarker), Suggested: d.suggested}
+	return commentMarker + report.Comment(d.report, options)
+}
+
+// isWorthPosting keeps the bot quiet on a pull request that leaves things as they were.
+func (d draft) isWorthPosting() bool {
+	for _, finding := range d.report.Findings(d.notes) {
+		if !finding.Existing {
+			return true
+		}
 	}
-	return r.AcceptsMore(notes) || slices.ContainsFunc(r.Charts, func(chart report.Chart) bool {
-		return len(chart.Fixed) > 0 || chart.Status == model.Failed || chart.Status == model.Partial
+	isShown := func(fixed report.Finding) bool { return d.notes || fixed.Severity != model.Note }
+	return d.report.AcceptsMore(d.notes) || slices.ContainsFunc(d.report.Charts, func(chart report.Chart) bool {
+		hasGaps := chart.Status == model.Failed || chart.Status == model.Partial
+		return hasGaps || slices.ContainsFunc(chart.Fixed, isShown)
 	})
 }

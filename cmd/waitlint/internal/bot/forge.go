@@ -9,6 +9,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/report"
 )
 
 // The names that Options.Forge takes.
@@ -24,6 +26,8 @@ func Forges() []string { return []string{GitHub, GitLab} }
 type forge interface {
 	// open finds the request, and learns who the token posts as.
 	open(ctx context.Context) error
+	// site says where the request's head is shown. Its Files is empty if the API does not tell.
+	site() report.Site
 	// ownComments lists the bot's comments on the request, and ownSuggestions those on its lines.
 	ownComments(ctx context.Context) ([]comment, error)
 	ownSuggestions(ctx context.Context) ([]comment, error)
@@ -31,7 +35,8 @@ type forge interface {
 	save(ctx context.Context, c comment) (comment, error)
 	// remove deletes a comment or a suggestion. One that is gone already is no error.
 	remove(ctx context.Context, c comment) error
-	diff(ctx context.Context) (lines, error)
+	// surface returns the lines of these files that a suggestion can replace.
+	surface(ctx context.Context, files map[string]bool) (surface, error)
 	suggest(ctx context.Context, suggestions []suggestion) error
 }
 
@@ -43,6 +48,8 @@ type comment struct {
 	url    string
 	// at is the line of a suggestion, and empty for a comment on the whole request.
 	at position
+	// outdated says that a later commit has changed the lines of a suggestion, so that it cannot be applied.
+	outdated bool
 }
 
 func oldestFirst(a, b comment) int { return cmp.Compare(a.id, b.id) }

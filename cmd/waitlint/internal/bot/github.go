@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/google/go-github/v93/github"
+
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/report"
 )
 
 const (
@@ -66,6 +68,14 @@ func (g *gitHub) open(ctx context.Context) (err error) {
 	return nil
 }
 
+func (g *gitHub) site() report.Site {
+	site := report.Site{Head: g.pull.GetHead().GetSHA()}
+	if repository := g.pull.GetBase().GetRepo().GetHTMLURL(); repository != "" {
+		site.Files = repository + gitHubFiles
+	}
+	return site
+}
+
 // owns tells the bot's own posts, since anyone can copy a marker. Only maintainers install bots.
 func (g *gitHub) owns(author *github.User) bool {
 	if g.login == "" {
@@ -111,11 +121,12 @@ func (g *gitHub) ownSuggestions(ctx context.Context) ([]comment, error) {
 	for _, c := range all {
 		if g.owns(c.GetUser()) {
 			own = append(own, comment{
-				id:     c.GetID(),
-				author: c.GetUser().GetLogin(),
-				body:   c.GetBody(),
-				url:    c.GetHTMLURL(),
-				at:     position{file: c.GetPath(), number: c.GetLine()},
+				id:       c.GetID(),
+				author:   c.GetUser().GetLogin(),
+				body:     c.GetBody(),
+				url:      c.GetHTMLURL(),
+				at:       position{file: c.GetPath(), number: c.GetLine()},
+				outdated: c.Line == nil && c.OriginalLine != nil,
 			})
 		}
 	}
@@ -153,15 +164,17 @@ func (g *gitHub) remove(ctx context.Context, c comment) error {
 	return nil
 }
 
-func (g *gitHub) diff(ctx context.Context) (lines, error) {
+func (g *gitHub) surface(ctx context.Context, wanted map[string]bool) (surface, error) {
 	files, err := gitHubPages(func(page github.ListOptions) ([]*github.CommitFile, *github.Response, error) {
 		return g.api.PullRequests.ListFiles(ctx, g.owner, g.repo, g.number, &page)
 	})
 	diff := lines{}
 	for _, file := range files {
-		diff.addAfter(file.GetFilename(), file.GetPreviousFilename(), file.GetPatch())
+		if wanted[file.GetFilename()] {
+			diff.addAfter(file.GetFilename(), file.GetPreviousFilename(), file.GetPatch())
+		}
 	}
-	return diff, g.readError(ctx, "the changed files", err)
+	return surface{forge: GitHub, lines: diff}, g.readError(ctx, "the changed files", err)
 }
 
 func (g *gitHub) suggest(ctx context.Context, suggestions []suggestion) error {
@@ -173,7 +186,7 @@ func review(pull *github.PullRequest, suggestions []suggestion) *github.PullRequ
 	request := &github.PullRequestReviewRequest{
 		CommitID: new(pull.GetHead().GetSHA()),
 		Event:    new("COMMENT"),
-		Body:     new("waitlint simulated these fixes. Its comment on this pull request explains the findings."),
+		Body:     new("waitlint has verified these fixes. Its comment on this pull request explains the findings."),
 	}
 	for _, s := range suggestions {
 		comment := &github.DraftReviewComment{

@@ -34,9 +34,13 @@ const errMergeQueue refusal = "a merge queue has no pull request to comment on"
 
 var repositoryName = regexp.MustCompile(`^([\w-]+)/([\w.-]+)$`)
 
+func (o Options) gitHubAPI() string {
+	return cmp.Or(o.APIURL, o.Getenv("GITHUB_API_URL"), "https://api.github.com")
+}
+
 func findTarget(options Options) (target, error) {
 	t := target{
-		address: cmp.Or(options.APIURL, options.Getenv("GITHUB_API_URL"), "https://api.github.com"),
+		address: options.gitHubAPI(),
 		number:  options.PullRequest,
 		commit:  options.Commit,
 	}

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	gitlab "gitlab.com/gitlab-org/api/client-go/v3"
+
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/report"
 )
 
 const errGitLabReadOnly refusal = "the token may not comment (it needs the scope api, and at least the role Reporter)"
@@ -27,6 +29,10 @@ type gitLab struct {
 	request         *gitlab.MergeRequest
 }
 
+func (o Options) gitLabAPI() string {
+	return cmp.Or(o.APIURL, o.Getenv("CI_API_V4_URL"), "https://gitlab.com/api/v4")
+}
+
 func newGitLab(options Options) (*gitLab, error) {
 	env := options.Getenv
 	fromEvent, _ := strconv.ParseInt(env("CI_MERGE_REQUEST_IID"), 10, 64)
@@ -42,7 +48,7 @@ func newGitLab(options Options) (*gitLab, error) {
 		// Where the pipeline checks the merged result, CI_COMMIT_SHA is not the branch's head.
 		g.commit = cmp.Or(g.commit, env("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA"), env("CI_COMMIT_SHA"))
 	}
-	address := cmp.Or(options.APIURL, env("CI_API_V4_URL"), "https://gitlab.com/api/v4")
+	address := options.gitLabAPI()
 	switch err := checkAPI(address); {
 	case options.token() == "":
 		return nil, errors.New("no token: set GITLAB_TOKEN to an access token with the scope api, " +
@@ -89,6 +95,14 @@ func (g *gitLab) findRequest(ctx context.Context) error {
 	}
 	g.request = request
 	return outdated(g.commit, request.SHA)
+}
+
+func (g *gitLab) site() report.Site {
+	site := report.Site{Head: g.request.SHA}
+	if project, _, found := strings.Cut(g.request.WebURL, "/-/merge_requests/"); found {
+		site.Files = project + gitLabFiles
+	}
+	return site
 }
 
 func gitLabPages[T any](list func(gitlab.ListOptions) ([]*T, *gitlab.Response, error)) ([]*T, error) {
@@ -176,7 +190,8 @@ func (g *gitLab) remove(ctx context.Context, c comment) error {
 	return err
 }
 
-func (g *gitLab) diff(ctx context.Context) (lines, error) {
+// surface also has the lines outside the diff, which a suggestion on GitLab may reach.
+func (g *gitLab) surface(ctx context.Context, wanted map[string]bool) (surface, error) {
 	files, err := gitLabPages(func(page gitlab.ListOptions) ([]*gitlab.MergeRequestDiff, *gitlab.Response, error) {
 		page.PerPage = diffPageSize
 		options := &gitlab.ListMergeRequestDiffsOptions{ListOptions: page}
@@ -184,19 +199,28 @@ func (g *gitLab) diff(ctx context.Context) (lines, error) {
 	})
 	diff := lines{}
 	for _, file := range files {
+		if !wanted[file.NewPath] {
+			continue
+		}
 		diff.addAfter(file.NewPath, file.OldPath, strings.TrimSuffix(file.Diff, "\n"))
+		atHead := &gitlab.GetRawFileOptions{Ref: &g.request.SHA}
+		content, _, err := g.api.RepositoryFiles.GetRawFile(g.project, file.NewPath, atHead, gitlab.WithContext(ctx))
+		// A token that may not read the file can still suggest within the diff.
+		if err == nil {
+			diff.addRest(file.NewPath, string(content))
+		}
 	}
-	return diff, g.readError(ctx, "the changed files", err)
+	return surface{forge: GitLab, lines: diff}, g.readError(ctx, "the changed files", err)
 }
 
-// suggest starts a thread on the last line of each suggestion. GitLab knows a line that the
+// suggest starts a thread for each suggestion. GitLab knows a line that the
 // request has not changed only by both of its numbers.
 func (g *gitLab) suggest(ctx context.Context, suggestions []suggestion) error {
 	refs := g.request.DiffRefs
 	for _, s := range suggestions {
 		at := &gitlab.PositionOptions{
 			PositionType: new("text"), BaseSHA: &refs.BaseSha, StartSHA: &refs.StartSha, HeadSHA: &refs.HeadSha,
-			NewPath: &s.file, NewLine: new(int64(s.last)), OldPath: new(cmp.Or(s.origin.file, s.file)),
+			NewPath: &s.file, NewLine: new(int64(s.line)), OldPath: new(cmp.Or(s.origin.file, s.file)),
 		}
 		if s.origin.number > 0 {
 			at.OldLine = new(int64(s.origin.number))

@@ -1,25 +1,30 @@
 package bot
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	gitlab "gitlab.com/gitlab-org/api/client-go/v3"
+
+	"github.com/waitlint/waitlint/analyzer/model"
 )
 
 // pipeline is a run of the bot in GitLab CI. Its server has merge request 7 of acme/infra/charts,
 // which renames jobFile and puts its lines 3 and 4 in the place of one.
 type pipeline struct {
 	*job
-	locked    bool
-	notes     []*gitlab.Note
-	positions []*gitlab.PositionOptions
+	locked     bool
+	hidesFiles bool
+	notes      []*gitlab.Note
+	positions  []*gitlab.PositionOptions
 }
 
 func newPipeline(t *testing.T) *pipeline {
@@ -28,9 +33,10 @@ func newPipeline(t *testing.T) *pipeline {
 	const project = "/projects/acme%2Finfra%2Fcharts"
 	mux := http.NewServeMux()
 	for route, handler := range map[string]http.HandlerFunc{
-		"GET /user":          func(w http.ResponseWriter, _ *http.Request) { answer(w, map[string]string{"username": "ci"}) },
-		"GET " + project:     func(w http.ResponseWriter, _ *http.Request) { answer(w, struct{}{}) },
-		"GET @":              p.getRequest,
+		"GET /user":      func(w http.ResponseWriter, _ *http.Request) { answer(w, map[string]string{"username": "ci"}) },
+		"GET " + project: func(w http.ResponseWriter, _ *http.Request) { answer(w, struct{}{}) },
+		"GET @":          p.getRequest,
+		"GET " + project + "/repository/files/{path}/raw": p.getFile,
 		"GET @/diffs":        listDiffs,
 		"GET @/notes":        p.listNotes,
 		"GET @/discussions":  func(w http.ResponseWriter, r *http.Request) { page(w, r, []gitlab.Discussion{{Notes: p.notes}}) },
@@ -59,7 +65,8 @@ func listDiffs(w http.ResponseWriter, r *http.Request) {
 	page(w, r, append(make([]gitlab.MergeRequestDiff, 40), gitlab.MergeRequestDiff{
 		OldPath: "old.yaml",
 		NewPath: jobFile,
-		Diff:    "@@ -1,5 +1,6 @@\n line 1\n line 2\n-gone\n+line 3\n+line 4\n line 5\n line 6\n",
+		Diff: "@@ -1,5 +1,6 @@\n line 1\n line 2\n-gone\n+line 3\n+line 4\n line 5\n line 6\n" +
+			"@@ -199,2 +200,2 @@\n-gone\n+line 200\n line 201\n",
 	}))
 }
 
@@ -73,8 +80,17 @@ func (p *pipeline) listNotes(w http.ResponseWriter, r *http.Request) {
 func (p *pipeline) getRequest(w http.ResponseWriter, _ *http.Request) {
 	answer(w, map[string]any{
 		"sha": testHead, "discussion_locked": p.locked,
+		"web_url":   "https://lab.example/acme/infra/charts/-/merge_requests/7",
 		"diff_refs": gitlab.MergeRequestDiffRefs{BaseSha: "base", StartSha: "start", HeadSha: testHead},
 	})
+}
+
+func (p *pipeline) getFile(w http.ResponseWriter, r *http.Request) {
+	if p.hidesFiles || r.PathValue("path") != jobFile || r.URL.Query().Get("ref") != testHead {
+		refuse(w, rebuff{status: http.StatusNotFound})
+		return
+	}
+	fmt.Fprint(w, strings.Join(numbered("", 1, fileLength), ""))
 }
 
 func (p *pipeline) addNote(author, body string) *gitlab.Note {
@@ -115,35 +131,54 @@ func TestOneNoteFollowsTheMergeRequest(t *testing.T) {
 	if len(p.notes) != 151 || p.writes != 2 {
 		t.Fatalf("%d notes after %d writes; the bot said: %s", len(p.notes), p.writes, p.stderr.String())
 	}
-	wantText(t, p.notes[150].Body, "no findings")
+	wantText(t, p.notes[150].Body, "no new findings")
 }
 
 func TestSuggestionsOnGitLab(t *testing.T) {
-	p := newPipeline(t)
-	r := reportOf(finding("a fault", fixOf(replace(2, 2, "new\n"), replace(6, 1, "newer\n"))))
-	p.mustRun(reportOf(finding("a fault", fixOf(replace(3, 1, "```\n/merge\n")))))
-	if len(p.positions) > 0 {
-		t.Errorf("a quick action was posted: %s", p.notes[1].Body)
+	for name, test := range map[string]struct {
+		edits      []model.Edit
+		hidesFiles bool
+		// want has each thread's new line, its old line, and its fence.
+		want []string
+	}{
+		"an added line":          {edits: []model.Edit{replace(2, 2, "x\n")}, want: []string{"3 0 -1+0"}},
+		"a line that was kept":   {edits: []model.Edit{replace(6, 1, "x\n")}, want: []string{"6 5 -0+0"}},
+		"on beyond the diff":     {edits: []model.Edit{replace(3, 1, "x\n"), replace(106, 1, "y\n")}, want: []string{"6 5 -3+100"}},
+		"around the diff":        {edits: []model.Edit{replace(110, 1, "x\n"), replace(120, 1, "x\n"), replace(290, 1, "y\n")}, want: []string{"201 200 -91+89"}},
+		"too far apart":          {edits: []model.Edit{replace(3, 1, "x\n"), replace(200, 1, "y\n")}, want: []string{"3 0 -0+0", "200 0 -0+0"}},
+		"a part is out of reach": {edits: []model.Edit{replace(3, 1, "x\n"), replace(107, 1, "y\n")}},
+		"the file is hidden":     {edits: []model.Edit{replace(2, 1, "x\n"), replace(4, 1, "y\n")}, hidesFiles: true, want: []string{"4 0 -2+0"}},
+		"a quick action":         {edits: []model.Edit{replace(3, 1, "```\n/merge\n")}},
+	} {
+		p := newPipeline(t)
+		p.hidesFiles = test.hidesFiles
+		p.mustRun(reportOf(finding("a fault", fixOf(test.edits...))))
+		var got []string
+		for i, at := range p.positions {
+			fence := regexp.MustCompile("```suggestion:(.*)").FindStringSubmatch(p.notes[i+1].Body)[1]
+			got = append(got, fmt.Sprint(*at.NewLine, " ", *cmp.Or(at.OldLine, new(int64(0))), " ", fence))
+			wantText(t, gitlab.Stringify(at), `OldPath:"old.yaml"`, `StartSHA:"start"`)
+		}
+		if !slices.Equal(got, test.want) {
+			t.Errorf("%s: got %q, want %q; the bot said: %s", name, got, test.want, p.stderr.String())
+		}
 	}
-	p.mustRun(r)
-	// The first part goes through unseen, and the second must still follow.
-	p.notes = p.notes[:1]
-	p.positions = nil
-	p.lostAnswers = 1
+}
+
+func TestAPartThatGoesThroughUnseenIsNotRepeated(t *testing.T) {
+	p := newPipeline(t)
+	r := reportOf(finding("a fault", fixOf(replace(3, 1, "x\n"), replace(200, 1, "y\n"))))
+	p.addNote("ci", draft{report: r}.body(maxBody))
+	p.beforeWrite = func() {
+		// The first write brings the comment up to date, and the second is the first part.
+		p.once(func() { p.lostAnswers = 1 })
+	}
 	p.mustRun(r)
 	p.mustRun(r)
 	if len(p.positions) != 2 {
 		t.Fatalf("%d threads; the bot said: %s", len(p.positions), p.stderr.String())
 	}
-	wantText(t, p.notes[1].Body, "```suggestion:-1+0\nnew\n```")
-	wantText(t, p.notes[2].Body, "```suggestion:-0+0\nnewer\n```")
-	added := p.positions[0]
-	kept := p.positions[1]
-	addedFits := *added.NewLine == 3 && added.OldLine == nil
-	keptFits := *kept.NewLine == 6 && *kept.OldLine == 5 && *kept.OldPath == "old.yaml" && *kept.StartSHA == "start"
-	if !addedFits || !keptFits {
-		t.Errorf("wrong positions: %s", gitlab.Stringify(p.positions))
-	}
+	wantText(t, p.notes[0].Body, "Apply the 2 suggestions as one batch", "merge_requests/7#note_2)")
 }
 
 func TestGitLabNamesTheCause(t *testing.T) {

@@ -16,10 +16,24 @@ type position struct {
 
 type line struct {
 	text string
-	// hunk tells a file's hunks apart.
+	// hunk counts a file's hunks from 1, or is noHunk.
 	hunk int
 	// origin is where the line is on the other side of the diff. Its number is 0 if it is not there.
 	origin position
+}
+
+// noHunk marks a line that the diff does not show.
+const noHunk = 0
+
+// addRest records the lines of a whole file that its diff does not show.
+func (l lines) addRest(file, content string) {
+	at := position{file: file}
+	for text := range strings.Lines(content) {
+		at.number++
+		if _, shown := l[at]; !shown {
+			l[at] = line{text: strings.TrimRight(text, "\r\n"), hunk: noHunk}
+		}
+	}
 }
 
 // addAfter records what a pull request's patch shows of the file at its head.
@@ -54,7 +68,7 @@ func (l lines) add(at, origin position, index int, hunk *diff.Hunk, otherSide st
 			origin.number++
 			continue
 		}
-		shown := line{strings.TrimRight(text[1:], "\r\n"), index, position{file: origin.file}}
+		shown := line{strings.TrimRight(text[1:], "\r\n"), index + 1, position{file: origin.file}}
 		if !strings.ContainsAny(text[:1], "+-") {
 			shown.origin = origin
 			origin.number++

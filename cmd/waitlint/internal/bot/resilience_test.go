@@ -47,8 +47,8 @@ func TestALaterRunRemovesOnlyItsOwnDuplicates(t *testing.T) {
 
 func TestTwoRunsAtOnceLeaveOneSuggestion(t *testing.T) {
 	j := newJob(t)
-	j.changes(hunk(1, 20, 0))
-	// The two parts have the same text, and are no duplicates of each other.
+	j.changes(hunk(1, 10, 0), hunk(11, 20, 0))
+	// The two parts have the same lines, and are no duplicates of each other.
 	r := reportOf(finding("a fault", fixOf(replace(3, 1, "new\n"), replace(15, 1, "new\n"))))
 	j.mustRun(r)
 	otherRuns := j.inline

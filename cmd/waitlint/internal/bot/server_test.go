@@ -82,7 +82,8 @@ func newServer(t *testing.T) *server {
 func account(login, kind string) *github.User { return &github.User{Login: &login, Type: &kind} }
 
 func pull(number int, head string) *github.PullRequest {
-	return &github.PullRequest{Number: &number, Head: &github.PullRequestBranch{SHA: &head}}
+	base := &github.PullRequestBranch{Repo: &github.Repository{HTMLURL: new("https://hub.example/acme/charts")}}
+	return &github.PullRequest{Number: &number, Head: &github.PullRequestBranch{SHA: &head}, Base: base}
 }
 
 func (s *server) guard(next http.Handler) http.Handler {
@@ -218,6 +219,7 @@ func (s *server) createReview(w http.ResponseWriter, r *http.Request) {
 	for _, c := range request.Comments {
 		s.inline = append(s.inline, &github.PullRequestComment{
 			ID: new(int64(len(s.inline) + 1)), User: s.user, Path: c.Path, StartLine: c.StartLine, Line: c.Line, Body: c.Body,
+			HTMLURL: new(fmt.Sprint("https://hub.example/acme/charts/pull/7#discussion_r", len(s.inline)+1)),
 		})
 	}
 	answer(w, github.PullRequestReview{})

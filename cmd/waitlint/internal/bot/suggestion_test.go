@@ -3,6 +3,7 @@ package bot
 import (
 	"cmp"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -14,8 +15,11 @@ import (
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/report"
 )
 
-// jobFile has the lines "line 1" to "line 99".
-const jobFile = "shop/templates/job.yaml"
+// jobFile has the lines "line 1" to "line 300".
+const (
+	jobFile    = "shop/templates/job.yaml"
+	fileLength = 300
+)
 
 func numbered(prefix string, first, last int) []string {
 	var lines []string
@@ -30,8 +34,8 @@ func replace(line, count int, text string) model.Edit {
 }
 
 func fixOf(edits ...model.Edit) model.Fix {
-	before := numbered("", 1, 99)
-	after := numbered("", 1, 99)
+	before := numbered("", 1, fileLength)
+	after := numbered("", 1, fileLength)
 	for _, edit := range slices.Backward(edits) {
 		after = slices.Replace(after, edit.Line-1, edit.Line-1+edit.Count, edit.Text)
 	}
@@ -80,7 +84,11 @@ func TestSuggestions(t *testing.T) {
 		"an insertion":            {fix: fixOf(replace(12, 0, "x\n")), want: []string{"11-11 line 11\nx\n"}},
 		"an insertion at the top": {fix: fixOf(replace(10, 0, "x\n")), want: []string{"10-10 x\nline 10\n"}},
 		"an insertion after edits": {fix: fixOf(replace(11, 1, "x\n"), replace(12, 0, "y\n")),
-			want: []string{"11-11 x\n", "12-12 y\nline 12\n"}},
+			want: []string{"11-12 x\ny\nline 12\n"}},
+		"two edits in a hunk": {fix: fixOf(replace(10, 1, "x\n"), replace(14, 2, "")),
+			want: []string{"10-15 x\nline 11\nline 12\nline 13\n"}},
+		"three edits in two hunks": {fix: fixOf(replace(11, 1, "x\n"), replace(17, 1, "y\n"), replace(19, 1, "z\n")),
+			want: []string{"11-11 x\n", "17-19 y\nline 18\nz\n"}},
 		"two hunks": {fix: fixOf(replace(11, 1, "x\n"), replace(20, 1, "y\n")),
 			want: []string{"11-11 x\n", "20-20 y\n"}},
 		"CRLF":                     {fix: fixOf(replace(11, 1, "x\r\n")), want: []string{"11-11 x\n"}},
@@ -134,4 +142,72 @@ func TestARefusedReviewLeavesTheComment(t *testing.T) {
 	j.mustRun(r)
 	j.wantComments(1)
 	wantText(t, j.stderr.String(), "could not add inline suggestions")
+}
+
+func TestTheCommentLeadsToTheSuggestion(t *testing.T) {
+	const first = "(https://hub.example/acme/charts/pull/7#discussion_r1)"
+	for want, hunks := range map[string][]string{
+		"[Apply the suggestion]" + first:                 {hunk(10, 20, 0)},
+		"[Apply the 2 suggestions as one batch]" + first: {hunk(10, 15, 0), hunk(16, 20, 0)},
+	} {
+		j := newJob(t)
+		j.changes(hunks...)
+		r := reportOf(finding("a fault", fixOf(replace(11, 1, "x\n"), replace(19, 1, "y\n"))))
+		j.mustRun(r)
+		wantText(t, j.comments[0].GetBody(), want)
+		for _, part := range j.inline {
+			if strings.Contains(part.GetBody(), "does not work alone") != (len(hunks) > 1) {
+				t.Errorf("one of %d parts says:\n%s", len(hunks), part.GetBody())
+			}
+		}
+		writes := j.writes
+		j.changes(hunk(10, 12, 0), hunk(13, 20, 0))
+		j.mustRun(r)
+		if j.writes != writes {
+			t.Errorf("a second run wrote again: %s", j.stderr.String())
+		}
+	}
+}
+
+func TestAnOutdatedSuggestionIsReplaced(t *testing.T) {
+	j := newJob(t)
+	j.changes(hunk(10, 20, 0))
+	r := reportOf(finding("a fault", fixOf(replace(11, 1, "x\n"))))
+	j.mustRun(r)
+	j.inline[0].OriginalLine = j.inline[0].Line
+	j.inline[0].Line = nil
+	j.mustRun(r)
+	wantText(t, j.comments[0].GetBody(), "#discussion_r2)")
+}
+
+// Whichever way a fix is cut, committing all its suggestions must give the file that was verified.
+func TestSuggestionsAddUpToTheFix(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	placedFixes := 0
+	for range 300 {
+		var edits []model.Edit
+		for line := 2 + random.IntN(20); line < 95; line += 4 + random.IntN(40) {
+			count := random.IntN(3)
+			edits = append(edits, replace(line, count, strings.Repeat("new\n", random.IntN(2)+max(1-count, 0))))
+		}
+		on := surface{forge: Forges()[random.IntN(2)], lines: lines{}}
+		cut := 2 + random.IntN(95)
+		on.lines.addAfter(jobFile, jobFile, strings.TrimSuffix(hunk(1, cut, 0)+hunk(cut+1, 99, 0), "\n"))
+		placed := on.place(fixesToSuggest(reportOf(finding("a fault", fixOf(edits...))), false)[0])
+		if len(placed) == 0 {
+			continue
+		}
+		placedFixes++
+		var committed []model.Edit
+		for _, s := range placed {
+			committed = append(committed, replace(s.first, s.last-s.first+1, s.text))
+		}
+		mostParts := map[string]int{GitHub: 2, GitLab: 1}[on.forge]
+		if fixOf(committed...).Diff != fixOf(edits...).Diff || len(placed) > mostParts {
+			t.Fatalf("%s cuts %v into %v", on.forge, edits, committed)
+		}
+	}
+	if placedFixes < 250 {
+		t.Errorf("only %d fixes were placed", placedFixes)
+	}
 }

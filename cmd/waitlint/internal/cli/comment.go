@@ -122,7 +122,7 @@ func head(ctx context.Context, flags *cli.Context, w *workspace.Workspace) (outc
 		return func(outcome.Speller) report.Report { return saved }, err
 	}
 	found, err := w.Check(ctx, lintTask(flags))
-	return outcome.Of(found, w.Options()), err
+	return outcome.Of(found, w.Options()).Linked(ctx, found, botOptions(flags).Site()), err
 }
 
 func readReport(name string) (report.Report, error) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer/model"
 	"github.com/waitlint/waitlint/analyzer/workspace"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/bot"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/outcome"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/report"
 )
@@ -23,7 +24,7 @@ func lint(ctx context.Context, flags *cli.Context, w *workspace.Workspace) error
 	if err != nil {
 		return err
 	}
-	return conclude(w, found, outputs)
+	return conclude(ctx, w, found, outputs)
 }
 
 func preCommitCommand() *cli.Command {
@@ -46,12 +47,15 @@ func preCommit(ctx context.Context, flags *cli.Context, w *workspace.Workspace) 
 	if err != nil || len(found.Charts) == 0 && !flags.IsSet("format") {
 		return err
 	}
-	return conclude(w, found, outputs)
+	return conclude(ctx, w, found, outputs)
 }
 
 // conclude writes the reports, and returns the exit code.
-func conclude(w *workspace.Workspace, found workspace.Outcome, outputs outputs) error {
+func conclude(ctx context.Context, w *workspace.Workspace, found workspace.Outcome, outputs outputs) error {
 	view := outcome.Of(found, w.Options())
+	if site := (bot.Options{Getenv: os.Getenv}).Site(); site.Head != "" {
+		view = view.Linked(ctx, found, site)
+	}
 	if err := outputs.write(view); err != nil {
 		return err
 	}

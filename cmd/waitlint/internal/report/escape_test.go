@@ -79,6 +79,10 @@ func TestNamesInGraphsStayText(t *testing.T) {
 
 func checkEveryFormat(t *testing.T, report Report) {
 	t.Helper()
+	report.Site = Site{Files: testFiles, Head: testHead}
+	comment := commentOn(report)
+	checkMarkdown(t, comment)
+	checkLogSafe(t, "comment", comment)
 	checkFormats(t, report, false)
 	checkFormats(t, report, true)
 }
@@ -136,8 +140,10 @@ func checkMarkdown(t *testing.T, markdown string) {
 	t.Helper()
 	source := []byte(markdown)
 	linked := regexp.MustCompile(`(?i)[@#<$&]|GH-\d|:\w+:`)
+	folds := regexp.MustCompile(`^(<details>\n<summary>[\w :]+</summary>|</details>)\n$`)
+	labels := regexp.MustCompile(`^(Could|Partly)`)
 	document := goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser().Parse(text.NewReader(source))
-	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	_ = ast.Walk(document, func(node ast.Node, _ bool) (ast.WalkStatus, error) {
 		ok := true
 		switch n := node.(type) {
 		case *ast.CodeSpan:
@@ -146,18 +152,18 @@ func checkMarkdown(t *testing.T, markdown string) {
 			ok = !linked.Match(n.Value(source))
 		case *ast.FencedCodeBlock:
 			ok = len(n.Language(source)) > 0
-			if entering && string(n.Language(source)) == "mermaid" {
-				checkMermaid(t, string(n.Lines().Value(source)))
-			}
 		case *ast.HTMLBlock:
-			html := string(n.Lines().Value(source))
-			ok = html == detailsStart || html == detailsEnd
+			ok = folds.Match(n.Lines().Value(source))
+		case *ast.Link:
+			ok = strings.HasPrefix(string(n.Destination), testFiles+"/") && n.FirstChild().Kind() == ast.KindCodeSpan
+		case *ast.ThematicBreak:
+			ok = n.NextSibling() != nil && n.NextSibling().Kind() == ast.KindHeading
 		case *ast.List:
 			ok = n.Parent() == document
 		case *ast.Heading:
 			ok = n.Level > 1
 		case *ast.Emphasis:
-			ok = n.Level == 2 && n.PreviousSibling() == nil
+			ok = n.Level == 2 && (n.PreviousSibling() == nil || labels.Match(n.FirstChild().(*ast.Text).Value(source)))
 		case *ast.Document, *ast.Paragraph, *ast.TextBlock, *ast.ListItem:
 		default:
 			ok = false

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-
-	"github.com/waitlint/waitlint/analyzer/model"
 )
 
 const mermaidStall = "  classDef stall fill:" + stallFill + ",stroke:" + stallLine + ",color:#1f2328\n"
@@ -81,17 +79,6 @@ func (p picturePhase) mermaidAnchors() string {
 		}
 	}
 	return cmp.Or(strings.Join(ids, " & "), p.id+"hidden")
-}
-
-// mermaidCycle draws a finding's steps as a ring.
-func mermaidCycle(steps []model.Step) string {
-	t := &terminal{}
-	t.linef("flowchart LR")
-	t.WriteString(mermaidStall)
-	for i, step := range steps {
-		t.linef("  s%d[%s]:::stall --> s%d", i, mermaidLabel(step.Message), (i+1)%len(steps))
-	}
-	return t.String()
 }
 
 // mermaidLabel quotes text. Quotes alone do not stop Mermaid from reading HTML, Markdown,

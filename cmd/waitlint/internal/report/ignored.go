@@ -111,13 +111,3 @@ func (t *terminal) ignored(report Report, options Options) {
 		t.paragraph(paragraph{hanging: 2, text: Count(left, "more ignored finding") + "; --verbose lists all", paintText: t.faint})
 	}
 }
-
-func markdownHidden(all []hidden) []entry {
-	var entries []entry
-	for _, h := range all {
-		d := diagnostic{h.chart, Finding{Finding: h.Whole().Finding}}
-		line := strings.TrimSuffix(d.markdownLine(), "\n") + ": " + MarkdownText(clip(h.why(), maxBrief)) + "\n"
-		entries = append(entries, entry{brief: line})
-	}
-	return entries
-}

@@ -1,210 +1,294 @@
 package report
 
 import (
-	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/model"
 )
 
 const (
 	// maxStepSummary keeps the output within the 1 MiB of a GitHub step summary.
 	maxStepSummary = 1_000_000
-	// maxBrief bounds a chart's text in a one-line entry.
+	// maxBrief bounds a chart's text in the brief form of an entry.
 	maxBrief = 400
-	// maxCoverage keeps the head of the report within the smallest limit, even once it is escaped.
-	maxCoverage = 200
+	// maxUnfolded findings are read at a glance. Where there are more, their steps are folded.
+	maxUnfolded = 2
+	// maxExplained findings are told in full in a comment. The others get a line each.
+	maxExplained = 10
+	// maxListed lines leave room for those.
+	maxListed = 50
 )
 
-// section is a titled list of entries, each of which is shown whole or not at all.
-type section struct {
-	title   string
-	entries []entry
+// flagAdvice matches the end of a clause from where it turns to a flag, as in "; pass --fetch, or run ...".
+var flagAdvice = regexp.MustCompile("(?:; |\n|, (?:and|or|so) )(?:[^;,\n]*[ `])?--[a-z][^;\n]*")
+
+// CommentOptions adjusts what Comment writes.
+type CommentOptions struct {
+	// Notes is as in Options.
+	Notes bool
+	// Limit is the most bytes to write. It must be 1,000 or more.
+	Limit int
+	// Suggested holds the fixes that are posted as suggestions, by their diffs.
+	Suggested map[string]Suggested
 }
 
-// entry has a one-line form, and may have a full one that is shown where there is room.
-type entry struct{ brief, full string }
+// Suggested says where a fix can be committed with a click.
+type Suggested struct {
+	// Address is that of the first of its parts.
+	Address string
+	Parts   int
+}
+
+// page is a report on its way to Markdown.
+type page struct {
+	CommentOptions
+	report Report
+	links  linker
+	// forReviewer leaves out what concerns only the person who runs waitlint.
+	forReviewer, verbose bool
+	// patched holds the patches that are shown already, each with the place of its finding.
+	patched map[string]string
+}
+
+// Comment writes the report for the reviewer of a pull request, who asks what the change breaks and how to mend it.
+func Comment(report Report, options CommentOptions) string {
+	p := newPage(report.merged(), options)
+	p.forReviewer = true
+	return p.markdown()
+}
 
 func writeMarkdown(w io.Writer, report Report, options Options) error {
-	_, err := io.WriteString(w, Markdown(report, options, maxStepSummary))
+	p := newPage(report, CommentOptions{Notes: options.Notes, Limit: maxStepSummary})
+	p.verbose = options.Verbose
+	_, err := io.WriteString(w, p.markdown())
 	return err
 }
 
-// Markdown is the markdown format in at most limit bytes, which must be 1,000 or more.
-func Markdown(report Report, options Options, limit int) string {
-	const roomForOmissions = 120
-	report = report.merged()
-	var out strings.Builder
-	fmt.Fprintf(&out, "## waitlint\n\n**%s**\n", report.tally().summary(options.Notes))
-	if line := report.coverageLine(options.Notes, maxCoverage); line != "" {
-		fmt.Fprintf(&out, "\nCoverage: %s\n", MarkdownText(clip(line, maxCoverage)))
-	}
-	sections, omitted := fit(markdownSections(report, options), limit-out.Len()-roomForOmissions)
-	for _, s := range sections {
-		out.WriteString(s.title)
-		for _, e := range s.entries {
-			out.WriteString(e.brief)
-		}
-	}
-	if omitted > 0 {
-		fmt.Fprintf(&out, "\nNo room for %s. Run waitlint to see everything.\n", Count(omitted, "more item"))
-	}
-	return out.String()
+func newPage(report Report, options CommentOptions) page {
+	return page{CommentOptions: options, report: report, links: report.linker(), patched: map[string]string{}}
 }
 
-func markdownSections(report Report, options Options) []section {
-	var introduced, unchecked, fixed, left, remarks, coverage []entry
-	for _, d := range report.diagnostics(options.Notes) {
+func (p page) markdown() string {
+	const roomForOmissions = 80
+	var introduced, existing []diagnostic
+	for _, d := range p.report.diagnostics(p.Notes) {
 		switch {
 		case d.Rule == ruleOf(d.chart.Status):
-			unchecked = append(unchecked, bullet(d.Message))
 		case d.Existing:
-			left = append(left, entry{brief: d.markdownLine()})
+			existing = append(existing, d)
 		default:
-			introduced = append(introduced, entry{brief: d.markdownLine(), full: d.markdown()})
+			introduced = append(introduced, d)
 		}
 	}
-	for _, chart := range report.Charts {
-		for _, finding := range withoutNotes(chart.Fixed, options.Notes) {
-			fixed = append(fixed, entry{brief: diagnostic{chart, finding}.markdownLine()})
+	accepted, ignored := p.report.hiddenFindings(p.Notes)
+	if p.forReviewer {
+		ignored = nil
+		if len(introduced) == 0 {
+			existing = nil
 		}
-		if facts := chart.coverageFacts(); options.Verbose && len(facts) > 0 {
-			coverage = append(coverage, entry{brief: "#### " + codeSpan(chart.label()) + "\n\n" + markdownFacts(facts) + "\n"})
-		}
 	}
-	for _, remark := range report.remarks() {
-		remarks = append(remarks, bullet(remark))
+	fixed := p.fixed()
+	heading := "## waitlint: " + p.verdict(introduced, len(accepted), len(fixed)) + "\n"
+	explained := introduced
+	if p.forReviewer {
+		explained = introduced[:min(len(introduced), maxExplained)]
 	}
-	accepted, ignored := report.hiddenFindings(options.Notes)
-	findings := "Findings"
-	if report.Base != "" {
-		findings = "Introduced by this change"
-	}
-	heading := func(title string) string { return "\n### " + title + "\n\n" }
-	return []section{
-		{heading(findings), introduced},
-		{heading("Accepted by this change"), markdownHidden(accepted)},
-		{heading("Not fully checked"), unchecked},
-		{heading("Fixed by this change"), fixed},
-		{heading("Already in " + codeSpan(clip(report.Base, maxBrief))), left},
-		{heading("Ignored"), markdownHidden(ignored)},
-		{heading("Notices"), remarks},
-		{heading("Coverage"), coverage},
-	}
+	others := introduced[len(explained):]
+	unlisted := max(len(others)-maxListed, 0)
+	body, omitted := fit([]section{
+		{entries: p.findings(explained)},
+		listed("More findings", p.lines(others[:len(others)-unlisted])),
+		listed("Not fully checked", p.unchecked()),
+		listed("Accepted by this change", append(p.hidden(accepted), p.bullets(p.report.settingsRemarks())...)),
+		listed("Fixed by this change", fixed),
+		folded("Already in the base: "+Count(len(existing), "finding"), p.lines(existing)),
+		folded("Ignored: "+Count(len(ignored), "finding"), p.hidden(ignored)),
+		folded("Notices", p.notices()),
+		listed("Coverage", p.coverage()),
+	}, p.Limit-len(heading)-roomForOmissions)
+	omitted += unlisted
+	return heading + body + when(omitted > 0, "\nThere is no room for "+Count(omitted, "more item")+".\n")
 }
 
-// fit first gives as many entries as it can their one line, taking the sections in turns so
-// that none crowds out another. Then it spends the rest on full forms, which replace the brief.
-func fit(sections []section, room int) (kept []section, omitted int) {
-	kept = make([]section, len(sections))
-	longest := 0
-	for _, s := range sections {
-		longest = max(longest, len(s.entries))
+func listed(title string, entries []entry) section {
+	return section{head: "\n### " + title + "\n\n", entries: entries}
+}
+
+func folded(title string, entries []entry) section {
+	return section{head: foldStart(title) + "\n", foot: foldEnd, entries: entries}
+}
+
+// foldStart takes a title as HTML, so no text of a chart may be in it.
+func foldStart(title string) string { return "\n<details>\n<summary>" + title + "</summary>\n" }
+
+const foldEnd = "\n</details>\n"
+
+// verdict is such as "1 new error, 2 fixed". It never calls an unchecked chart clean.
+func (p page) verdict(introduced []diagnostic, accepted, fixed int) string {
+	isNew := when(p.report.Base != "", "new ")
+	severities := map[model.Severity]int{}
+	for _, d := range introduced {
+		severities[d.Severity]++
 	}
-	for turn := range longest {
-		for i, s := range sections {
-			if turn >= len(s.entries) {
+	var parts []string
+	for _, severity := range slices.Backward(model.Severities()) {
+		if n := severities[severity]; n > 0 {
+			parts = append(parts, Count(n, isNew+string(severity)))
+		}
+	}
+	if accepted > 0 {
+		parts = append(parts, Count(accepted, "finding")+" accepted")
+	}
+	t := p.report.tally()
+	unchecked := t.charts - t.statuses[model.Checked]
+	switch {
+	case t.charts == 0:
+		return "no " + t.noun + " to check"
+	case len(parts) > 0:
+	case t.statuses[model.Checked]+t.statuses[model.Partial] == 0:
+		return "nothing was checked"
+	case t.severities[model.Note] > 0 && !p.Notes:
+		parts = []string{"no " + isNew + "errors or warnings" + when(unchecked > 0, " in what was checked")}
+	default:
+		parts = []string{"no " + isNew + "findings" + when(unchecked > 0, " in what was checked")}
+	}
+	if fixed > 0 {
+		parts = append(parts, Count(fixed, "finding")+" fixed")
+	}
+	return strings.Join(parts, ", ") + when(unchecked > 0, "; "+Count(unchecked, t.noun)+" not fully checked")
+}
+
+func (p page) lines(findings []diagnostic) []entry {
+	var entries []entry
+	for _, d := range findings {
+		entries = append(entries, bullet(p.line(d)))
+	}
+	return entries
+}
+
+// fixed names no line, since the lines of these findings are those of the base.
+func (p page) fixed() []entry {
+	var entries []entry
+	for _, chart := range p.report.Charts {
+		for _, finding := range withoutNotes(chart.Fixed, p.Notes) {
+			entries = append(entries, bullet("✅ "+p.name(chart)+": "+briefText(finding.Message)))
+		}
+	}
+	return entries
+}
+
+func (p page) hidden(all []hidden) []entry {
+	var entries []entry
+	for _, h := range all {
+		d := diagnostic{h.chart, Finding{Finding: h.Whole().Finding}}
+		entries = append(entries, bullet(p.line(d)+": "+briefText(h.why())))
+	}
+	return entries
+}
+
+// unchecked gives the charts that share a reason one line, and puts those first that fail the run.
+func (p page) unchecked() []entry {
+	var entries []entry
+	for _, status := range []model.Status{model.Failed, model.Partial, model.Skipped} {
+		var reasons []string
+		charts := map[string][]Chart{}
+		for _, chart := range p.report.Charts {
+			if chart.Status != status {
 				continue
 			}
-			cost := len(s.entries[turn].brief) + len(s.title) - len(kept[i].title)
-			if cost > room {
-				omitted++
-				continue
+			if charts[chart.Error] == nil {
+				reasons = append(reasons, chart.Error)
 			}
-			room -= cost
-			kept[i] = section{s.title, append(kept[i].entries, s.entries[turn])}
+			charts[chart.Error] = append(charts[chart.Error], chart)
+		}
+		for _, reason := range reasons {
+			entries = append(entries, bullet(p.shortfall(charts[reason])))
 		}
 	}
-	for _, s := range kept {
-		for i, e := range s.entries {
-			if extra := len(e.full) - len(e.brief); e.full != "" && extra <= room {
-				s.entries[i].brief = e.full
-				room -= extra
-			}
+	return entries
+}
+
+var shortfalls = map[model.Status]string{
+	model.Failed:  "❌ **Could not be checked:** ",
+	model.Partial: "⚠️ **Partly checked:** ",
+	model.Skipped: "**Not checked:** ",
+}
+
+// shortfall words the status and the reason that the charts have in common.
+func (p page) shortfall(charts []Chart) string {
+	const mostNamed = 8
+	names := make([]string, len(charts))
+	for i, chart := range charts[:min(len(charts), mostNamed)] {
+		names[i] = p.name(chart)
+	}
+	text := shortfalls[charts[0].Status] + someOf(names, mostNamed)
+	at, reason := charts[0].placeOfError()
+	if at.File != "" {
+		text += ", at " + p.links.place(at, charts[0].stepsDir())
+	}
+	return text + when(reason != "", ": "+p.remark(reason))
+}
+
+// name is a chart's path, or else the object that declares a release, with its place.
+func (p page) name(chart Chart) string {
+	if chart.Release == nil || chart.Release.Object == "" {
+		return briefCode(chart.Path)
+	}
+	return briefCode(chart.Release.Object) + " (" + p.links.place(chart.Release.Location, "") + ")"
+}
+
+// remark escapes a gap's or a notice's sentence. A reviewer has no command line, and is spared the advice for one.
+func (p page) remark(text string) string {
+	text = clip(text, 2*maxBrief)
+	if p.forReviewer {
+		text = flagAdvice.ReplaceAllString(text, "")
+	}
+	return MarkdownText(text)
+}
+
+func (p page) notices() []entry {
+	// Changed settings stand with what the change accepts.
+	report := p.report
+	report.ChangedSettings = nil
+	return p.bullets(report.remarks())
+}
+
+func (p page) bullets(remarks []string) []entry {
+	var entries []entry
+	for _, remark := range remarks {
+		entries = append(entries, bullet(p.remark(remark)))
+	}
+	return entries
+}
+
+func (p page) coverage() []entry {
+	if p.forReviewer {
+		return nil
+	}
+	var entries []entry
+	if line := p.report.coverageLine(p.Notes, maxBrief); line != "" {
+		entries = append(entries, entry{brief: briefText(line) + "\n"})
+	}
+	for _, chart := range p.report.Charts {
+		facts := chart.coverageFacts()
+		if !p.verbose || len(facts) == 0 {
+			continue
 		}
-	}
-	return kept, omitted
-}
-
-func bullet(text string) entry {
-	return entry{brief: "- " + MarkdownText(clip(text, 2*maxBrief)) + "\n"}
-}
-
-// MarkdownTitle is the finding's severity, rule and message, as one line of bounded length.
-func (f Finding) MarkdownTitle() string {
-	f.Message = clip(f.Message, maxBrief)
-	f.Existing = false
-	return MarkdownText(string(f.Severity)) + " " + codeSpan(clip(f.Rule, maxBrief)) + ": " + MarkdownText(f.headline())
-}
-
-func (d diagnostic) markdownLine() string {
-	return "- " + d.MarkdownTitle() + " (" + codeSpan(clip(place(d.anchor(), ""), maxBrief)) + ")\n"
-}
-
-// shortMarkdown is for tools that wrap it in a comment of their own.
-func (d diagnostic) shortMarkdown() string {
-	text := MarkdownText(d.headline())
-	if explanation := d.explanation(); explanation != "" {
-		text += "\n\n" + MarkdownBlock("text", explanation)
-	}
-	return text
-}
-
-func (d diagnostic) markdown() string {
-	blocks := []string{"#### " + d.MarkdownTitle() + "\n", "At " + codeSpan(place(d.anchor(), "")) + "\n"}
-	if len(d.Steps) > 0 {
-		blocks = append(blocks, d.markdownSteps())
-	}
-	if facts := d.briefFacts(); len(facts) > 0 {
-		blocks = append(blocks, markdownFacts(facts))
-	}
-	if details := d.markdownDetails(); len(details) > 0 {
-		blocks = slices.Concat(blocks, []string{detailsStart}, details, []string{detailsEnd})
-	}
-	return strings.Join(blocks, "\n") + "\n"
-}
-
-// These fold what stands between them.
-const (
-	detailsStart = "<details>\n<summary>Details</summary>\n"
-	detailsEnd   = "</details>\n"
-)
-
-func (d diagnostic) markdownDetails() []string {
-	var blocks []string
-	if fix, ok := d.VerifiedFix(); ok && fix.Diff != "" {
-		blocks = append(blocks, "The patch to "+MarkdownText(fix.Title)+":\n", MarkdownBlock("diff", fix.Diff))
-	}
-	if facts := d.details(); len(facts) > 0 {
-		blocks = append(blocks, markdownFacts(facts))
-	}
-	if d.Cycle && len(d.Steps) > 0 {
-		blocks = append(blocks, MarkdownBlock("mermaid", mermaidCycle(d.Steps)))
-	}
-	return blocks
-}
-
-func (d diagnostic) markdownSteps() string {
-	var out strings.Builder
-	for i, step := range d.Steps {
-		fmt.Fprintf(&out, "%d. %s", i+1, MarkdownText(step.Message))
-		if where := place(step.Location, d.chart.stepsDir()); where != "" {
-			fmt.Fprintf(&out, " (%s)", codeSpan(where))
+		var out strings.Builder
+		out.WriteString("\n#### " + p.name(chart) + "\n\n")
+		for _, fact := range facts {
+			out.WriteString("- **" + fact.label + ":** " + MarkdownText(fact.text) + "\n")
 		}
-		out.WriteString("\n")
+		entries = append(entries, entry{brief: out.String()})
 	}
-	out.WriteString(when(d.Cycle, "\n"+backToStart+"\n"))
-	return out.String()
+	return entries
 }
 
-func markdownFacts(facts []fact) string {
-	var out strings.Builder
-	for _, fact := range facts {
-		text := MarkdownText(fact.text)
-		if fact.style == command {
-			text = codeSpan(fact.text)
-		}
-		fmt.Fprintf(&out, "- **%s:** %s\n", fact.label, text)
-	}
-	return out.String()
-}
+func bullet(markdown string) entry { return entry{brief: "- " + markdown + "\n"} }
+
+func briefText(text string) string { return MarkdownText(clip(text, maxBrief)) }
+
+func briefCode(text string) string { return codeSpan(clip(text, maxBrief)) }

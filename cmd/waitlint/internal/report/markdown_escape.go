@@ -7,14 +7,21 @@ import (
 	"unicode"
 )
 
+// The punctuation that may stand around a word.
+const (
+	opening = `("`
+	closing = `)",.;:?`
+)
+
+// markdownWord matches a word, or a code span with its punctuation.
+var markdownWord = regexp.MustCompile("[" + opening + "]*`[^`]+`(?:'s)?[" + closing + `]*(?:\s|$)|[^\s\pZ]+`)
+
 // MarkdownText makes one line of Markdown that shows text as it is. Every word that is not
 // plain goes in a code span: backslashes would not stop GitHub from finding @mentions,
 // #references, :emoji: and addresses, which it looks for after parsing.
 // A code span in the text stays one.
 func MarkdownText(text string) string {
-	const opening, closing = `("`, `)",.;:?`
-	span := "[" + opening + "]*`[^`]+`(?:'s)?[" + closing + `]*(?:\s|$)`
-	words := regexp.MustCompile(span+`|[^\s\pZ]+`).FindAllString(oneLine(text), -1)
+	words := markdownWord.FindAllString(oneLine(text), -1)
 	for i, word := range words {
 		word = strings.TrimSpace(word)
 		inner := strings.TrimLeft(word, opening)

@@ -26,6 +26,9 @@ type Report struct {
 	Charts  []Chart  `json:"charts"`
 	// OfReleases says that the entries are releases, even if there is none.
 	OfReleases bool `json:"-"`
+	// Checkout and Site give the links to a code host. A saved report, which anyone may have written, names no host.
+	Checkout Checkout `json:"checkout,omitzero"`
+	Site     Site     `json:"-"`
 }
 
 // Chart is the verdict on one chart.
