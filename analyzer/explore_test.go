@@ -311,7 +311,7 @@ func TestExploreSaysWhenItCannotPlanForEverything(t *testing.T) {
 			fmt.Fprintf(&template, "{{ if .Values.on%d }}\n---\nkind: Service\n{{ end }}\n", i)
 		}
 		result := mustAnalyze(t, loadFiles(t, map[string]string{"templates/all.yaml": template.String()}), analyzer.Options{ExploreBudget: 1})
-		if said := strings.Contains(strings.Join(result.Notices, " "), "more conditions than exploring can plan for"); said != cut {
+		if said := strings.Contains(strings.Join(result.Notices, " "), "too many conditions to explore"); said != cut {
 			t.Errorf("with %d switches, the notices are %q", switches, result.Notices)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 func blockedByPolicy() model.Rule {
 	return model.Rule{
 		Name:    "blocked-by-policy",
-		Summary: "the release's own NetworkPolicy blocks a wait",
+		Summary: "the release's own NetworkPolicy blocks a connection that a pod waits for",
 		Check:   policyStalls.check,
 	}
 }

@@ -10,7 +10,7 @@ import (
 func crdOrder() model.Rule {
 	return model.Rule{
 		Name:    "crd-order",
-		Summary: "an object is mapped or applied before the definition of its kind is served",
+		Summary: "a custom resource is applied before its CRD is installed",
 		Check:   definitionStalls.check,
 	}
 }
@@ -37,12 +37,13 @@ func explainCRDOrder(run *model.Run, stall *model.Stall) model.Fault {
 		fault.Links = append(fault.Links, link(stall.Provision.At, "%s %s", definition, stall.Provision.Message))
 	}
 	fault.Symptom = model.Symptom{
-		Refusal:    "no matches for kind",
-		Workaround: fmt.Sprintf("apply the definition of %s by hand first, with the release's ownership metadata", object.Kind),
+		Refusal: "no matches for kind",
+		Workaround: fmt.Sprintf("apply the CRD of %s by hand first, with Helm's ownership label and annotations",
+			object.Kind),
 	}
 	move := remedy(model.MoveCRD, definition.At("kind"), object,
-		"move the definition of %s to crds/, or to a chart that is installed first", object.Kind)
-	problem := "is not defined yet"
+		"move the CRD of %s to crds/, or to a chart that is installed first", object.Kind)
+	problem := "is not installed yet"
 	switch stall.Cause {
 	case model.Later:
 		fault.Cycle = true
@@ -54,12 +55,12 @@ func explainCRDOrder(run *model.Run, stall *model.Stall) model.Fault {
 				remedy(model.RegularToHook, root.At, nil, "make %s a post-install and post-upgrade hook", object))
 		}
 	case model.Removed:
-		problem = "is no longer defined"
+		problem = "has been deleted by then"
 		fault.Links = append(fault.Links, removalLink(run, stall))
 		fault.Remedies = []model.Remedy{move, advice("keep %s with helm.sh/resource-policy: keep", definition)}
 	default:
-		problem = "is not defined by this action"
-		fault.Symptom.Workaround = fmt.Sprintf("apply the definition of %s by hand first", object.Kind)
+		problem = "is not part of " + thisAction(run)
+		fault.Symptom.Workaround = fmt.Sprintf("apply the CRD of %s by hand first", object.Kind)
 		fault.Links = append(fault.Links, placementLink(provider))
 		// No action applies a dropped hook, so whoever deploys the chart brings the definition.
 		// invalid-hook judges the annotation.
@@ -71,10 +72,10 @@ func explainCRDOrder(run *model.Run, stall *model.Stall) model.Fault {
 		fault.Remedies = []model.Remedy{
 			remedy(model.MoveCRD, definition.At("kind"), object,
 				"render %s only if .Capabilities.APIVersions has its kind", object),
-			advice("apply %s with kubectl before this action", definition),
+			advice("apply %s with kubectl first", definition),
 		}
 	}
-	fault.Message = fmt.Sprintf("%s%s fails with \"no matches for kind\": the kind of %s %s",
+	fault.Message = fmt.Sprintf("%s%s fails with \"no matches for kind\": the CRD of %s %s",
 		occasion(run), run.Command, object, problem)
 	if root.Waiter.Hook {
 		fault.Formerly = "hook-before-dependency"

@@ -9,7 +9,7 @@ import (
 func endlessJob() model.Rule {
 	return model.Rule{
 		Name:    "endless-job",
-		Summary: "an awaited Job cannot finish, as with a proxy that is an ordinary container",
+		Summary: "a Job never completes because a container, such as a proxy sidecar, keeps running",
 		Check:   exitStalls.check,
 	}
 }
@@ -24,7 +24,7 @@ func explainEndlessJob(run *model.Run, stall *model.Stall) model.Fault {
 	job := root.Waiter.Object
 	fault := traced(run, stall)
 	fault.Symptom.SkipHooks = false
-	fault.Symptom.Workaround = "stop the container that is left with `kubectl exec`"
+	fault.Symptom.Workaround = "use `kubectl exec` to stop the container that is still running"
 	fault.Message = fmt.Sprintf("%s: %s cannot complete", outcome(run, stall), job)
 	fault.Links = append(fault.Links, link(job.At("kind"), "%s completes only when all of its containers have exited", job))
 	fault.Remedies = []model.Remedy{

@@ -82,7 +82,7 @@ func shortened(waits []model.Wait) []model.Wait {
 	}
 	gap := waits[kept]
 	gap.Who = ""
-	gap.What = fmt.Sprintf("waits in turn, through %d more waits", len(waits)-2*kept-1)
+	gap.What = fmt.Sprintf("waits too, in a chain of %d more waits", len(waits)-2*kept-1)
 	return slices.Concat(waits[:kept], []model.Wait{gap}, waits[len(waits)-kept:])
 }
 
@@ -149,7 +149,7 @@ func removedHow(run *model.Run, removal *model.Removal) string {
 		model.ByPruning:     "is not in this revision, so " + run.Deployer + " deletes it",
 		model.ByUninstall:   "is a regular object, which " + run.Deployer + " has deleted by then",
 		model.ByCommand:     "is deleted by this command",
-		model.ByFailure:     "is a regular object, which an install that fails in an earlier hook never creates",
+		model.ByFailure:     "is a regular object, so it is never created if a pre-install hook fails",
 		model.ByReplacement: "is a hook, which " + run.Deployer + " deletes before it creates it again",
 	}[removal.By]
 }
@@ -181,6 +181,14 @@ func occasion(run *model.Run) string {
 		return "after a failed or interrupted run, "
 	}
 	return ""
+}
+
+// thisAction names what the deployer is doing, as in "the upgrade".
+func thisAction(run *model.Run) string {
+	if run.Action == model.Retry || run.Action == model.Restart {
+		return "this run"
+	}
+	return "the " + string(run.Action)
 }
 
 // waiters names what stands at the root of a stall.

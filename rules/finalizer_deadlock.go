@@ -8,9 +8,10 @@ import (
 
 func finalizerDeadlock() model.Rule {
 	return model.Rule{
-		Name:    "finalizer-deadlock",
-		Summary: "a deletion waits for a finalizer whose controller is already gone, or for a claim that a pod still has",
-		Check:   deletionStalls.check,
+		Name: "finalizer-deadlock",
+		Summary: "a deletion waits for a finalizer whose controller is already gone, " +
+			"or for a claim that a pod still mounts",
+		Check: deletionStalls.check,
 	}
 }
 
@@ -45,7 +46,7 @@ func explainStuckDeletion(run *model.Run, stall *model.Stall) model.Fault {
 	if stall.Cause == model.Held {
 		fault.Causes = []model.Ref{stuck}
 		fault.At = stall.Provision.At
-		fault.Message = fmt.Sprintf("%s: a deleted claim stays for as long as %s %s",
+		fault.Message = fmt.Sprintf("%s: the deleted claim stays Terminating while %s %s",
 			result, keeper.Object, stall.Provision.Message)
 		fault.Remedies = releaseClaim(stall)
 		if keeper.Hook {
@@ -58,7 +59,7 @@ func explainStuckDeletion(run *model.Run, stall *model.Stall) model.Fault {
 	// The cause is the controller, however many objects it leaves behind.
 	fault.Message = fmt.Sprintf("%s: %s, which would clear the finalizer of %s, is gone by then", result, keeper.Object, stuck)
 	fault.Links = append(fault.Links,
-		link(stall.Removal.At, "the controller for that, %s, %s", keeper.Object, removedHow(run, stall.Removal)))
+		link(stall.Removal.At, "its controller, %s, %s", keeper.Object, removedHow(run, stall.Removal)))
 	fault.Remedies = []model.Remedy{
 		remedy(model.CleanupHook, root.Waiter.Object.At("kind"), nil,
 			"delete %s in a pre-delete hook, which waits while its controller still runs", stuck),
@@ -93,10 +94,13 @@ func releaseClaim(stall *model.Stall) []model.Remedy {
 			advice("keep the claim with helm.sh/resource-policy: keep"),
 		}
 	case deletion.By == model.ByUninstall:
-		return []model.Remedy{advice("keep the claim as %s is kept, or delete that first", keeper.Object)}
+		return []model.Remedy{
+			advice("keep the claim too with helm.sh/resource-policy: keep, or delete %s first", keeper.Object),
+		}
 	}
 	return []model.Remedy{
-		remedy(model.HookToRegular, hookSite(stall), nil, "make the claim a regular object, or a hook of pre-install only"),
+		remedy(model.HookToRegular, hookSite(stall), nil,
+			"make the claim a regular object, or only a pre-install hook"),
 	}
 }
 

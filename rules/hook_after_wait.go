@@ -8,9 +8,10 @@ import (
 
 func hookAfterWait() model.Rule {
 	return model.Rule{
-		Name:    "hook-after-wait",
-		Summary: "a regular object cannot become ready until a post hook, or a later Argo CD wave, has run",
-		Check:   both(lateProviderStalls.check, checkSkippedWaits),
+		Name: "hook-after-wait",
+		Summary: "a regular object cannot become ready until a post-install or post-upgrade hook, " +
+			"or a later sync wave, has run",
+		Check: both(lateProviderStalls.check, checkSkippedWaits),
 	}
 }
 

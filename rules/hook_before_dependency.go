@@ -42,10 +42,10 @@ func explainHookBeforeDependency(run *model.Run, stall *model.Stall) model.Fault
 		return fault
 	}
 	fault.Cycle = true
-	problem := "exists, and needs it"
+	problem := "exists, but needs it"
 	verb := "creates"
 	if stall.Outdated {
-		problem = "is updated, and needs what the new revision adds"
+		problem = "is updated, but needs what the new revision adds"
 		verb = "updates"
 	}
 	fault.Message = fmt.Sprintf("%s: %s runs before %s %s", outcome(run, stall), hook.Object, needed, problem)

@@ -10,7 +10,7 @@ import (
 func hookConflict() model.Rule {
 	return model.Rule{
 		Name:    "hook-conflict",
-		Summary: "a hook collides with its leftover, or turns into a regular object that Helm will not adopt",
+		Summary: "a hook is left over from an earlier run, or becomes a regular object that Helm will not adopt",
 		Check:   onEvents(checkHookConflict),
 	}
 }
@@ -43,11 +43,12 @@ func checkHookConflict(run *model.Run, event model.Event) []model.Fault {
 		remedy(model.RemoveLeftover, fault.At, nil, "add before-hook-creation to its helm.sh/hook-delete-policy"),
 	}
 	if object.CustomGroup != "" || slices.Contains(storageKinds, object.Kind) {
-		fault.Symptom.Workaround = fmt.Sprintf("deleting %s loses whatever it holds: back that up before you do", object)
+		fault.Symptom.Workaround = fmt.Sprintf("deleting %s loses its data, so back that up before you delete it",
+			object)
 		fault.Remedies = []model.Remedy{
-			advice("render it only where lookup does not find it, so that no run creates it again"),
+			advice("render it only if lookup does not find it, so that it is created only once"),
 			remedy(model.RemoveLeftover, fault.At, nil,
-				"only if each run may delete it with whatever it holds, add before-hook-creation to its delete policy"),
+				"add before-hook-creation to its delete policy, but only if each run may delete it and its data"),
 		}
 	}
 	switch {
@@ -56,7 +57,8 @@ func checkHookConflict(run *model.Run, event model.Event) []model.Fault {
 		fault.Symptom = model.Symptom{Refusal: "invalid ownership metadata", Workaround: "run it once with --take-ownership"}
 		fault.Message = fmt.Sprintf("%s fails: %s exists as a hook, and cannot become a regular object", run.Command, object)
 		fault.Links = append(fault.Links,
-			link(event.At, "it is now a regular object, and %s does not take over what a hook left", run.Deployer))
+			link(event.At, "it is now a regular object, and %s does not adopt an object that a hook created",
+				run.Deployer))
 		fault.Remedies = []model.Remedy{
 			remedy(
 				model.AdoptHook,
@@ -71,7 +73,8 @@ func checkHookConflict(run *model.Run, event model.Event) []model.Fault {
 		fault.Severity = model.Warning
 		fault.Symptom.Refusal = ""
 		fault.Symptom.Cluster = object.String() + " keeps its old age and its old pods"
-		fault.Message = fmt.Sprintf("%s does not run %s again: its old result counts", run.Command, object)
+		fault.Message = fmt.Sprintf("%s does not run %s again: the result of its earlier run is reused",
+			run.Command, object)
 		fault.Links = append(
 			fault.Links,
 			link(fault.At,

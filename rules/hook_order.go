@@ -45,7 +45,7 @@ func explainHookOrder(run *model.Run, stall *model.Stall) model.Fault {
 		fault.Links = append(fault.Links, placementLink(needed), removalLink(run, stall))
 		fault.Remedies = append(fault.Remedies, tryOnly(model.KeepTarget, stall.Removal.At, nil))
 	case stall.Cause == model.Missing:
-		why = "this action does not create"
+		why = thisAction(run) + " does not create"
 		fault.Links = append(fault.Links, placementLink(needed))
 	case needed.Phase != hook.Phase:
 		fault.Cycle = true
@@ -58,7 +58,7 @@ func explainHookOrder(run *model.Run, stall *model.Stall) model.Fault {
 			weightLink(hook, needed),
 			link(hook.At, "%s runs hooks one at a time: by weight, then by name", run.Deployer))
 		fault.Remedies = []model.Remedy{
-			remedy(model.Reorder, needed.At, hook.Object, "give %s a weight above %d", hook.Object, needed.Weight),
+			remedy(model.Reorder, needed.At, hook.Object, "give %s a hook weight above %d", hook.Object, needed.Weight),
 		}
 	}
 	fault.Message = fmt.Sprintf("%s: %s needs %s, a hook that %s", outcome(run, stall), hook.Object, needed.Object, why)
@@ -68,7 +68,8 @@ func explainHookOrder(run *model.Run, stall *model.Stall) model.Fault {
 func weightLink(hook model.Placement, needed *model.Placement) model.Link {
 	at := needed.Object.AtAnnotation("helm.sh/hook-weight")
 	if needed.Weight == hook.Weight {
-		return link(at, "%s is a hook of the same weight, %d, and sorts after %s", needed.Object, needed.Weight, hook.Object)
+		return link(at, "%s has the same hook weight, %d, and its name sorts after %s",
+			needed.Object, needed.Weight, hook.Object)
 	}
-	return link(at, "%s is a hook of weight %d, and %s has %d", needed.Object, needed.Weight, hook.Object, hook.Weight)
+	return link(at, "%s has the hook weight %d, and %s has %d", needed.Object, needed.Weight, hook.Object, hook.Weight)
 }

@@ -18,7 +18,7 @@ import (
 func immutableField() model.Rule {
 	return model.Rule{
 		Name:    "immutable-field",
-		Summary: "an upgrade changes a field that the API does not let change",
+		Summary: "an upgrade changes an immutable field, such as a selector",
 		Check:   onEvents(checkImmutableField),
 	}
 }
@@ -52,10 +52,10 @@ func checkImmutableField(run *model.Run, event model.Event) []model.Fault {
 		fault.Links = append(fault.Links, changeLink(object, each))
 	}
 	name := object.At("metadata", "name")
-	fault.Links = append(fault.Links, link(name, "%s keeps its name, so the API refuses the update", object))
+	fault.Links = append(fault.Links, link(name, "%s keeps its name, so the API server rejects the update", object))
 	if change.Unsure {
 		fault.Severity = model.Warning
-		fault.Message += ", unless the cluster had chosen that very value"
+		fault.Message += ", unless the cluster happened to assign the same value"
 	}
 	heedDeleter(&fault, event)
 	return []model.Fault{fault}
@@ -129,14 +129,16 @@ func immutableFieldRemedies(run *model.Run, event model.Event, change model.Chan
 		}
 	case event.Object.Kind == "Secret" || event.Object.Kind == "ConfigMap":
 		return []model.Remedy{
-			advice("keep the data the same in each revision, as by reading a generated value back with lookup"),
+			advice("keep the data the same in each revision, " +
+				"for example by reading a generated value back with lookup"),
 			advice("or, if the data is meant to change, put a hash of it in the name"),
 		}
 	case event.Object.Kind == "Pod":
 		return []model.Remedy{advice("run the pod from a Deployment, or put .Release.Revision in its name")}
 	}
 	return []model.Remedy{
-		advice("keep what changes with the version or the revision out of %s; that is one last change, so for existing releases %s",
+		advice("keep the version and the revision out of %s; that edit changes it once more, "+
+			"so for existing releases %s",
 			fieldName(change.Path), stepAcross(event)),
 	}
 }
@@ -184,10 +186,10 @@ func ownsClaims(workload *model.Object) bool {
 func catchOfDeleting(event model.Event) string {
 	switch running := event.Previous.Object.API.(type) {
 	case *corev1.Secret:
-		return "save its data first, since a value that the chart generates will be another"
+		return "save its data first, since the chart will generate new values"
 	case *corev1.Service:
 		if running.Spec.Type == corev1.ServiceTypeLoadBalancer {
-			return "its load balancer goes with it, and the new one may get another address"
+			return "its load balancer is deleted too, and the new one may get another address"
 		}
 	case *appsv1.StatefulSet:
 		if next, isSet := event.Object.API.(*appsv1.StatefulSet); isSet {
@@ -206,7 +208,7 @@ func catchOfClaims(running, next []corev1.PersistentVolumeClaim) string {
 			return fmt.Sprintf("new pods no longer mount the claims of the template %.100q, so move their data first", claim.Name)
 		}
 		if !equality.Semantic.DeepEqual(claim.Spec, next[i].Spec) {
-			catch = "the claims that exist keep their size and class"
+			catch = "existing claims keep their size and storage class"
 		}
 	}
 	return catch

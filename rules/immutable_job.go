@@ -17,7 +17,7 @@ const longTTL = 24 * time.Hour
 func immutableJob() model.Rule {
 	return model.Rule{
 		Name:    "immutable-job",
-		Summary: "an upgrade changes the pod template of a plain Job that keeps its name",
+		Summary: "an upgrade changes the pod template of a regular Job that keeps its name",
 		Check:   onEvents(checkImmutableJob),
 	}
 }
@@ -36,7 +36,7 @@ func checkImmutableJob(run *model.Run, event model.Event) []model.Fault {
 		Objects:  []model.Ref{job.Ref},
 		Symptom: model.Symptom{
 			Refusal:    "field is immutable",
-			Workaround: fmt.Sprintf("delete %s and try again, which runs it anew", job),
+			Workaround: fmt.Sprintf("delete %s and try again, which runs the Job again", job),
 		},
 		Remedies: []model.Remedy{
 			tryOnly(model.UseValue, event.At, nil),
@@ -45,7 +45,7 @@ func checkImmutableJob(run *model.Run, event model.Event) []model.Fault {
 		},
 	}
 	template := job.At("spec", "template")
-	refusal := link(template, "the API refuses that: a Job's pod template is immutable")
+	refusal := link(template, "the API server rejects that: a Job's pod template is immutable")
 	var change model.Link
 	// witness is the apply that the API refuses, which may be one of another made-up upgrade.
 	witness, isAlways := alwaysChanged(run, event)
@@ -54,7 +54,7 @@ func checkImmutableJob(run *model.Run, event model.Event) []model.Fault {
 		change = jobChangeLink(job, witness.Changes[0])
 		if field := witness.Changes[0].Field; !slices.Equal(field, template.Path) {
 			fault.Message = fmt.Sprintf("%s fails: %s keeps its name, and its %s changes", run.Command, job, fieldName(field))
-			refusal = link(job.At(field...), "the API refuses that: the field is immutable")
+			refusal = link(job.At(field...), "the API server rejects that: the field is immutable")
 		}
 	case run.Bump == nil:
 		return nil

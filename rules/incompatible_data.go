@@ -27,18 +27,18 @@ func checkIncompatibleData(run *model.Run) []model.Fault {
 		server := data.Mount.Object
 		fault := model.Fault{
 			Severity: model.Warning,
-			Message: fmt.Sprintf("%s takes %s from %s %s to %s, which refuses the data on its volume",
+			Message: fmt.Sprintf("%s takes %s from %s %s to %s, which cannot read the data on its volume",
 				run.Command, server, data.Product, major.Old, major.New),
 			At:      major.Image,
 			Causes:  []model.Ref{server.Ref},
 			Objects: []model.Ref{server.Ref},
 			Links: []model.Link{
-				link(major.Image, "the image was of version %s, and is now of version %s", major.Old, major.New),
-				link(data.Mount, "the data directory is on a claim, which outlasts the upgrade"),
+				link(major.Image, "the image changes from version %s to %s", major.Old, major.New),
+				link(data.Mount, "the data directory is on a persistent volume, which the upgrade keeps"),
 			},
 			Symptom: model.Symptom{
 				Cluster:    fmt.Sprintf("the pods of %s show CrashLoopBackOff", server),
-				Workaround: fmt.Sprintf("go back to an image of version %s, which finds the data unchanged", major.Old),
+				Workaround: fmt.Sprintf("go back to version %s of the image; the data is unchanged", major.Old),
 			},
 			Remedies: []model.Remedy{
 				advice("pin the image's tag to version %s", major.Old),

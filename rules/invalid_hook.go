@@ -11,7 +11,7 @@ import (
 func invalidHook() model.Rule {
 	return model.Rule{
 		Name:    "invalid-hook",
-		Summary: "a hook annotation is dropped or misread: an unknown event, a bad weight, a misspelt policy",
+		Summary: "a hook annotation is ignored or misread: an unknown event, a bad weight, a misspelt policy",
 		Check:   checkInvalidHook,
 	}
 }
@@ -49,10 +49,10 @@ func matters(run *model.Run, misread model.AnnotationMistake) bool {
 func describeMisread(run *model.Run, misread model.AnnotationMistake) (severity model.Severity, problem, correction string) {
 	switch misread.Mistake {
 	case model.UnknownEvent:
-		problem = fmt.Sprintf("has the unknown hook event %.40q, so %s drops it", misread.Value, run.Deployer)
+		problem = fmt.Sprintf("has the unknown hook event %.40q, so %s never applies it", misread.Value, run.Deployer)
 		if misread.Value == "crd-install" || misread.Value == "test-failure" {
 			// Charts that also serve Helm 2 keep these on purpose.
-			return model.Note, problem, "remove what is there for Helm 2 only; CRDs belong in crds/"
+			return model.Note, problem, "remove that event, which only Helm 2 knows; CRDs belong in crds/"
 		}
 		return model.Error, problem, "list known events, such as pre-install, with commas between them"
 	case model.InList:
@@ -68,10 +68,11 @@ func describeMisread(run *model.Run, misread model.AnnotationMistake) (severity 
 			run.Deployer,
 		), "write a whole number, in quotes"
 	case model.UnquotedValue:
-		return model.Error, "has a hook annotation that is no string, which the API refuses", "put the value in quotes"
+		return model.Error, "has a hook annotation that is not a string, which the API server rejects",
+			"put the value in quotes"
 	case model.UnknownPolicy:
 		return model.Warning, fmt.Sprintf(
-				"has the unknown delete policy %.40q, which deletes nothing and switches the default off",
+				"has the unknown delete policy %.40q, so it is never deleted, not even before its next run",
 				misread.Value,
 			),
 			"use before-hook-creation, hook-succeeded or hook-failed"
@@ -94,7 +95,7 @@ func misreadSymptom(misread model.AnnotationMistake) model.Symptom {
 	return map[model.Mistake]model.Symptom{
 		model.UnknownEvent:     {Cluster: object + " is never created", Workaround: "apply it by hand"},
 		model.InList:           {Cluster: object + " is created along with the regular objects"},
-		model.UnreadableWeight: {Cluster: "the hooks run in another order than was meant"},
+		model.UnreadableWeight: {Cluster: "the hooks run in the wrong order"},
 		model.UnquotedValue:    {Refusal: "cannot unmarshal", SkipHooks: true, Workaround: "apply the hooks by hand"},
 		model.UnknownPolicy:    {Cluster: object + " stays after its run", Workaround: "delete it before the next run"},
 		model.SparePolicy:      {Cluster: object + " stays after its run"},

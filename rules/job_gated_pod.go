@@ -9,7 +9,7 @@ import (
 func jobGatedPod() model.Rule {
 	return model.Rule{
 		Name:    "job-gated-pod",
-		Summary: "a long-lived pod waits on a Job object, so deleting the Job would strand the pod",
+		Summary: "a workload's pods wait for a Job, so they cannot start once that Job is deleted",
 		Check:   checkJobGatedPod,
 	}
 }
@@ -43,7 +43,8 @@ func checkJobGatedPod(run *model.Run) []model.Fault {
 			Links: []model.Link{
 				waitLink(wait, nil),
 				link(job.At("kind"),
-					"every new pod repeats that wait, long after %s has finished and someone may have tidied it away", job),
+					"every new pod repeats that wait, even long after %s has finished, when it may have been deleted",
+					job),
 			},
 			Remedies: []model.Remedy{tryOnly(model.UseValue, job.At("kind"), nil), guardWait(wait, job), awaitResult(wait)},
 		})

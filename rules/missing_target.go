@@ -10,7 +10,7 @@ import (
 func missingTarget() model.Rule {
 	return model.Rule{
 		Name:    "missing-target",
-		Summary: "a wait, a mount or an account names something that this action never creates",
+		Summary: "a pod waits for, or refers to, something that the release does not create",
 		Check:   remainingStalls.check,
 	}
 }
@@ -32,7 +32,7 @@ func explainMissingTarget(run *model.Run, stall *model.Stall) model.Fault {
 		return explainUnfitTarget(run, stall, target)
 	}
 	fault := traced(run, stall)
-	fault.Message = fmt.Sprintf("%s: %s %s, and the release does not provide that",
+	fault.Message = fmt.Sprintf("%s: %s %s, but the release does not create that",
 		outcome(run, stall), waiters(stall), root.What)
 	fault.Links = append(fault.Links, link(root.At, "%s", stall.Reason))
 	kind := model.ChangeReference
@@ -46,7 +46,8 @@ func explainMissingTarget(run *model.Run, stall *model.Stall) model.Fault {
 		noun,
 	)
 	if stall.Nearest != nil {
-		correction = fmt.Sprintf("name %s in the %s, with the helper that gives it its name", stall.Nearest, noun)
+		correction = fmt.Sprintf("use %s in the %s, and build the name with the same helper as its own template",
+			stall.Nearest, noun)
 	}
 	if len(stall.Switches) > 0 {
 		correction = fmt.Sprintf("make the %s depend on %s, as the template of %s does",
@@ -54,7 +55,7 @@ func explainMissingTarget(run *model.Run, stall *model.Stall) model.Fault {
 	}
 	fault.Remedies = []model.Remedy{
 		remedy(kind, root.At, stall.Nearest, "%s", correction),
-		advice("if something else creates the target, list it among the objects known to exist in .waitlint.yaml"),
+		advice("if something else creates it, list it under `existing` in .waitlint.yaml"),
 	}
 	return fault
 }
@@ -68,7 +69,7 @@ func explainBrokenAddress(run *model.Run, stall *model.Stall) model.Fault {
 	fault.Links = append(fault.Links, link(root.At, "%s", stall.Reason))
 	fault.Remedies = []model.Remedy{
 		remedy(model.ChangeWait, root.At, nil,
-			"give the wait a host and a port's number, or render it only where the values have both"),
+			"give the wait a host and a port number, or render it only if the values set both"),
 	}
 	return fault
 }
@@ -81,13 +82,13 @@ func explainOtherAction(run *model.Run, stall *model.Stall) model.Fault {
 		verb = "update"
 	}
 	fault := traced(run, stall)
-	fault.Message = fmt.Sprintf("%s: %s needs %s, which this action does not %s",
-		outcome(run, stall), waiters(stall), provider.Object, verb)
+	fault.Message = fmt.Sprintf("%s: %s needs %s, which %s does not %s",
+		outcome(run, stall), waiters(stall), provider.Object, thisAction(run), verb)
 	fault.Links = append(fault.Links,
-		link(provider.At, "%s is %s, and takes no part in this action", provider.Object, provider.Role))
+		link(provider.At, "%s is %s, so %s does not apply it", provider.Object, provider.Role, thisAction(run)))
 	fault.Remedies = []model.Remedy{
 		remedy(model.ChangeEvents, provider.At, stall.Root().Waiter.Object,
-			"%s %s in this action too, or leave the wait out where it is absent", verb, provider.Object),
+			"%s %s in %s too, or leave the wait out when it is absent", verb, provider.Object, thisAction(run)),
 	}
 	return fault
 }
@@ -99,7 +100,7 @@ func explainUnfitTarget(run *model.Run, stall *model.Stall, target *model.Object
 	fault.Message = fmt.Sprintf("%s: %s %s, but %s", outcome(run, stall), waiters(stall), root.What, stall.Reason)
 	fault.Symptom.Workaround = fmt.Sprintf("correct %s by hand", target)
 	at := target.At("metadata", "name")
-	mend := remedy(model.ChangeReference, root.At, nil, "add that to %s, or correct what %s asks of it",
+	mend := remedy(model.ChangeReference, root.At, nil, "add what is missing to %s, or correct the reference in %s",
 		target, waiters(stall))
 	if target.Kind == "Service" {
 		at = target.At("spec")

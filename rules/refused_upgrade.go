@@ -10,7 +10,7 @@ import (
 func refusedUpgrade() model.Rule {
 	return model.Rule{
 		Name:         "refused-upgrade",
-		Summary:      "the chart installs, and its own fail or required stops the upgrade",
+		Summary:      "the chart installs, but its own fail or required stops the upgrade",
 		CheckRefusal: explainRefusal,
 	}
 }
@@ -24,7 +24,7 @@ func explainRefusal(refusal model.Refusal) model.Finding {
 		Severity: model.Warning,
 		Message:  fmt.Sprintf("the chart refuses %s: %s", upgrade, refusal.Message),
 		Steps: []model.Step{
-			{Message: "the chart renders as an install, and stops here as an upgrade", Location: refusal.At},
+			{Message: "the chart renders on install, but stops here on upgrade", Location: refusal.At},
 		},
 		Symptom: "the upgrade fails at once with that message, and changes nothing in the cluster",
 		Fixes: []model.Fix{

@@ -34,12 +34,12 @@ func explainNewPassword(run *model.Run, data model.KeptData, password model.NewP
 		Causes:   []model.Ref{source.Ref},
 		Objects:  []model.Ref{source.Ref, server.Ref},
 		Links: []model.Link{
-			link(password.Source, "%s of %s gets another value in the upgrade", fieldName(password.Source.Path), source),
+			link(password.Source, "%s of %s gets a new value in the upgrade", fieldName(password.Source.Path), source),
 			link(password.At, "%s reads %s only while its data directory is empty", data.Product, password.Variable),
-			link(data.Mount, "that directory is on a claim, which outlasts the upgrade"),
+			link(data.Mount, "that directory is on a persistent volume, which the upgrade keeps"),
 		},
 		Symptom: model.Symptom{
-			Cluster:    data.Product + " refuses whatever logs in with the new password",
+			Cluster:    data.Product + " rejects logins with the new password",
 			Workaround: fmt.Sprintf("put the old password back into %s, or set the new one in the database by hand", source),
 		},
 		Remedies: passwordRemedies(run, password),

@@ -14,7 +14,7 @@ import (
 func rejectedObject() model.Rule {
 	return model.Rule{
 		Name:    "rejected-object",
-		Summary: "the API refuses an object, or the kubelet the name of its image",
+		Summary: "the API server rejects an object, or its image name is invalid",
 		Check:   checkRejectedObject,
 	}
 }
@@ -73,7 +73,7 @@ func explainDefect(run *model.Run, object *model.Object, defect model.Defect) mo
 		At:       at,
 		Causes:   []model.Ref{object.Ref},
 		Objects:  []model.Ref{object.Ref},
-		Links:    []model.Link{link(at, "the API refuses %s: %s", object, words.reason)},
+		Links:    []model.Link{link(at, "the API server rejects %s: %s", object, words.reason)},
 		Symptom:  model.Symptom{Refusal: words.refusal},
 		Remedies: []model.Remedy{advice("%s", words.advice)},
 		Defect:   &defect,
@@ -81,8 +81,8 @@ func explainDefect(run *model.Run, object *model.Object, defect model.Defect) mo
 	if defect.Kind != model.InvalidImage {
 		return fault
 	}
-	fault.Message = fmt.Sprintf("the pods of %s never start: it %s", object, words.problem)
-	fault.Links = []model.Link{link(at, "the API takes %s, but %s", object, words.reason)}
+	fault.Message = fmt.Sprintf("%s never starts a pod: it %s", object, words.problem)
+	fault.Links = []model.Link{link(at, "the API server accepts %s, but %s", object, words.reason)}
 	fault.Symptom.Cluster = fmt.Sprintf("the pods of %s show InvalidImageName", object)
 	switch {
 	case object.Kind == "CronJob":
@@ -112,7 +112,7 @@ type defectWords struct {
 func wordDefect(defect model.Defect) defectWords {
 	field := fieldName(defect.Path)
 	found := fmt.Sprintf("%.100q", defect.Found)
-	takes := fmt.Sprintf("%s takes %s", field, defect.Expected)
+	takes := fmt.Sprintf("%s must be %s", field, defect.Expected)
 	switch defect.Kind {
 	case model.WrongType:
 		value := defect.Found
@@ -136,26 +136,26 @@ func wordDefect(defect model.Defect) defectWords {
 			problem: fmt.Sprintf("has %s in a label, which is invalid", found),
 			reason:  takes,
 			refusal: "is invalid",
-			advice:  `make it valid, as with replace "+" "_" | trunc 63 | trimSuffix "-", or put the text in an annotation`,
+			advice:  `pipe it through replace "+" "_" | trunc 63 | trimSuffix "-", or put the text in an annotation`,
 		}
 	case model.UnknownVolume:
 		return defectWords{
 			problem: fmt.Sprintf("mounts the volume %s, which it does not have", found),
-			reason:  field + " names neither a volume nor a claim template",
+			reason:  field + " names neither a volume nor a volumeClaimTemplate",
 			refusal: "Not found",
 			advice:  fmt.Sprintf("render the mount under the same condition as the volume %s, or add that volume", found),
 		}
 	case model.SelectorMismatch:
 		return defectWords{
 			problem: "does not select its own pods",
-			reason:  fmt.Sprintf("its selector asks for %s, which the labels of its pod template do not meet", found),
+			reason:  fmt.Sprintf("its selector %s does not match the labels of its pod template", found),
 			refusal: "`selector` does not match template `labels`",
 			advice:  "give the pod template every label of the selector, and let no other label override one",
 		}
 	case model.BothBounds:
 		return defectWords{
 			problem: "has both minAvailable and maxUnavailable",
-			reason:  "a disruption budget takes only one of them",
+			reason:  "a PodDisruptionBudget may set only one of them",
 			refusal: "cannot be both set",
 			advice:  "render maxUnavailable if it is set, and minAvailable only otherwise",
 		}
@@ -170,7 +170,7 @@ func wordDefect(defect model.Defect) defectWords {
 			problem: "is rendered twice",
 			reason:  "it is created a second time",
 			refusal: "already exists",
-			advice:  "render it once, as with uniq on the list of a range, or give each copy its own name",
+			advice:  "render it once, for example with uniq on the list in range, or give each copy its own name",
 		}
 	}
 	return defectWords{
@@ -184,7 +184,7 @@ func typeAdvice(defect model.Defect) string {
 	field := fieldName(defect.Path)
 	switch {
 	case defect.Expected == model.AString && (defect.Found == model.ANumber || defect.Found == model.ABoolean):
-		return "put " + field + " in quotes, as with | quote"
+		return "put " + field + " in quotes, for example with | quote"
 	case defect.Found == model.AString && (defect.Expected == model.AWholeNumber || defect.Expected == model.ABoolean):
 		return "write " + field + " as " + defect.Expected + ", without quotes"
 	case defect.Expected == model.Base64:

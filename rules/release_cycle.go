@@ -12,7 +12,7 @@ import (
 func releaseCycle() model.Rule {
 	return model.Rule{
 		Name:    "release-cycle",
-		Summary: "the declared order between releases, with the waits inside them, closes a cycle",
+		Summary: "releases wait for each other, through their declared order or the waits of their pods",
 		CheckCluster: func(cluster *model.Cluster) []model.Fault {
 			var faults []model.Fault
 			for _, deadlock := range cluster.Deadlocks {
@@ -72,7 +72,7 @@ func explainReleaseCycle(deadlock model.Deadlock) model.Fault {
 		fault.Message = fmt.Sprintf("%s and %s wait for each other, and so %s", strings.Join(shown, ", "), last, never)
 	}
 	if !slices.ContainsFunc(links, func(l model.ReleaseEdge) bool { return l.Order != nil }) {
-		fault.Remedies = []model.Remedy{advice("drop one of the waits, or let it give up and carry on")}
+		fault.Remedies = []model.Remedy{advice("drop one of the waits, or let it time out and continue")}
 	}
 	return fault
 }
@@ -84,7 +84,7 @@ func cycleSymptom(links []model.ReleaseEdge) model.Symptom {
 		switch {
 		case l.Order == nil:
 			symptom.Workaround = fmt.Sprintf("apply the manifests of %s by hand", l.To)
-			symptom.Cluster = cmp.Or(symptom.Cluster, fmt.Sprintf("%s never gets ready", l.Wait.Waiter.Object))
+			symptom.Cluster = cmp.Or(symptom.Cluster, fmt.Sprintf("%s never becomes ready", l.Wait.Waiter.Object))
 			if l.Wait.Kind == model.ForDefinition {
 				symptom.Cluster = fmt.Sprintf("%s fails, as the cluster does not know the kind %s",
 					l.From, l.Wait.Waiter.Object.Kind)
@@ -95,7 +95,7 @@ func cycleSymptom(links []model.ReleaseEdge) model.Symptom {
 		case l.From.Kind == "Release":
 			symptom.Cluster = fmt.Sprintf("helmfile sync fails, and never gets to %s", l.From)
 		case l.Order.Kind == model.EarlierWave || l.Order.Kind == model.EarlierStep:
-			symptom.Cluster = fmt.Sprintf("%s does not get healthy, and %s is never synced", l.To, l.From)
+			symptom.Cluster = fmt.Sprintf("%s does not become healthy, and %s is never synced", l.To, l.From)
 		}
 	}
 	return symptom
@@ -121,20 +121,20 @@ func throughGates(links []model.ReleaseEdge) []model.ReleaseEdge {
 
 // orderSentences take the release that waits, and the one that it waits for.
 var orderSentences = map[model.OrderKind]string{
-	model.DependsOn:    "%s depends on %s, and begins only once that is ready",
-	model.Needs:        "%s needs %s, and begins only once Helm has installed that",
-	model.AppliedBy:    "%s is applied by %s, which applies nothing until it can apply all",
+	model.DependsOn:    "%s depends on %s, and starts only once that is ready",
+	model.Needs:        "%s needs %s, and starts only once Helm has installed that",
+	model.AppliedBy:    "%s is applied by %s, which applies all of its objects or none",
 	model.HealthCheck:  "%s is ready only once %s is",
 	model.Gathers:      "%s is ready only once %s is",
-	model.EarlierWave:  "%s is in a later sync wave than %s, and begins only once that is healthy",
-	model.EarlierStep:  "%s is in a later step than %s, and begins only once that is healthy",
+	model.EarlierWave:  "%s is in a later sync wave than %s, and starts only once that is healthy",
+	model.EarlierStep:  "%s is in a later step than %s, and starts only once that is healthy",
 	model.EarlierGroup: "%s is in a later group than %s, and helmfile waits for a whole group",
-	model.EarlierFile:  "%s is in a later helmfile than %s, and begins only once Helm has installed that",
+	model.EarlierFile:  "%s is in a later helmfile than %s, and starts only once Helm has installed that",
 }
 
 func orderLink(l model.ReleaseEdge) model.Link {
 	if l.Order.Kind == model.TakesFrom {
-		return link(l.At, "%s cannot begin without %s, which %s applies", l.From, l.Order.Name, l.To)
+		return link(l.At, "%s cannot start without %s, which %s applies", l.From, l.Order.Name, l.To)
 	}
 	return link(l.At, orderSentences[l.Order.Kind], l.From, l.To)
 }
@@ -170,8 +170,11 @@ func orderRemedy(l model.ReleaseEdge) model.Remedy {
 	}
 	switch l.From.Kind {
 	case "Application":
-		return reorder("put %s in a later sync wave than %s, under one parent, and give Applications a health check in argocd-cm",
-			l.From, l.To)
+		const inWaves = "put %s in a later sync wave than %s, under one parent"
+		if l.From.Wave != nil && l.From.Wave.ChecksHealth {
+			return reorder(inWaves, l.From, l.To)
+		}
+		return reorder(inWaves+", and give Applications a health check in argocd-cm", l.From, l.To)
 	case l.To.Kind:
 		return reorder("add %s to the %s of %s", l.To, orderField(l.From), l.From)
 	case "Kustomization":

@@ -20,14 +20,14 @@ var (
 	outcomesOfFailure = map[model.Recovery]string{
 		model.StaysFailed:    "and stays failed",
 		model.RetriedBriefly: "and stays failed once its retries have run out",
-		model.Heals:          "until a retry heals it",
+		model.Heals:          "until a retry succeeds",
 	}
 )
 
 func releaseOrder() model.Rule {
 	return model.Rule{
 		Name:    "release-order",
-		Summary: "a release needs what another one makes and nothing orders them, or it depends on a name that nothing has",
+		Summary: "a release may be installed before one that it needs, or depends on one that does not exist",
 		CheckCluster: func(cluster *model.Cluster) []model.Fault {
 			var faults []model.Fault
 			for _, races := range racesByCause(cluster.Races) {
@@ -111,18 +111,22 @@ func explainReleaseRaces(races []model.Race) model.Fault {
 		fault.Remedies[i+1].Advice = ""
 	}
 
-	why := "nothing orders them"
+	why := "nothing makes it wait for that"
 	switch {
 	case first.Unawaited:
-		why = "that does not wait for its pods"
+		why = "that release does not wait for its own pods"
 		fault.Remedies[0].Advice = fmt.Sprintf("have %s wait for its pods", to)
+	case lackOnlyHealthCheck(races):
+		why = "Argo CD does not wait between their sync waves"
+		fault.Remedies[0].Advice = "add resource.customizations.health.argoproj.io_Application to argocd-cm, " +
+			"since a sync wave waits only for Applications that have a health check"
 	case len(races) > 1:
-		fault.Remedies[0].Advice += fmt.Sprintf(", and do likewise for the others; or install %s before all else", to)
+		fault.Remedies[0].Advice += fmt.Sprintf(", and do the same for the others; or install %s first", to)
 	}
 	if first.From.Manual || to.Manual {
-		why = "only the person who deploys them orders them"
+		why = "their order is left to whoever deploys them"
 	}
-	fault.Message = fmt.Sprintf("%s needs %s, and %s: in a new cluster it can fail, %s",
+	fault.Message = fmt.Sprintf("%s needs %s, but %s: in a new cluster it can fail, %s",
 		first.From, need, why, outcomesOfFailure[recovery])
 	switch others := len(races) - 1; {
 	case others == 1:
@@ -131,6 +135,21 @@ func explainReleaseRaces(races []model.Race) model.Fault {
 		fault.Message += fmt.Sprintf("; so can %d more releases", others)
 	}
 	return fault
+}
+
+// lackOnlyHealthCheck reports whether the sync waves of all the races are in the right order already.
+func lackOnlyHealthCheck(races []model.Race) bool {
+	for _, race := range races {
+		later := race.From.Wave
+		earlier := race.To.Wave
+		if later == nil || earlier == nil || later.ChecksHealth {
+			return false
+		}
+		if later.Group != earlier.Group || later.Number <= earlier.Number {
+			return false
+		}
+	}
+	return true
 }
 
 // needOfRace says what a release needs, what shows if that comes too late, and what follows.
@@ -158,11 +177,11 @@ func unknownName(cluster *model.Cluster, member *model.Member, at model.Site) []
 		At:       at,
 		Causes:   []model.Ref{member.Ref, {Name: order.Name}},
 		Objects:  []model.Ref{member.Ref},
-		Links:    []model.Link{link(at, "%s names %s", member, order.Name)},
+		Links:    []model.Link{link(at, "%s depends on %s", member, order.Name)},
 		Remedies: []model.Remedy{advice("correct the name and its namespace, or drop the entry")},
 	}
-	fault.Symptom.Cluster = fmt.Sprintf("%s never gets ready, and its status names %s", member, order.Name)
-	format := "%s waits for %s, which is not among the declarations that could be read"
+	fault.Symptom.Cluster = fmt.Sprintf("%s never becomes ready, and its status names %s", member, order.Name)
+	format := "%s waits for %s, which is not declared in the files that waitlint could read"
 	fault.Severity = model.Note
 	switch {
 	case order.Absence.Certain() && order.Kind == model.Needs:
@@ -175,7 +194,8 @@ func unknownName(cluster *model.Cluster, member *model.Member, at model.Site) []
 		format = "%s waits for %s, which nothing in its cluster declares, so that wait never ends"
 		fault.Severity = model.Error
 	case order.Absence == model.Indicated:
-		format = "%s waits for %s, which the repository does not declare: unless it is made elsewhere, that wait never ends"
+		format = "%s waits for %s, which the repository does not declare: unless it is created elsewhere, " +
+			"that wait never ends"
 		fault.Severity = model.Warning
 	}
 	fault.Message = fmt.Sprintf(format, member, order.Name)
@@ -183,7 +203,7 @@ func unknownName(cluster *model.Cluster, member *model.Member, at model.Site) []
 		fault.Symptom.Cluster = "helmfile sync fails at once, and names the release"
 	}
 
-	const suggestion = "name %s with its namespace, %q, if that is meant"
+	const suggestion = "if you mean %s, refer to it with its namespace, %q"
 	if order.Kind == model.TakesFrom {
 		fault.Remedies = []model.Remedy{advice("correct the name and its namespace, or declare %s", order.Name)}
 		if meant := order.Nearest; meant.Name != "" {

@@ -17,9 +17,10 @@ import (
 
 func rolloutDeadlock() model.Rule {
 	return model.Rule{
-		Name:    "rollout-deadlock",
-		Summary: "old and new pods cannot coexist (ReadWriteOnce, host ports, anti-affinity), and the strategy needs them to",
-		Check:   both(checkRollouts, heldClaimStalls.check),
+		Name: "rollout-deadlock",
+		Summary: "old and new pods cannot coexist (ReadWriteOnce, host ports, anti-affinity), " +
+			"but a rolling update needs both",
+		Check: both(checkRollouts, heldClaimStalls.check),
 	}
 }
 
@@ -34,7 +35,7 @@ func explainHeldClaim(run *model.Run, stall *model.Stall) model.Fault {
 	fault := traced(run, stall)
 	fault.Causes = []model.Ref{root.Target}
 	fault.Objects = append([]model.Ref{root.Target}, fault.Objects...)
-	fault.Message = fmt.Sprintf("%s: %s needs %s, which a pod of %s has",
+	fault.Message = fmt.Sprintf("%s: %s needs %s, which a pod of %s has mounted",
 		outcome(run, stall), waiters(stall), root.Target, holder)
 	fault.Remedies = []model.Remedy{
 		remedy(model.InitContainer, root.Waiter.At, nil, "do the work of %s in an init container of %s", waiters(stall), holder),
@@ -92,7 +93,7 @@ func checkRollout(run *model.Run, event model.Event, leaders map[*model.Object][
 				Hang:       model.OnRegularObjects,
 				Workaround: rolloutWorkarounds[object.Kind],
 			},
-			Message: fmt.Sprintf("a rollout of %s can hang%s: its old and new pods exclude each other",
+			Message: fmt.Sprintf("a rollout of %s can hang%s: its new pod cannot run beside the old one",
 				object, cmp.Or(reason.when, ", depending on the nodes")),
 			Links: []model.Link{link(strategy, "%s keeps the old pod until the new one is ready", object), reason.link},
 		}
@@ -105,7 +106,7 @@ func checkRollout(run *model.Run, event model.Event, leaders map[*model.Object][
 		}
 		if reason.always {
 			fault.Severity = model.Error
-			fault.Message = fmt.Sprintf("a rollout of %s never ends: its old and new pods exclude each other", object)
+			fault.Message = fmt.Sprintf("a rollout of %s never ends: its new pod cannot run beside the old one", object)
 			if model.SamePods(event.Previous.Object, object) {
 				fault.Severity = model.Warning
 			}
@@ -159,7 +160,7 @@ func sharedClaims(run *model.Run, object *model.Object) []exclusion {
 			found = append(
 				found,
 				exclusion{
-					link:   link(at, "the new pod cannot mount %s while the old one has it", claim),
+					link:   link(at, "the new pod cannot mount %s while the old one has it mounted", claim),
 					claim:  claim,
 					always: true,
 				},
@@ -168,7 +169,8 @@ func sharedClaims(run *model.Run, object *model.Object) []exclusion {
 			found = append(
 				found,
 				exclusion{
-					link:  link(at, "on another node, the new pod cannot mount %s while the old one has it", claim),
+					link: link(at, "on another node, the new pod cannot mount %s while the old one has it mounted",
+						claim),
 					claim: claim,
 				},
 			)
@@ -182,7 +184,7 @@ func onlyLeaders(run *model.Run) map[*model.Object][]exclusion {
 	found := map[*model.Object][]exclusion{}
 	for _, wait := range run.Waits() {
 		if wait.Kind == model.ForLeadership {
-			reason := link(wait.At, "the new pod's %s %s, and the old one stays that", wait.Who, wait.What)
+			reason := link(wait.At, "the new pod's %s %s, and the old pod is still the leader", wait.Who, wait.What)
 			found[wait.Waiter.Object] = []exclusion{{link: reason, when: ", if only the leader is ready"}}
 		}
 	}
@@ -210,7 +212,8 @@ func sameNodeConflicts(object *model.Object) []exclusion {
 		found = append(
 			found,
 			exclusion{
-				link: link(spec.Key("hostNetwork"), "on the host's network, the new pod may need ports that the old one holds"),
+				link: link(spec.Key("hostNetwork"),
+					"with hostNetwork, the new pod may need ports that the old one holds"),
 			},
 		)
 	}

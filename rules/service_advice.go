@@ -19,7 +19,7 @@ import (
 func serviceAdvice(run *model.Run, service *model.Object, dialled int) string {
 	api, typed := service.API.(*corev1.Service)
 	if !typed {
-		return fmt.Sprintf("have %s lead to the pods that answer", service)
+		return fmt.Sprintf("make %s select the pods that should answer", service)
 	}
 	var ports []string
 	for _, port := range api.Spec.Ports {
@@ -27,12 +27,12 @@ func serviceAdvice(run *model.Run, service *model.Object, dialled int) string {
 	}
 	lacksPort := dialled != 0 && len(ports) > 0 && !slices.Contains(ports, strconv.Itoa(dialled))
 	if lacksPort && api.Spec.ClusterIP != corev1.ClusterIPNone {
-		return fmt.Sprintf("have the wait dial port %s of %s", strings.Join(ports, " or "), service)
+		return fmt.Sprintf("make the wait connect to port %s of %s", strings.Join(ports, " or "), service)
 	}
 	workload, differing := nearestPods(run, service, api.Spec.Selector)
 	switch {
 	case workload == nil:
-		return fmt.Sprintf("give %s a selector that matches the pods which answer", service)
+		return fmt.Sprintf("give %s a selector that matches the pods that should answer", service)
 	case len(differing) > 0:
 		pod, _ := workload.Pod()
 		key := differing[0]

@@ -28,11 +28,12 @@ func symptomOf(run *model.Run, stall *model.Stall) model.Symptom {
 	case stall.Cause == model.Loop:
 		symptom.Workaround = fmt.Sprintf("take the wait out of %s by hand, until the pods are up", root.Waiter.Object)
 	case provider == nil && root.Kind == model.ForPermission:
-		symptom.Workaround = fmt.Sprintf("give %s its token and that right by hand", root.Target)
+		symptom.Workaround = fmt.Sprintf("grant %s that permission by hand, and make sure that its token is mounted",
+			root.Target)
 	case provider == nil && stall.Nearest != nil:
-		symptom.Workaround = fmt.Sprintf("have %s name %s by hand", root.Waiter.Object, stall.Nearest)
+		symptom.Workaround = fmt.Sprintf("edit %s by hand so that it uses %s", root.Waiter.Object, stall.Nearest)
 	case provider == nil && root.Target.Name != "":
-		symptom.Workaround = fmt.Sprintf("provide %s by hand", root.Target)
+		symptom.Workaround = fmt.Sprintf("create %s by hand", root.Target)
 	case provider == nil:
 		symptom.Workaround = fmt.Sprintf("take the wait out of %s by hand", root.Waiter.Object)
 	case stall.Cause == model.Held:

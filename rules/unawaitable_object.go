@@ -13,8 +13,8 @@ import (
 func unawaitableObject() model.Rule {
 	return model.Rule{
 		Name: "unawaitable-object",
-		Summary: "the wait can never pass on an object: " +
-			"a run-once bare Pod, a suspended Job, a Job that its TTL removes mid-wait",
+		Summary: "--wait waits for an object that never counts as ready, " +
+			"such as a Pod that exits, or a Job that is suspended or deleted by its TTL",
 		Check: onEvents(checkUnawaitableObject),
 	}
 }
@@ -31,14 +31,14 @@ func checkUnawaitableObject(run *model.Run, event model.Event) []model.Fault {
 				At:       at,
 				Causes:   []model.Ref{object.Ref},
 				Objects:  []model.Ref{object.Ref},
-				Message:  fmt.Sprintf("%s%s cannot pass on %s: it %s", run.Command, run.WaitFlag, object, problem),
+				Message:  fmt.Sprintf("%s%s can time out on %s: it %s", run.Command, run.WaitFlag, object, problem),
 				Links: []model.Link{
 					link(event.At, "%s waits for %s to %s", run.Deployer, object, wanted),
 					link(at, "it %s", problem),
 				},
 				Remedies: []model.Remedy{mend},
 				Symptom: model.Symptom{
-					Cluster: "nothing looks broken, and yet the wait does not pass",
+					Cluster: "nothing looks broken, but the wait does not succeed",
 					Hang:    model.OnRegularObjects,
 				},
 			},
@@ -51,7 +51,7 @@ func checkUnawaitableObject(run *model.Run, event model.Event) []model.Fault {
 				severity,
 				object.At("spec", "restartPolicy"),
 				"be ready",
-				"runs once, and a pod that has ended is never ready",
+				"runs once, and a pod that has exited is never ready",
 				remedy(model.RegularToHook, event.At, nil, "make it a Job, or a hook"),
 			)
 		}
@@ -78,7 +78,7 @@ func checkUnawaitableObject(run *model.Run, event model.Event) []model.Fault {
 		}
 		// A warning, since the first wait passes if it ends before the controller has written a status.
 		if event.Until == model.Readable {
-			return fault(model.Warning, object.At("kind"), "have a current status",
+			return fault(model.Warning, object.At("kind"), "report an up-to-date status",
 				fmt.Sprintf("gets a status.observedGeneration that is a string, which %s cannot read", run.Deployer),
 				advice("use Helm's --wait=legacy, or give its kind an entry in Flux's healthCheckExprs"))
 		}

@@ -10,7 +10,7 @@ import (
 func unboundVolume() model.Rule {
 	return model.Rule{
 		Name:    "unbound-volume",
-		Summary: "the wait covers a claim that no pod mounts until later",
+		Summary: "--wait waits for a PersistentVolumeClaim that no pod mounts until later",
 		Check:   unboundClaimStalls.check,
 	}
 }
@@ -34,7 +34,8 @@ func explainUnboundVolume(run *model.Run, stall *model.Stall) model.Fault {
 	if stall.Awaited == nil {
 		result = "the release stays unhealthy after " + run.Command
 	}
-	fault.Message = fmt.Sprintf("%s: no pod mounts %s in time, and most storage binds on first use", result, root.Target)
+	fault.Message = fmt.Sprintf(
+		"%s: no pod mounts %s in time, and most storage classes bind a claim only once a pod does", result, root.Target)
 	if stall.Cause == model.Later {
 		fault.Cycle = true
 		fault.Links = append(fault.Links,
@@ -49,7 +50,8 @@ func explainUnboundVolume(run *model.Run, stall *model.Stall) model.Fault {
 			remedy(model.HookToRegular, hook.At, nil, "create the claim together with %s", stall.Provider.Object),
 		}
 	} else {
-		fault.Links = append(fault.Links, link(root.At, "%s", cmp.Or(stall.Reason, "no pod that this action creates mounts it")))
+		reason := cmp.Or(stall.Reason, "no pod that "+thisAction(run)+" creates mounts it")
+		fault.Links = append(fault.Links, link(root.At, "%s", reason))
 		fault.Remedies = []model.Remedy{advice("render the claim only where a workload that mounts it is rendered")}
 	}
 	fault.Remedies = append(fault.Remedies, advice("use a storage class with volumeBindingMode: Immediate"))

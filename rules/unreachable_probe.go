@@ -29,10 +29,10 @@ func explainUnreachableProbe(run *model.Run, stall *model.Stall) model.Fault {
 	ports := model.Site{Object: waiter, Path: root.Container.Key("ports")}
 	fault.Links = append(fault.Links, link(ports, "%s, so the kubelet cannot run the probe", stall.Reason))
 	fault.Symptom.Cluster = fmt.Sprintf("the pods of %s run, and never become ready", waiter)
-	fault.Symptom.Workaround = fmt.Sprintf("give the probe of %s the port's number by hand", waiter)
+	fault.Symptom.Workaround = fmt.Sprintf("give the probe of %s the port number by hand", waiter)
 	fault.Remedies = []model.Remedy{
 		remedy(model.ChangeWait, root.At, nil,
-			"give the probe the port's number, or a name from the ports of its own container: %s", stall.Reason),
+			"give the probe the port number, or a name from the ports of its own container: %s", stall.Reason),
 	}
 	return fault
 }

@@ -9,7 +9,7 @@ import (
 func unresolvedWait() model.Rule {
 	return model.Rule{
 		Name:    "unresolved-wait",
-		Summary: "a container plainly waits, and waitlint could not tell for what",
+		Summary: "a container waits for something that waitlint could not identify",
 		Check:   checkUnresolvedWait,
 	}
 }

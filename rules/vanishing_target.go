@@ -9,7 +9,7 @@ import (
 func vanishingTarget() model.Rule {
 	return model.Rule{
 		Name:    "vanishing-target",
-		Summary: "a long-lived pod needs something that a TTL, a delete policy or the upgrade removes",
+		Summary: "a workload's pods need something that a TTL, a delete policy or the upgrade removes",
 		Check:   both(removedProviderStalls.check, onEvents(checkTerminating)),
 	}
 }
@@ -36,7 +36,7 @@ func explainVanishingTarget(run *model.Run, stall *model.Stall) model.Fault {
 		}
 	case model.ByCommand:
 		fault.Remedies = []model.Remedy{
-			advice("have the command wait until %s is gone, so that the deployer creates it afresh, or do not delete it", gone),
+			advice("have the command wait until %s is gone, so that it is created again, or do not delete it", gone),
 		}
 	default:
 		fault.Remedies = []model.Remedy{
@@ -67,11 +67,12 @@ func checkTerminating(run *model.Run, event model.Event) []model.Fault {
 	fault.Symptom = terminating(event.Object.Ref, &stall)
 	fault.Causes = []model.Ref{event.Object.Ref, fault.At.Object.Ref}
 	fault.Objects = append([]model.Ref{event.Object.Ref}, fault.Objects...)
-	fault.Message = fmt.Sprintf("%s%s leaves %s Terminating, and does not create it anew",
+	fault.Message = fmt.Sprintf("%s%s leaves %s Terminating, and does not create it again",
 		occasion(run), run.Command, event.Object)
 	fault.Links = append([]model.Link{link(fault.At, "%s %s", event.Object, removedHow(run, stall.Deletion))}, fault.Links...)
 	fault.Links = append(fault.Links,
-		link(event.At, "%s finds it still there and only updates it, so it is lost once it does go", run.Deployer))
+		link(event.At, "%s finds it still there and only updates it, so it is missing once the deletion finishes",
+			run.Deployer))
 	fault.Remedies = []model.Remedy{advice("have the command wait until %s is gone", event.Object)}
 	if stall.Cause == model.Held {
 		fault.Remedies = releaseClaim(&stall)

@@ -42,12 +42,12 @@ func explainWaitCycle(run *model.Run, stall *model.Stall) model.Fault {
 		fault.Message = fmt.Sprintf("%s: %s and %s%s wait for each other",
 			outcome(run, stall), members[0], members[1], andMore(len(members)-2))
 		fault.Remedies = []model.Remedy{
-			remedy(model.ChangeWait, first.At, nil, "drop one of the waits, or let it give up and carry on"),
+			remedy(model.ChangeWait, first.At, nil, "drop one of the waits, or let it time out and continue"),
 		}
 		if i := slices.IndexFunc(stall.Waits, func(wait model.Wait) bool { return wait.Kind == model.ForFreeClaim }); i >= 0 {
 			claim := stall.Waits[i]
 			holder := stall.Waits[(i+1)%len(stall.Waits)].Waiter.Object
-			fault.Message += fmt.Sprintf(", once a pod of %s has %s", holder, claim.Target)
+			fault.Message += fmt.Sprintf(", once a pod of %s has mounted %s", holder, claim.Target)
 			fault.Remedies = []model.Remedy{
 				remedy(model.InitContainer, claim.Waiter.At, holder,
 					"do the work of %s in an init container of %s", claim.Waiter.Object, holder),
@@ -64,10 +64,12 @@ func explainWaitCycle(run *model.Run, stall *model.Stall) model.Fault {
 		}
 	} else if last := stall.Root(); last.Target.Kind == "Service" {
 		fault.Links = append(fault.Links,
-			link(serviceSite(run, last), "%s leads to the pods of %s only once they are past that wait", last.Target, members[0]))
+			link(serviceSite(run, last), "%s has no endpoints until the pods of %s are past that wait",
+				last.Target, members[0]))
 		fault.Remedies = []model.Remedy{
 			remedy(model.PublishPeers, serviceSite(run, last), nil,
-				"reach the pod's peers through a Service with publishNotReadyAddresses: true, which %s can be", last.Target),
+				"set publishNotReadyAddresses: true on %s, "+
+					"or reach the pod's peers through another Service that has it", last.Target),
 			remedy(model.ChangeWait, last.At, nil, "reach the pod itself at 127.0.0.1"),
 		}
 	} else {

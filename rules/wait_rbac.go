@@ -10,7 +10,7 @@ import (
 func waitRBAC() model.Rule {
 	return model.Rule{
 		Name:    "wait-rbac",
-		Summary: "the waiter's ServiceAccount may not read what it waits for",
+		Summary: "a pod's ServiceAccount lacks the permission to read what the pod waits for",
 		Check:   permissionStalls.check,
 	}
 }
@@ -23,10 +23,11 @@ var permissionStalls = &stallRule{
 func explainWaitRBAC(run *model.Run, stall *model.Stall) model.Fault {
 	root := stall.Root()
 	fault := traced(run, stall)
-	fault.Message = fmt.Sprintf("%s: %s %s, and may not", outcome(run, stall), waiters(stall), root.What)
+	fault.Message = fmt.Sprintf("%s: %s %s, but RBAC does not allow that",
+		outcome(run, stall), waiters(stall), root.What)
 	fault.Symptom.Cluster += `, and their logs say "Forbidden"`
 	at := root.At
-	grant := "give the pod a ServiceAccount of its own, its token, " +
+	grant := "give the pod a ServiceAccount of its own, with its token mounted " +
 		"and a Role that allows get, list and watch on what it waits for"
 	if len(stall.Related) > 0 {
 		at = stall.Related[0].At("rules")
@@ -37,6 +38,6 @@ func explainWaitRBAC(run *model.Run, stall *model.Stall) model.Fault {
 		at = stall.Provider.At
 	}
 	fault.Links = append(fault.Links,
-		link(at, "%s", cmp.Or(stall.Reason, "the rights for that are granted only in another action")))
+		link(at, "%s", cmp.Or(stall.Reason, "that permission is not granted during "+thisAction(run))))
 	return fault
 }

@@ -10,7 +10,7 @@ import (
 func webhookDeadlock() model.Rule {
 	return model.Rule{
 		Name:    "webhook-deadlock",
-		Summary: "the release's fail-closed webhook blocks its own pods or objects",
+		Summary: "a webhook with failurePolicy: Fail blocks the pods or objects of its own release",
 		Check:   both(webhookStalls.check, onEvents(checkAdmission)),
 	}
 }
@@ -41,7 +41,7 @@ func explainWebhookStall(run *model.Run, stall *model.Stall) model.Fault {
 		Hang:       fault.Symptom.Hang,
 		Workaround: "set the webhook's failurePolicy to Ignore by hand, until its pods run",
 	}
-	fault.Message = fmt.Sprintf("%s keeps the pods of %s out while none of its own is running",
+	fault.Message = fmt.Sprintf("%s rejects the pods of %s while no pod of the webhook is running",
 		admission.Target, admission.Waiter.Object)
 	fault.Remedies = []model.Remedy{
 		remedy(model.ExemptWebhook, admission.At, admission.Waiter.Object,
@@ -52,7 +52,7 @@ func explainWebhookStall(run *model.Run, stall *model.Stall) model.Fault {
 	case stall.Cause == model.Loop:
 		fault.Cycle = true
 		fault.Links = append(fault.Links,
-			link(admission.On[0].At("kind"), "only the pods of %s answer for that webhook", admission.On[0]))
+			link(admission.On[0].At("kind"), "only the pods of %s serve that webhook", admission.On[0]))
 	case stall.Cause == model.Removed:
 		fault.Links = append(fault.Links, removalLink(run, stall))
 	case stall.Provider != nil:
@@ -82,11 +82,12 @@ func checkAdmission(run *model.Run, event model.Event) []model.Fault {
 	fault.Symptom = model.Symptom{Refusal: "failed calling webhook", Workaround: "run it again once the webhook's pods are ready"}
 	if event.Kind == model.Undeletable {
 		fault.Symptom.Workaround = fmt.Sprintf("delete %s by hand first", admission.Target)
-		fault.Message = fmt.Sprintf("%s can fail: %s has to admit the deletion of %s when nothing serves it",
+		fault.Message = fmt.Sprintf("%s can fail: %s has to admit the deletion of %s after the webhook has stopped",
 			run.Command, admission.Target, event.Object)
 		fault.Links = []model.Link{
 			link(event.At,
-				"%s deletes %s while the webhook exists, and its Service or its pods do not", run.Deployer, event.Object),
+				"%s deletes %s while the webhook is still registered, but its Service or its pods are gone",
+				run.Deployer, event.Object),
 			waitLink(admission, event.Object),
 		}
 		fault.Remedies = []model.Remedy{
@@ -101,17 +102,17 @@ func checkAdmission(run *model.Run, event model.Event) []model.Fault {
 	if run.NoWait && run.WaitFlag != "" {
 		command += " without" + run.WaitFlag
 	}
-	fault.Message = fmt.Sprintf("%s can fail: %s has to admit %s before any pod serves it",
+	fault.Message = fmt.Sprintf("%s can fail: %s has to admit %s before the webhook is ready",
 		command, admission.Target, event.Object)
 	fault.Links = []model.Link{
 		link(event.At, "%s creates %s after the webhook, and does not wait in between", run.Deployer, event.Object),
 		waitLink(admission, event.Object),
 	}
 	later := remedy(model.RegularToHook, event.At, nil,
-		"make %s a post-install hook that follows a hook which waits for the webhook, or move it to a chart of its own",
+		"make %s a post-install hook, after another hook that waits for the webhook, or move it to a chart of its own",
 		event.Object)
 	if event.Hook {
-		later = advice("add a hook of a lower weight that waits until the webhook's pods are ready")
+		later = advice("add a hook with a lower weight that waits until the webhook's pods are ready")
 	}
 	fault.Remedies = []model.Remedy{exempt, later, failOpen}
 	return []model.Fault{fault}
@@ -129,7 +130,8 @@ func explainUnrecorded(run *model.Run, event model.Event) model.Fault {
 		At:       admission.At,
 		Causes:   []model.Ref{admission.Target},
 		Objects:  []model.Ref{admission.Target},
-		Message: fmt.Sprintf("%s can leave the release pending: %s has to admit Helm's own Secret before any pod serves it",
+		Message: fmt.Sprintf(
+			"%s can leave the release pending: %s has to admit Helm's release Secret before the webhook is ready",
 			command, admission.Target),
 		Links: []model.Link{
 			link(event.At, "%s creates the webhook, and at once updates the Secret in which it stores the release", run.Deployer),

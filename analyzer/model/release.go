@@ -13,6 +13,8 @@ type Release struct {
 	Parts []int
 	// After has to be met before the release begins, and Awaits before it is done.
 	After, Awaits []Order
+	// Wave is set for an Application that is applied together with others.
+	Wave *SyncWave
 	// UnknownKind and Refusal say what follows when a kind is not defined yet, and when a webhook does not answer.
 	UnknownKind, Refusal Recovery
 	// SkipsDryRun says that an unknown kind fails only when its object's turn comes.
@@ -29,6 +31,14 @@ type Release struct {
 	Bootstrap Bootstrap
 	// OnlyProvides says that the tool does not deploy it at all, so that only what it gives to others counts.
 	OnlyProvides bool
+}
+
+// SyncWave is an Application's place among those that one parent applies.
+type SyncWave struct {
+	// Group is the same for all Applications of that parent.
+	Group, Number int
+	// ChecksHealth says that Applications have a health check, without which no wave waits for them.
+	ChecksHealth bool
 }
 
 // Bootstrap says how much of a release a script or the nodes have installed.

@@ -103,7 +103,7 @@ func widened(finding model.Finding, open []model.Impact) model.Finding {
 	for i, action := range worst.Actions {
 		actions[i] = string(action)
 	}
-	finding.Message += fmt.Sprintf(" (not accepted for %s on %s", worst.Object, strings.Join(actions, ", "))
+	finding.Message += fmt.Sprintf(" (new for %s on %s", worst.Object, strings.Join(actions, ", "))
 	if worst.Defaults {
 		finding.Message += " with the default values"
 	}

@@ -50,7 +50,8 @@ func exploreRefused(ctx context.Context, chart *load.Chart, config pipeline.Conf
 	}
 	r := &result{
 		Gaps: model.Gaps{model.MadeUpValues.Gap(
-			"it does not render with the values as they are, so it was only explored, with %s", strings.Join(outcome.Filled, " "))},
+			"it does not render with the given values, so only other values were explored, starting from %s",
+			strings.Join(outcome.Filled, " "))},
 		Notices: []string{failure.Error()},
 	}
 	r.addOutcome(outcome)

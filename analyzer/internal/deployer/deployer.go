@@ -164,7 +164,7 @@ func argoCD() *Deployer {
 		Words: Words{
 			onRegular: "waiting for healthy state of",
 			onHook:    "waiting for completion of hook",
-			SkipHooks: "sync the regular objects selectively",
+			SkipHooks: "run a selective sync, which skips hooks",
 		},
 		commands: [4]string{
 			"Argo CD's first sync", "Argo CD's next sync", "Argo CD's rollback", "deleting the Argo CD application",

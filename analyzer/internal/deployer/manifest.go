@@ -96,9 +96,9 @@ func (m *Manifest) Placement(object *model.Object) model.Placement {
 	}
 	placement := regularPlacement(object, "")
 	if slices.Contains(m.release.CRDs, object) && m.byID[object.Ref] == nil {
-		placement.Role = "in crds/, from which only definitions are applied"
+		placement.Role = "in crds/ but is not a CRD"
 	} else if m.byID[object.Ref] == nil {
-		placement.Role = "in an earlier revision only"
+		placement.Role = "only in an earlier revision"
 	}
 	return placement
 }

@@ -241,7 +241,7 @@ func (r role) describe(event string) string {
 	isArgoPhase := !slices.Contains(helmEvents, event)
 	if r.eventKey == helmHook && isArgoPhase {
 		stated := strings.Fields(strings.ReplaceAll(r.object.Annotations[helmHook], ",", " "))
-		return fmt.Sprintf("a %s hook, which is %s to Argo CD", strings.Join(stated, " and "), event)
+		return fmt.Sprintf("a %s hook (%s in Argo CD)", strings.Join(stated, " and "), event)
 	}
 	return "a " + event + " hook"
 }

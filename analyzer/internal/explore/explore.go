@@ -87,8 +87,8 @@ func Run(
 	}
 	s.run(ctx)
 	if s.gates.CutShort {
-		s.notice("the templates have more conditions than exploring can plan for, " +
-			"so it left some values untried, whatever the budget")
+		s.notice("the templates have too many conditions to explore them all, " +
+			"so some values were not tried; a larger --explore-budget does not help")
 	}
 	slices.SortStableFunc(s.Findings, func(a, b model.Finding) int {
 		return cmp.Compare(len(a.Explored.Args), len(b.Explored.Args))

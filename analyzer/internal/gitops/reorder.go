@@ -68,7 +68,7 @@ func forAll(waiters []*Unit, ways map[*Unit][]model.Fix, on *Unit) []model.Fix {
 			}
 		}
 		slices.Reverse(edits)
-		first.Title += fmt.Sprintf(", and do likewise for the others that need %s", on.Ref)
+		first.Title += fmt.Sprintf(", and do the same for the others that need %s", on.Ref)
 		first.Edits = edits
 		fixes[i] = first
 	}

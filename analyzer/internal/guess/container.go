@@ -86,7 +86,7 @@ func Connections(release Release, c *Container) []Guess {
 		if server := release.Behind(c, store.Host); server.Rendered && !seen[server.Ref] && !slices.Contains(server.Pods, c.Pod) {
 			seen[server.Ref] = true
 			guesses = append(guesses, Guess{
-				By: DatabaseSetting, Container: c, When: AtStart, Why: "which " + store.Name + " names", At: store.At,
+				By: DatabaseSetting, Container: c, When: AtStart, Why: "named in " + store.Name, At: store.At,
 				Need: &tools.Need{Kind: model.ForAnswer, Host: store.Host, NeverMissing: true},
 			})
 		}

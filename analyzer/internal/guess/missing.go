@@ -102,7 +102,7 @@ func (n Naming) Meant(a Absence) (Sign, bool) {
 	switch other, renamed := n.UnderAnotherName(a); {
 	case byUser && a.Target.Kind != "Job":
 		sign.By = Elsewhere
-		sign.Why += "; but the values give that name, so it may be outside"
+		sign.Why += "; the name comes from the values, so it may exist outside the release"
 		return sign, a.Awaited && (sign.Nearest != nil || Includes(a.Target.Name, n.Release))
 	case renamed:
 		sign.By = other.By
@@ -115,7 +115,7 @@ func (n Naming) Meant(a Absence) (Sign, bool) {
 }
 
 // BareDefaults ends the reason for a sign that is weaker because the user gave no values.
-const BareDefaults = "; but these are the bare defaults, which may not be meant to be installed"
+const BareDefaults = "; but these are the default values, which users may be expected to override"
 
 // sign returns the first sign that an absence shows. Those that say more come first.
 func (n Naming) sign(a Absence) (Sign, bool) {
@@ -134,7 +134,8 @@ func (n Naming) disabledSubchart(a Absence) (Sign, bool) {
 	if i < 0 || !n.derives(a.Target.Name) {
 		return Sign{}, false
 	}
-	sign := Sign{By: DisabledSubchart, Why: fmt.Sprintf("the subchart %s would make it, and is switched off", n.Disabled[i])}
+	sign := Sign{By: DisabledSubchart, Why: fmt.Sprintf("the subchart %s would create it, but is disabled",
+		n.Disabled[i])}
 	// A chart that bundles no server by default expects its users to bring one, with its credentials.
 	if !a.Awaited && a.Target.Kind == "Secret" && n.OnlyDefaults() {
 		sign.By = OwnSecretName
@@ -158,7 +159,8 @@ func (n Naming) nearName(a Absence) (Sign, bool) {
 
 func (n Naming) ownName(a Absence) (Sign, bool) {
 	name := a.Target.Name
-	sign := Sign{By: OwnName, Why: "it is named like a part of this release, which has no such " + a.Target.Kind}
+	sign := Sign{By: OwnName, Why: "the name looks like one of this release's, " +
+		"but the release has no such " + a.Target.Kind}
 	if a.Awaited {
 		_, given := n.given(name)
 		return sign, Includes(name, n.Release) || !given && strings.HasPrefix(name, n.Chart+"-")

@@ -52,7 +52,7 @@ func (g *guesser) readRights(c *Container) {
 				g.add(Guess{
 					By:        NamedRead,
 					Container: c,
-					Why:       "which its arguments and its Role name",
+					Why:       "which appears in its arguments and its Role",
 					At:        site(name),
 					Need: &tools.Need{
 						Kind:         model.ForObject,
@@ -146,10 +146,10 @@ func (g *guesser) linkCreators(ref model.Ref, creators []*Container) {
 		}
 		switch {
 		case slices.ContainsFunc(pod.Containers, func(c *Container) bool { return c.Opaque && c.names(ref.Name) }):
-			guess.Why = "which it names"
+			guess.Why = "whose name it is given"
 			guess.At = model.Site{Object: pod.Object, Path: guess.Container.At.Path, Text: ref.Name}
 		case slices.Contains(pod.namedByRole(ref.Kind, "get", "update", "patch", "create"), ref.Name):
-			guess.Why = "which its Role names"
+			guess.Why = "which its Role lists"
 		case byOperator:
 			continue
 		case g.naming.derives(ref.Name) && !g.naming.chosen(ref.Name):

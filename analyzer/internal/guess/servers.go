@@ -107,10 +107,10 @@ func (l linker) linkSchema(s setup, c *Container, servers []*Container) {
 	case s.Strict:
 		guess.Why = "as a " + s.Store.Name + " server seldom starts without it"
 	case hasWord(c.probeWords(), "migrat* schema"):
-		guess.Why = "which its probe asks about"
+		guess.Why = "which its probe checks"
 	default:
 		guess.By = SharedImage
-		guess.Why = "as it shares its image and database with a migration"
+		guess.Why = "as it has the same image and database as a migration"
 	}
 	if guess.By == StrictServer || !c.probesOnlyLife() {
 		l.link(s.Container, c, guess)
@@ -125,7 +125,7 @@ func (l linker) linkSchema(s setup, c *Container, servers []*Container) {
 				l.link(s.Container, gateway, Guess{
 					By:    Upstream,
 					Image: c.Repository(),
-					Why:   "as " + upstream.Name + " names a server that does",
+					Why:   "as " + upstream.Name + " points to a server that needs it",
 					Need:  &tools.Need{Store: guess.Need.Store},
 				})
 			}
@@ -150,7 +150,7 @@ func (l linker) linkSiblings(job *Container, servers []*Container) {
 			l.link(job, c, Guess{
 				By:    SiblingImage,
 				Image: job.Repository(),
-				Why:   "as it shares its settings and database with a Job of its product",
+				Why:   "as it has the same settings and database as a Job of the same application",
 				Need:  &tools.Need{Store: tools.Store{Kind: tools.Schema}},
 			})
 		}
@@ -192,7 +192,7 @@ func (l linker) linkNamed(s setup, servers []*Container) {
 		}
 		if named && len(c.addresses(func(address Connection) bool { return l.Behind(c, address.Host).same(stores[0]) })) > 0 {
 			l.link(s.Container, c,
-				Guess{By: NamedStore, Why: "which " + setting.Name + " names", Need: &tools.Need{Host: s.Host, Store: s.Store}})
+				Guess{By: NamedStore, Why: "named in " + setting.Name, Need: &tools.Need{Host: s.Host, Store: s.Store}})
 		}
 	}
 }

@@ -21,9 +21,10 @@ func (n Naming) spareFor(a Absence) (Sign, bool) {
 	}
 	for _, spare := range a.Spares {
 		sign := Sign{By: UnusedObject, Nearest: spare.Object}
-		sign.Why = fmt.Sprintf("the release has no such %s, while nothing uses its %s", a.Target.Kind, spare.Object)
+		sign.Why = fmt.Sprintf("the release has no such %s, but it has %s, which nothing uses",
+			a.Target.Kind, spare.Object)
 		if spare.HasAskedKeys {
-			sign.Why += ", which has the keys that are asked for"
+			sign.Why += " and which has the required keys"
 			return sign, true
 		}
 		if n.SlipFor(a.Target, spare.Object.Ref) || n.sameSubject(a.Target, spare.Object.Ref) {

@@ -21,15 +21,22 @@ type textFormat struct {
 	longest int
 }
 
+// The characters that names allow, as a message words them.
+const (
+	labelCharacters     = "lower-case letters, digits and dashes, with no dash at either end"
+	subdomainCharacters = "lower-case letters, digits, dashes and dots, with a letter or digit at each end"
+	valueCharacters     = "letters, digits, dashes, dots and underscores, with a letter or digit at each end"
+)
+
 var (
-	dnsLabel     = &textFormat{"at most 63 lower-case letters, digits and inner dashes", validation.IsDNS1123Label, 63}
-	dnsSubdomain = &textFormat{"lower-case letters, digits, and inner dashes and dots", validation.IsDNS1123Subdomain, 253}
-	jobName      = &textFormat{"at most 63 lower-case letters, digits, and inner dashes and dots", validation.IsDNS1123Subdomain, 63}
-	cronJobName  = &textFormat{"at most 52 lower-case letters, digits, and inner dashes and dots", validation.IsDNS1123Subdomain, 52}
+	dnsLabel     = &textFormat{"at most 63 " + labelCharacters, validation.IsDNS1123Label, 63}
+	dnsSubdomain = &textFormat{"at most 253 " + subdomainCharacters, validation.IsDNS1123Subdomain, 253}
+	jobName      = &textFormat{"at most 63 " + subdomainCharacters, validation.IsDNS1123Subdomain, 63}
+	cronJobName  = &textFormat{"at most 52 " + subdomainCharacters, validation.IsDNS1123Subdomain, 52}
 	anyName      = &textFormat{"a name without / and %", content.IsPathSegmentName, 0}
-	portName     = &textFormat{"at most 15 lower-case letters, digits and inner dashes", validation.IsValidPortName, 0}
+	portName     = &textFormat{"at most 15 " + labelCharacters, validation.IsValidPortName, 0}
 	labelKey     = &textFormat{"a key such as example.com/name", content.IsLabelKey, 0}
-	labelValue   = &textFormat{"at most 63 letters, digits, and inner dashes, dots and underscores", content.IsLabelValue, 63}
+	labelValue   = &textFormat{"at most 63 " + valueCharacters, content.IsLabelValue, 63}
 )
 
 // nameFormats holds the built-in kinds whose names are narrower than anyName. Where releases of Kubernetes

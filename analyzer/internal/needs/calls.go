@@ -136,7 +136,7 @@ func (cmd *command) steps(server bool) []Milestone {
 	}
 	steps = append(steps, cmd.claimWrites(nil)...)
 	if cmd.script.Unread != "" {
-		cmd.leaveUnresolved(&shell.Call{}, "runs a script that was not followed, as "+cmd.script.Unread)
+		cmd.leaveUnresolved(&shell.Call{}, "runs a script that waitlint could not read, as "+cmd.script.Unread)
 	}
 	// "Until the check passes, migrate" and "get it, or create it" wait for nobody else.
 	provisions := slices.DeleteFunc(slices.Clone(steps), func(step Milestone) bool { return step.Gives == nil })

@@ -110,7 +110,7 @@ func (c controller) makes(object *model.Object, early bool) []Milestone {
 				Creates:  made.Target.WithoutGroup(),
 				Owned:    related.Owned,
 				Evidence: c.evidence,
-				What:     "yields " + made.Target.String(),
+				What:     "produces " + made.Target.String(),
 				At:       made.At,
 			}})
 		}

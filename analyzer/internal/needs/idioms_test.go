@@ -59,7 +59,7 @@ func summary(t testing.TB, c corev1.Container) string {
 	}
 	var parts []string
 	add := func(what string, evidence model.Evidence) {
-		what = strings.NewReplacer("waits for ", "", " as ServiceAccount/default", "", "has to ", "may ", `"`, "").Replace(what)
+		what = strings.NewReplacer("waits for ", "", "uses ServiceAccount/default to ", "may ", `"`, "").Replace(what)
 		if !evidence.Certain() {
 			what += "?"
 		}
@@ -117,7 +117,7 @@ func scriptCases() [][2]string {
 		{"ownclient --url http://db:80", answer + "?"},
 		{"openssl req -subj /CN=db -addext DNS:db", ""},
 		{loop("[ -f /shared/ready ]"), "the file /shared/ready?"},
-		{loop("ownclient ready"), "connects to Service/db, which URI names?"},
+		{loop("ownclient ready"), "connects to Service/db, named in URI?"},
 
 		{"wait-for-port --host=db --state=inuse 5432", answer},
 		{"wait-for-port --host=db --state=free 5432", ""},

@@ -107,7 +107,7 @@ func (r *Release) missingTarget(need *Need) *Absence {
 	case need.NeverMissing:
 		return nil
 	case need.Explicit && r.isInOwnNamespace(need):
-		why := fmt.Sprintf("it looks in the namespace %s, and the release has that in %s",
+		why := fmt.Sprintf("it looks in the namespace %q, but the release creates that in %q",
 			need.Target.Namespace, r.origin.Namespace)
 		return because(model.Indicated, why)
 	case !r.isLocalWait(need) || !slices.Contains(awaitedKinds, need.Target.Kind):

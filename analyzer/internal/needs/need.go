@@ -152,7 +152,7 @@ func (n *Need) Describe() string {
 func (n *Need) describe() string {
 	switch {
 	case n.oneOf != nil:
-		return n.oneOf.describe() + ", " + n.Target.String() + " among them"
+		return n.oneOf.describe() + ", including " + n.Target.String()
 	case n.phrasing.verb != "":
 		return n.phrasing.verb + " " + n.condition.noun(n) + n.phrasing.remark
 	}

@@ -23,7 +23,7 @@ type wholeAddress struct {
 var flawWords = map[tools.Flaw]string{
 	tools.NoHost:      "its host is empty",
 	tools.NoPort:      "its port is empty",
-	tools.WordForPort: "its port is a word, and not a number",
+	tools.WordForPort: "its port is a name, not a number",
 }
 
 func (wholeAddress) kind() model.WaitKind { return model.ForAddress }

@@ -37,7 +37,7 @@ func (admitted) providers(r *Release, need *Need) []Provider {
 func (admitted) absence(*Release, *Need) *Absence { return nil }
 
 func (a admitted) describe(need *Need) string {
-	return fmt.Sprintf("has to be admitted by the fail-closed webhook %q, through %s", a.webhook, need.Target)
+	return fmt.Sprintf("has to be admitted by the webhook %q (failurePolicy: Fail), behind %s", a.webhook, need.Target)
 }
 
 type operation = admissionv1.OperationType

@@ -27,7 +27,7 @@ func (a anyHost) providers(r *Release, need *Need) []Provider {
 }
 
 func (a anyHost) describe(need *Need) string {
-	return a.reachable.describe(need) + ", or for another host of its list"
+	return a.reachable.describe(need) + ", or for another host in its list"
 }
 
 // allowOtherHosts widens a need to the other hosts of its call.

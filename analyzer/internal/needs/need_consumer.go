@@ -44,7 +44,7 @@ func (consumed) absence(r *Release, need *Need) *Absence {
 }
 
 func (consumed) describe(*Need) string {
-	return "stays Pending until a pod mounts it, where storage binds on first use"
+	return "stays Pending until a pod mounts it, if its storage class is WaitForFirstConsumer"
 }
 
 // claimNeeds returns a claim's need for a pod, since most storage classes bind a claim only once its pod is scheduled.

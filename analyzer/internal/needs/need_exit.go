@@ -35,7 +35,7 @@ func (p *Plan) exitNeeds() []Milestone {
 	}
 	steps := p.endlessContainer()
 	if len(steps) > 0 && guess.MayStopSidecars(p.seen) {
-		steps[0].Need.lower(model.Possible, "a command or a setting of the pod, which speaks of stopping, ends it")
+		steps[0].Need.lower(model.Possible, "another command or setting of the pod stops it")
 	}
 	return steps
 }

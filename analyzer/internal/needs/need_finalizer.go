@@ -74,11 +74,11 @@ func (finalized) absence(*Release, *Need) *Absence { return nil }
 func (f finalized) describe(*Need) string {
 	switch f.keptBy {
 	case keptByPods:
-		return "stays Terminating for as long as any pod has it, even one that has finished"
+		return "stays Terminating while any pod mounts it, even one that has finished"
 	case keptByContents:
-		return "stays Terminating until all that it holds has gone"
+		return "stays Terminating until all of its objects are deleted"
 	case keptPerhaps:
-		return "may have a finalizer, as a role of the release covers " + f.resource.Plural + "/finalizers"
+		return "may have a finalizer, as a role in the release grants access to " + f.resource.Plural + "/finalizers"
 	}
 	return fmt.Sprintf("stays Terminating until its finalizer %q is cleared", f.name)
 }

@@ -27,9 +27,9 @@ func (claimFree) absence(*Release, *Need) *Absence     { return nil }
 
 func (c claimFree) describe(need *Need) string {
 	if c.onePod {
-		return "mounts " + need.Target.String() + ", which only one pod can have"
+		return "mounts " + need.Target.String() + ", which only one pod can mount at a time"
 	}
-	return "mounts " + need.Target.String() + ", which only one node can have"
+	return "mounts " + need.Target.String() + ", which only one node can mount at a time"
 }
 
 // exclusiveClaims returns the claims that a run-once pod cannot have while a server's pod does.

@@ -70,7 +70,8 @@ func (k hasKey) absence(r *Release, need *Need) *Absence {
 		return because(model.Possible, why+"; a controller that reads "+mark+" may add it")
 	}
 	if len(keys) == 0 && object.Kind == "Secret" && r.origin.OnlyDefaults != nil && r.origin.OnlyDefaults() {
-		return because(model.Possible, why+"; it is empty under the bare defaults, which may not be meant to be installed")
+		return because(model.Possible, why+"; it is empty with the default values, "+
+			"which users may be expected to override")
 	}
 	return because(model.Proved, why)
 }

@@ -51,7 +51,7 @@ var referencedKinds = []string{"ConfigMap", "Secret", kube.ClaimKind, "ServiceAc
 
 func (r *Release) missingReference(need *Need) *Absence {
 	if account := r.meantAccount(need); account != nil {
-		why := fmt.Sprintf("the release has no such account, while nothing uses its %s", account)
+		why := fmt.Sprintf("the release has no such ServiceAccount, but it has %s, which nothing uses", account)
 		return bySign(guess.Sign{By: guess.UnusedAccount, Why: why, Nearest: account})
 	}
 	madeByController := need.Target.Kind == kube.ClaimKind && r.isFromTemplate(need.Target.Name)

@@ -25,6 +25,6 @@ func (c *container) peersNeed(need *Need) *Need {
 	pod := fmt.Sprintf("%s-%d", set.Name, c.plan.firstOrdinal()+1)
 	need.condition = peersBack{reachable{level: answered, pod: pod}}
 	need.Target = c.local("Service", set.Spec.ServiceName)
-	need.phrasing.verb = "may not boot after a full stop until its peers are back, such as pod " + pod + " of"
+	need.phrasing.verb = "may not start after a full outage until it reaches its peers, such as pod " + pod + " of"
 	return need
 }

@@ -83,21 +83,22 @@ func (p permitted) absence(r *Release, need *Need) *Absence {
 	case p.tokenless:
 		return because(model.Indicated, "automountServiceAccountToken is false, so the pod has no token")
 	case len(r.bindings[need.Target]) > 0:
-		absence := because(certainUnless(!created), "no role that the release binds to it allows that")
+		absence := because(certainUnless(!created),
+			"no Role or ClusterRole that the release binds to that ServiceAccount allows it")
 		absence.Related = r.Roles(need.Target)
 		return absence
 	case created || need.Target.Name == "default":
 		// With no RBAC at all, the user may be expected to bring it.
-		return because(model.Indicated, "the release binds no role to it")
+		return because(model.Indicated, "the release binds no Role or ClusterRole to that ServiceAccount")
 	}
 	return nil
 }
 
 func (p permitted) describe(need *Need) string {
 	if p.access.Verb == "" {
-		return "uses the API as " + need.Target.String()
+		return "calls the Kubernetes API as " + need.Target.String()
 	}
-	return fmt.Sprintf("has to %s %s as %s", p.access.Verb, p.access.Resource.Plural, need.Target)
+	return fmt.Sprintf("uses %s to %s %s", need.Target, p.access.Verb, p.access.Resource.Plural)
 }
 
 // permission returns the need's condition, which is the zero value for a need of another kind.

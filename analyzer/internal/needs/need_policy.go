@@ -103,7 +103,7 @@ func (u unblocked) admittedBy(r *Release, policy kube.Policy, rule kube.PolicyRu
 func (u unblocked) absence(r *Release, need *Need) *Absence {
 	absence := &Absence{Evidence: model.Indicated, Related: need.While}
 	if u.leg == model.ForDNS {
-		absence.Why = "no egress rule admits port 53 over UDP to the cluster's name server"
+		absence.Why = "no egress rule allows UDP port 53 to the cluster's DNS"
 		return absence
 	}
 	absence.Sign = guess.Sign{Why: u.nearestRule(r), Nearest: u.servers[0].workload}
@@ -114,7 +114,7 @@ func (u unblocked) absence(r *Release, need *Need) *Absence {
 func (u unblocked) nearestRule(r *Release) string {
 	server := u.servers[0]
 	guarded, peer := u.ends(server)
-	why := fmt.Sprintf("no %s rule admits the pods of %s", u.leg, peer)
+	why := fmt.Sprintf("no %s rule allows the pods of %s", u.leg, peer)
 	var fewest []string
 	for _, policy := range u.policies(r) {
 		if !policy.Isolates(guarded) {
@@ -122,7 +122,8 @@ func (u unblocked) nearestRule(r *Release) string {
 		}
 		for _, rule := range policy.Rules {
 			if policy.AdmitsPeer(rule, peer) {
-				return fmt.Sprintf("the %s rule for the pods of %s admits only port %s, and the connection ends at port %d",
+				return fmt.Sprintf("the %s rule for the pods of %s allows only port %s, "+
+					"but the connection goes to the pod's port %d",
 					u.leg, peer, listPolicyPorts(rule), server.port)
 			}
 			for _, admitted := range rule.Peers {
@@ -133,7 +134,7 @@ func (u unblocked) nearestRule(r *Release) string {
 		}
 	}
 	if fewest != nil {
-		why += "; the nearest one asks for " + strings.Join(fewest, " and ")
+		why += "; the closest rule requires " + strings.Join(fewest, " and ")
 	}
 	return why
 }

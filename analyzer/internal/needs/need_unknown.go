@@ -70,10 +70,11 @@ func (cmd *command) unexplained(call *shell.Call) []Milestone {
 		c.Needs = append(c.Needs, *guessed.Need)
 	}
 	if program := tools.ProgramName(call.Argv); len(steps) == 0 {
-		if !shell.Known(program) || c.secret(program) {
-			program = "a command"
+		name := "a command"
+		if shell.Known(program) && !c.secret(program) {
+			name = `"` + program + `"`
 		}
-		cmd.leaveUnresolved(call, "waits until "+program+" succeeds")
+		cmd.leaveUnresolved(call, "waits until "+name+" succeeds")
 	}
 	return steps
 }

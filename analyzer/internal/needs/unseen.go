@@ -34,7 +34,7 @@ func (n *Need) lower(to model.Evidence, unless string) {
 
 // allowForUnseen lowers a need for all that may have happened before the script is held.
 func (cmd *command) allowForUnseen(need *Need, h blocker) {
-	const replaced = "something that cannot be read sets its variables otherwise"
+	const replaced = "a source that waitlint cannot read overrides its variables"
 	if h.Unsure && h.need.Evidence.Certain() {
 		need.unless = replaced
 	}
@@ -177,7 +177,7 @@ func isResolverFile(name string) bool {
 	return slices.Contains([]string{"/etc/hosts", "/etc/resolv.conf"}, path.Clean(name))
 }
 
-const elsewhere = "the pod resolves that name in its own way"
+const elsewhere = "the pod's own DNS or hosts settings resolve that name"
 
 // allowForSharedResolver covers the resolver's files, which all the containers of a pod share.
 func (p *Plan) allowForSharedResolver() {
@@ -206,7 +206,7 @@ func (n *Need) allowForDetour(detour tools.Detour, named tools.Need) {
 	case detour == tools.UnseenSettings && named.Likely:
 		n.lower(model.Indicated, "other settings of the client name the host")
 	case detour == tools.Proxy && named.Likely:
-		n.lower(model.Indicated, "its proxy answers in its place")
+		n.lower(model.Indicated, "its proxy answers instead")
 	}
 }
 
@@ -228,7 +228,7 @@ func (cmd *command) allowForResolver(need *Need, h blocker, earlier []*shell.Cal
 	}
 	need.lower(c.plan.resolvesInCluster(h.named.Host), elsewhere)
 	if need.Kind() == model.ForAnswer && c.role == mainContainer && guess.HasMeshProxy(c.Pod) {
-		need.lower(model.Indicated, "the injected proxy answers in its place")
+		need.lower(model.Indicated, "the injected proxy answers instead")
 	}
 }
 
@@ -236,13 +236,13 @@ func isKubeconfig(name string) bool { return strings.Contains(name+"/", "/.kube/
 
 // allowForContext covers a request that may go to another cluster or namespace, or be made as another account.
 func (cmd *command) allowForContext(need *Need, h blocker, earlier []*shell.Call) {
-	const other = "its kubeconfig leads elsewhere"
+	const other = "its kubeconfig points to another cluster"
 	c := cmd.container
 	switches := func(read *reading) bool { return read.SwitchesContext }
 	logsIn := func(read *reading) bool { return read.SetsCredentials }
 	// Many scripts log in with the pod's own token, which they read from its file.
 	if need.Kind() == model.ForPermission && cmd.hasRun(earlier, logsIn) && !c.mentions("/token") {
-		need.lower(model.Possible, "it logs in as another account")
+		need.lower(model.Possible, "it uses other credentials")
 	}
 	if c.bringsKubeconfig() || cmd.touches(h, earlier, isKubeconfig) {
 		need.lower(model.Possible, other)

@@ -32,7 +32,12 @@ func (e *incompleteError) Error() string   { return e.failure.Error() }
 func (e *incompleteError) Unwrap() []error { return []error{e.gap, e.failure} }
 
 func without(dependencies []string) string {
-	return "without the missing dependencies " + strings.Join(dependencies, ", ") + "; pass --fetch, or run `helm dependency build`"
+	noun := "dependencies"
+	if len(dependencies) == 1 {
+		noun = "dependency"
+	}
+	const format = "without the missing %s %s; pass --fetch, or run `helm dependency build`"
+	return fmt.Sprintf(format, noun, strings.Join(dependencies, ", "))
 }
 
 // noteUnrendered records a set of values that does not render, where another set may.
@@ -73,7 +78,7 @@ func (a *Analysis) addSharedGaps() {
 		madeUp = append(madeUp, "it was rendered with placeholders for "+listed("%s", keys))
 	}
 	if len(waived) > 0 {
-		madeUp = append(madeUp, "it was rendered in spite of its demands "+listed("%.120q", waived))
+		madeUp = append(madeUp, "it was rendered without its own checks, which say "+listed("%.120q", waived))
 	}
 	if len(madeUp) > 0 {
 		a.Gaps = append(a.Gaps, model.MadeUpValues.Gap("%s; give it real values with -f, or in .waitlint.yaml", strings.Join(madeUp, "; ")))
@@ -81,7 +86,8 @@ func (a *Analysis) addSharedGaps() {
 	if len(missing) > 0 {
 		a.Gaps = append(a.Gaps, model.MissingDependency.Gap("it was rendered %s", without(missing)))
 	} else if !slices.ContainsFunc(a.Cases, (*Case).hasObjects) {
-		a.Gaps = append(a.Gaps, model.NoObjects.Gap("it renders no object, so there was nothing to check; give it values that enable some"))
+		a.Gaps = append(a.Gaps, model.NoObjects.Gap(
+			"it renders no objects, so there was nothing to check; give it values that enable some"))
 	}
 }
 

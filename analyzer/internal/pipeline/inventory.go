@@ -79,7 +79,7 @@ func (b *inventoryBuilder) addCuts(object model.Ref, cuts needs.Cuts) {
 		b.Limits = lists.AppendNew(b.Limits, object.String()+": "+fmt.Sprintf(format, args...))
 	}
 	if cuts.Ordinals {
-		add("only its first %d pods were told apart", needs.MaxOrdinals)
+		add("only its first %d pods were simulated one by one", needs.MaxOrdinals)
 	}
 	if cuts.Unresolved {
 		add("only %d of the waits that were not understood are listed", needs.MaxUnresolved)

@@ -80,7 +80,7 @@ func (c *Case) checkSimulated() error {
 		return fmt.Errorf("nothing was simulated: %s shows one revision, and an upgrade or a rollback takes two; "+
 			"give the earlier one with --from", c.chart.Name())
 	}
-	return fmt.Errorf("nothing was simulated: the deployers have none of the actions %v", c.config.Actions)
+	return fmt.Errorf("nothing was simulated: the selected deployers support none of the actions %v", c.config.Actions)
 }
 
 // reviewInput says what rendered manifests leave unchecked, and refuses them if that is all.
@@ -100,7 +100,8 @@ func (a *Analysis) reviewInput() error {
 	}
 	if owners := c.install.AbsentOwners; len(owners) > 0 {
 		unread = append(unread, model.UnreadPart.Gap(
-			"it holds pods without the workloads that own them (%s); add those, as `kubectl get all` does", firstOf(owners)))
+			"it has pods without the workloads that own them (%s); add those, as `kubectl get all` does",
+			firstOf(owners)))
 	}
 	hasPods := func(object *model.Object) bool {
 		template, _ := object.Pod()
@@ -122,10 +123,10 @@ func missingHalf(r *rendered, what string) []string {
 	switch {
 	case r.Dump != nil:
 	case len(hooks) == 0 && slices.ContainsFunc(r.Objects, fromHelm):
-		return []string{what + " holds no hook; if it is from `helm get manifest` or kubectl, the hooks are missing, " +
+		return []string{what + " has no hooks; if it is from `helm get manifest` or kubectl, the hooks are missing, " +
 			"so add the output of `helm get hooks`"}
 	case len(hooks) > 0 && len(hooks) == len(r.Objects):
-		return []string{what + " holds only hooks; if it is from `helm get hooks`, add the output of `helm get manifest`"}
+		return []string{what + " has only hooks; if it is from `helm get hooks`, add the output of `helm get manifest`"}
 	}
 	return nil
 }

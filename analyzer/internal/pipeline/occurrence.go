@@ -120,11 +120,11 @@ func (c *Case) observe(history simulate.History, config simulate.Config, occurre
 		}
 		if c.awaitsValue(o.Stall) {
 			occurrences[i].Severity = model.Note
-			occurrences[i].Message = o.Message + " (its template has the key under other values)"
+			occurrences[i].Message = o.Message + " (other values would add that key)"
 		}
 		if occurrences[i].Severity == model.Error && c.restsOnPlaceholder(&o.Fault) {
 			occurrences[i].Severity = model.Warning
-			occurrences[i].Message = o.Message + " (it may rest on a placeholder)"
+			occurrences[i].Message = o.Message + " (" + mayBePlaceholders + ")"
 		}
 		occurrences[i].Secondary = o.Secondary || afterFailure && o.Stall != nil
 	}

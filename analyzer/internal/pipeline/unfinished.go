@@ -7,6 +7,8 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
+const mayBePlaceholders = "this may come from a value that waitlint made up"
+
 // discountUnfinished makes a note of a defect that the values of a real release are likely to mend.
 func (c *Case) discountUnfinished(o *Occurrence) {
 	if o.Defect == nil {
@@ -23,17 +25,17 @@ func (c *Case) whyUnfinished(defect *model.Defect) string {
 	usesMadeUpName := isChart && c.config.Render.ReleaseName == "" && strings.Contains(defect.Found, render.DefaultReleaseName)
 	switch {
 	case defect.Origin == model.ToBeReplaced:
-		return "it looks like a text that is to be replaced"
+		return "it looks like a placeholder that users are meant to replace"
 	case c.Values.Placeholders != nil:
-		return "it may rest on a placeholder"
+		return mayBePlaceholders
 	case defect.Origin == model.TooLong && usesMadeUpName:
 		return "a shorter release name may fit"
 	case defect.Origin != model.LeftBlank || !isChart:
 		return ""
 	case len(c.renderer.Missing()) > 0:
-		return "a dependency that is missing may set that"
+		return "a missing dependency may set that"
 	case c.Values.SetsNothing():
-		return "with the default values, which may be meant to be completed"
+		return "with the default values, which users may be expected to override"
 	}
 	return ""
 }

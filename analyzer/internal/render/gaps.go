@@ -31,7 +31,7 @@ func (r *Release) noteUnread(output *Output, item decoded) {
 
 func unreadPart(item decoded) string {
 	if item.object == nil {
-		return "a document has no kind, so it was not read"
+		return "a document has no kind, so it was not checked"
 	}
 	template, templatePath := item.object.Pod()
 	_, isService := item.object.API.(*corev1.Service)
@@ -43,10 +43,10 @@ func unreadPart(item decoded) string {
 	}
 	if len(lost) > 0 {
 		return slices.Min(lost) + " of " + item.object.String() +
-			" has not the shape that Kubernetes expects, so it was not read"
+			" does not have the type that Kubernetes expects, so it was not checked"
 	}
 	if template != nil && len(template.Spec.Containers) == 0 {
-		return "the pods of " + item.object.String() + " have no container, so there was nothing to read of them"
+		return "the pods of " + item.object.String() + " have no containers, so they were not checked"
 	}
 	return ""
 }

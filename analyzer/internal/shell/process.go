@@ -112,7 +112,7 @@ func (r *run) shell(f frame, parent state, name string, args []string) states {
 	})
 }
 
-const tooLong = "it is too long to follow"
+const tooLong = "it is too long"
 
 // interpret runs text in the shell itself.
 func (r *run) interpret(f frame, s state, file, text string) states {

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"cmp"
+	"net/netip"
 	"slices"
 	"strings"
 	"unicode"
@@ -234,13 +235,21 @@ func (u *use) names(thing catalog.Thing) []string {
 	}
 	var names []string
 	for _, list := range u.first(thing.Name) {
-		for text := range strings.SplitSeq(list, ",") {
+		for _, text := range splitNames(thing.Kind, list) {
 			if name := nameIn(thing.Kind, strings.TrimSpace(text)); isIdentifier(name) || isAPIKind(thing.Kind) && name != "" {
 				names = append(names, name)
 			}
 		}
 	}
 	return names
+}
+
+// splitNames parts a list of names. The commas of a database's connection string part its hosts instead.
+func splitNames(kind, list string) []string {
+	if (kind == "database" || kind == "user") && len(ConnectionStrings([]string{list})) > 0 {
+		return []string{list}
+	}
+	return strings.Split(list, ",")
 }
 
 // nameIn takes a thing's name out of a connection string, a path in an object store, or name:settings.
@@ -255,5 +264,8 @@ func nameIn(kind, text string) string {
 		return map[string]string{"database": found.Path, "user": found.User}[kind]
 	}
 	name, _, _ := strings.Cut(text, ":")
+	if _, err := netip.ParseAddr(name); err == nil {
+		return "" // it is the server's address
+	}
 	return name
 }

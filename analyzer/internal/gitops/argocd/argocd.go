@@ -122,13 +122,16 @@ func Paths(o *files.Object) []string {
 
 // orderWaves orders the Applications of one parent. A wave waits for them only if they have a health check.
 func (r *Reader) orderWaves(parent *cluster.Unit, children []cluster.Child) {
-	if !r.survey.checksHealth {
-		return
-	}
 	waves := map[int][]cluster.Child{}
 	for _, child := range children {
 		wave, _ := strconv.Atoi(string(child.Object.Metadata.Annotations[waveAnnotation])) // the default is 0
 		waves[wave] = append(waves[wave], child)
+		if child.Kind == "Application" {
+			child.Wave = &model.SyncWave{Group: children[0].Index, Number: wave, ChecksHealth: r.survey.checksHealth}
+		}
+	}
+	if !r.survey.checksHealth {
+		return
 	}
 	var gate *cluster.Unit
 	for _, wave := range slices.Sorted(maps.Keys(waves)) {

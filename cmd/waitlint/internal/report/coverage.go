@@ -65,9 +65,9 @@ func describeExploration(c model.Coverage) string {
 		text += fmt.Sprintf(" (the chart refuses %d)", c.Refused)
 	}
 	if c.Left > 0 {
-		return text + fmt.Sprintf("; %d more did not fit the budget", c.Left)
+		return text + fmt.Sprintf("; %d more did not fit the budget; raise --explore-budget", c.Left)
 	}
-	return text + "; none is left"
+	return text + "; no others need trying"
 }
 
 // coverageLine sums the coverage of all charts up. It is empty where none has any. It names as many
@@ -91,8 +91,9 @@ func (r Report) coverageLine(notes bool, width int) string {
 	if !known {
 		return ""
 	}
-	line := when(len(total.Values) > 0, Count(len(total.Values), "values set")+", ") +
-		Count(total.Objects, "object") + ", " + describeWaits(total) + ", " + describeAssumed(total.Assumed) +
+	line := when(len(total.Values) > 0, Count(len(total.Values), "set")+" of values, ") +
+		Count(total.Objects, "object") + ", " + describeWaits(total) +
+		when(len(total.Assumed) > 0, ", "+describeAssumed(total.Assumed)) +
 		when(len(total.Limits) > 0, ", "+Count(len(total.Limits), "limit")+" reached")
 	if len(hidden) == 0 || notes {
 		return line
@@ -117,9 +118,6 @@ func describeWaits(seen model.Inventory) string {
 }
 
 func describeAssumed(assumed []string) string {
-	if len(assumed) == 0 {
-		return "nothing assumed"
-	}
 	kinds := map[string]bool{}
 	noun := ""
 	for _, object := range assumed {
@@ -143,7 +141,7 @@ func (c Chart) coverageFacts() []fact {
 		actions[i] = string(action)
 	}
 	facts := []fact{
-		{label: "values", text: cmp.Or(valuesNames(seen.Values), "none, as the manifests are rendered already")},
+		{label: "values", text: cmp.Or(valuesNames(seen.Values), "none, as the manifests are already rendered")},
 		{label: "simulated", text: joinAnd(actions) + " under " + joinAnd(seen.Deployers)},
 		{label: "objects", text: fmt.Sprint(seen.Objects)},
 		{label: "waits", text: when(len(seen.WaitList) == 0, "none")},

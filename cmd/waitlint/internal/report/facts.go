@@ -36,7 +36,7 @@ func (d diagnostic) briefFacts() []fact {
 	return facts
 }
 
-// bestFix words the first fix and its main catch, without the patch.
+// bestFix words the first fix and its main caveat, without the patch.
 func (f Finding) bestFix() []fact {
 	fixes := f.rankedFixes()
 	if len(fixes) == 0 {
@@ -60,9 +60,9 @@ func (d diagnostic) circumstances() []fact {
 		facts = append(facts, fact{label: "explored", text: "happens only with " + shellWords(d.Explored.Args)})
 	}
 	facts = append(facts,
-		fact{label: "third party", text: when(d.ThirdParty, "the fault lies wholly in a subchart from elsewhere")},
+		fact{label: "third party", text: when(d.ThirdParty, "the problem lies entirely in a dependency of this chart")},
 		fact{label: "symptom", text: d.Symptom},
-		fact{label: "for now", text: d.Workaround},
+		fact{label: "workaround", text: d.Workaround},
 	)
 	return stated(facts)
 }
@@ -77,7 +77,7 @@ func (d diagnostic) details() []fact {
 		facts = append(facts, fact{label: "would not work", text: rejected.Title + ", because " + rejected.Reason})
 	}
 	for _, alike := range d.Alike {
-		facts = append(facts, fact{label: "likewise", text: alike.Message})
+		facts = append(facts, fact{label: "similar", text: alike.Message})
 	}
 	return append(facts, d.reproduction()...)
 }
@@ -100,7 +100,7 @@ func (f Finding) verifiedFixes() []model.Fix {
 	return slices.DeleteFunc(slices.Clone(f.Fixes), func(fix model.Fix) bool { return !fix.Verified })
 }
 
-// fixFacts words one of the ranked fixes, its main catch, and its other costs.
+// fixFacts words one of the ranked fixes and its caveats, the main one first.
 func (f Finding) fixFacts(fixes []model.Fix, i int) []fact {
 	fix := fixes[i]
 	facts := []fact{{label: "advice (unverified)", text: fix.Title, diff: fix.Diff}}
@@ -109,14 +109,10 @@ func (f Finding) fixFacts(fixes []model.Fix, i int) []fact {
 		facts[0].label = "fix (verified" + when(fix.Question != "", ", not safe") + number + ")"
 		facts[0].style = verifiedFix
 	}
-	label := "catch"
-	if fix.Question != "" {
-		facts = append(facts, fact{label: label, text: fix.Question, style: underFix})
-		label = "cost"
-	}
-	for _, cost := range fix.Costs {
-		facts = append(facts, fact{label: label, text: cost, style: underFix})
-		label = "cost"
+	for _, caveat := range slices.Concat([]string{fix.Question}, fix.Costs) {
+		if caveat != "" {
+			facts = append(facts, fact{label: "caveat", text: caveat, style: underFix})
+		}
 	}
 	return facts
 }

@@ -174,10 +174,10 @@ func TestScenariosFoldWithoutClaimingMore(t *testing.T) {
 		{"helm3/install//y helm4/install//y helm3/upgrade//y helm4/upgrade//y", nil, "helm3, helm4 (install and upgrade, with --wait)"},
 		{"helm3/install//y helm4/install//y helm4/upgrade//y", nil, "helm3, helm4 (install, with --wait); helm4 (upgrade, with --wait)"},
 		{"helm3/install//n helm3/install/a.yaml/n", nil, "helm3 (install, with or without --wait; values: the defaults, a.yaml)"},
-		{"helm3/restart//n flux/install//y", nil, "helm3 (restart); flux (install, when it waits)"},
+		{"helm3/restart//n flux/install//y", nil, "helm3 (restart); flux (install, if it waits for readiness)"},
 		{"flux/restart/a/n", []string{"a"}, "flux (restart)"},
-		{"flux/restart/a/n flux/restart/b/n", []string{"a", "b"}, "flux (restart; all values)"},
-		{"flux/restart/a/n flux/restart/b/n", []string{"", "a", "b"}, "flux (restart; all values but the defaults)"},
+		{"flux/restart/a/n flux/restart/b/n", []string{"a", "b"}, "flux (restart; every set of values)"},
+		{"flux/restart/a/n flux/restart/b/n", []string{"", "a", "b"}, "flux (restart; every set of values but the defaults)"},
 		{"flux/restart//n", []string{"", "a"}, "flux (restart; values: the defaults)"},
 	} {
 		var scenarios []model.Scenario

@@ -103,7 +103,7 @@ func (f Finding) otherVictims() string {
 		names = appendNew(names, alike.Objects[:min(len(alike.Objects), 1)]...)
 	}
 	const most = 8
-	return Count(len(f.Alike), "more fault") + " from this line, at " + someOf(names, most)
+	return Count(len(f.Alike), "more finding") + " from this line, for " + someOf(names, most)
 }
 
 // appendNew appends the items that the list does not have yet. It never writes into the list's spare capacity.

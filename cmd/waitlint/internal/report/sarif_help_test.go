@@ -15,7 +15,7 @@ func TestSARIFHelpHasOnlyAbsoluteLinks(t *testing.T) {
 			}
 		}
 	}
-	if help := sarifHelp("release-cycle"); !strings.Contains(help, "Only `waitlint releases` reports it") {
+	if help := sarifHelp("release-cycle"); !strings.Contains(help, "`waitlint releases` reports this") {
 		t.Errorf("a link's text is lost:\n%s", help)
 	}
 }

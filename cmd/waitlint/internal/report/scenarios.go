@@ -75,9 +75,9 @@ func (g scenarioGroup) valuesPhrase(sets []string) string {
 	case len(sets) == 1 && len(spared) == 0, len(sets) == 0 && slices.Equal(g.values, []string{""}):
 		return ""
 	case len(sets) > 0 && len(spared) == 0:
-		return "all values"
+		return "every set of values"
 	case len(sets) > 0 && len(spared) < len(g.values):
-		return "all values but " + valuesNames(spared)
+		return "every set of values but " + valuesNames(spared)
 	}
 	return "values: " + valuesNames(g.values)
 }
@@ -99,7 +99,7 @@ func (g scenarioGroup) waitPhrase() string {
 	case g.needsWait && helm:
 		return "with --wait"
 	case g.needsWait:
-		return "when it waits"
+		return "if it waits for readiness"
 	case helm && !slices.Equal(g.actions, []string{string(model.Restart)}):
 		return "with or without --wait"
 	}

@@ -14,8 +14,6 @@ type tally struct {
 	statuses                         map[model.Status]int
 	charts, existing, fixed, ignored int
 	noun                             string
-	// unmerged says that some notes may have one cause, which only their locations would show.
-	unmerged bool
 }
 
 func (r Report) tally() tally {
@@ -24,12 +22,11 @@ func (r Report) tally() tally {
 		t.statuses[chart.Status]++
 		t.fixed += len(chart.Fixed)
 		t.ignored += chart.Ignored
-		unlocated := map[string]bool{}
 		for _, finding := range chart.Findings {
 			t.severities[finding.Severity]++
-			if finding.Severity == model.Note && finding.Location.File == "" {
-				t.unmerged = t.unmerged || unlocated[finding.Rule]
-				unlocated[finding.Rule] = true
+			// Hidden notes have no lines, and so are never joined. Their count must not change with --notes.
+			if finding.Severity == model.Note {
+				t.severities[model.Note] += len(finding.Alike)
 			}
 			if finding.Existing {
 				t.existing++
@@ -49,9 +46,6 @@ func (t tally) findings(notes bool) string {
 	}
 	if t.severities[model.Note] > 0 && !notes {
 		parts[len(parts)-1] += " (shown with --notes)"
-		if t.unmerged {
-			parts[len(parts)-1] = "up to " + parts[len(parts)-1]
-		}
 	}
 	switch {
 	case len(parts) > 0:
