@@ -34,6 +34,8 @@ type job struct {
 	atBase *stored
 	// underUmbrella says that the run checks a subchart as a part of its umbrella.
 	underUmbrella bool
+	// declaresReleases says that the chart prints declarations of Flux or Argo CD.
+	declaresReleases bool
 }
 
 // Gaps returns all that was not checked of the target.
@@ -78,18 +80,19 @@ func (w *Workspace) analyze(ctx context.Context, targets []target, task Task) ([
 	if err != nil {
 		return nil, err
 	}
-	var earlier []*job
 	if ref := w.options.NewSince; ref != "" {
-		earlier, err = w.prepareComparison(ctx, analyses, ref)
-		if err != nil {
+		if err := w.prepareComparison(ctx, analyses, ref); err != nil {
 			return nil, err
 		}
 	}
-	err = cmp.Or(w.runAll(ctx, "checking", analyses), w.runAll(ctx, "comparing", earlier))
+	err = w.runAll(ctx, analyses)
 	w.askChanged(ctx, analyses)
 	for _, a := range analyses {
 		w.finishRelease(a)
 		w.judge(a)
+		if a.alone && a.declaresReleases {
+			w.notices = append(w.notices, "the chart declares further releases, which `waitlint releases` checks, given the same arguments")
+		}
 	}
 	w.finishReleaseFixes(analyses, task)
 	return analyses, err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/waitlint/waitlint/analyzer/internal/accept"
 	"github.com/waitlint/waitlint/analyzer/internal/check"
 	"github.com/waitlint/waitlint/analyzer/internal/config"
 	"github.com/waitlint/waitlint/analyzer/internal/lists"
@@ -14,30 +15,35 @@ import (
 )
 
 // prepareComparison prepares to check the same charts as they were where this branch left a ref,
-// and the upgrade from there. It returns the analyses of the earlier charts.
-func (w *Workspace) prepareComparison(ctx context.Context, analyses []*job, ref string) ([]*job, error) {
+// and the upgrade from there.
+func (w *Workspace) prepareComparison(ctx context.Context, analyses []*job, ref string) error {
 	defer w.options.NewMeter("reading "+ref, 0).Clear()
-	var earlier []*job
 	for _, now := range analyses {
 		if err := w.prepareEarlier(ctx, now, ref); err != nil {
-			return nil, fmt.Errorf("cannot compare with %s: %w", ref, err)
+			return fmt.Errorf("cannot compare with %s: %w", ref, err)
 		}
 		then := now.Earlier
 		if then == nil || !then.pending() {
 			continue
 		}
-		earlier = append(earlier, then)
 		// Under another name it is another release, and no upgrade.
 		before := then.Request.Release
 		after := now.Request.Release
 		if now.Manifests == nil && before.Name == after.Name && before.Namespace == after.Namespace {
-			// What an upgrade that changes nothing would show is not the change's fault, so the base gets that scenario too.
-			base := &check.Base{Name: ref, Chart: then.Request.Chart, Values: then.Request.Values}
-			now.Request.Base = base
-			then.Request.Base = base
+			now.Request.Base = &check.Base{Name: ref, Chart: then.Request.Chart, Values: then.Request.Values}
 		}
 	}
-	return earlier, nil
+	return nil
+}
+
+// needsBaseUpgrade reports whether the base has to be upgraded to itself as well. What an upgrade that changes
+// nothing would show is not the change's fault, but that matters only where something seems new.
+func (a *job) needsBaseUpgrade() bool {
+	if a.Request.Base == nil || a.Earlier.Err != nil {
+		return false
+	}
+	base := accept.Base{Findings: a.Earlier.allFindings()}
+	return a.Result.Gaps.Has(model.UncheckedUpgrade) || !base.Covers(a.allFindings())
 }
 
 func (w *Workspace) prepareEarlier(ctx context.Context, now *job, ref string) error {

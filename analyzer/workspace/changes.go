@@ -165,7 +165,7 @@ func (w *Workspace) askChanged(ctx context.Context, analyses []*job) {
 		if _, known := changedIn[a.Repo]; !known {
 			// The base has been read, so git answers. If not, nothing counts as changed.
 			git := repo.Git{Root: a.Repo}
-			commit, _ := revision{a.Repo, w.options.NewSince, true}.commit(ctx, git)
+			commit, _ := w.history.commit(ctx, revision{a.Repo, w.options.NewSince, true})
 			files, _ := git.Changed(ctx, commit)
 			changedIn[a.Repo] = newChangeSet(a.Repo, files)
 		}
@@ -182,7 +182,7 @@ func (w *Workspace) changes(ctx context.Context, t target, ref string) ([]string
 	if err != nil {
 		return nil, err
 	}
-	base, err := git.MergeBase(ctx, ref)
+	base, err := w.history.mergeBase(ctx, git.Root, ref)
 	if err != nil {
 		return nil, err
 	}

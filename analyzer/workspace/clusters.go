@@ -217,7 +217,8 @@ func (w *Workspace) askOrder(ctx context.Context, order *check.Order) (response 
 	defer meter.Clear()
 	meter.Begin(order.Cluster.Name)
 	const endless = time.Duration(math.MaxInt64 / 2)
-	response, err = w.pool.Do(ctx, check.Request{Order: order, Timeout: endless}, endless, func(done, total int) {
+	request := check.Request{Order: order, Group: releasesGroup, Timeout: endless}
+	response, err = w.pool.Do(ctx, request, endless, func(done, total int) {
 		reached = done
 		if done < total {
 			watchdog.Reset(limit)

@@ -49,8 +49,8 @@ func (w *Workspace) targets(ctx context.Context) ([]target, error) {
 		}
 	}
 	all = distinct(append(all, w.ofOperands(ctx, files)...))
-	if len(all) == 1 && all[0].pending() && repo.IsChart(all[0].Real) && gitops.ChartDeclares(all[0].Real) {
-		w.notices = append(w.notices, "the chart declares further releases, which `waitlint releases` checks, given the same arguments")
+	if len(all) == 1 {
+		all[0].alone = true
 	}
 	if ref := w.options.ChangedSince; ref != "" {
 		return w.changedSince(ctx, ref, all)

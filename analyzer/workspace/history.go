@@ -9,9 +9,10 @@ import (
 
 // history holds the earlier revisions that a run has copied out of git. The zero value is ready.
 type history struct {
-	snapshots map[revision]*repo.Snapshot
-	settings  map[*repo.Snapshot]*stored
-	scratch   []string
+	mergeBases map[revision]string
+	snapshots  map[revision]*repo.Snapshot
+	settings   map[*repo.Snapshot]*stored
+	scratch    []string
 }
 
 // revision is a ref of a repository. With forkPoint, it is where HEAD left that ref.
@@ -29,7 +30,7 @@ func (h *history) snapshot(ctx context.Context, t target, ref string, forkPoint 
 	if err != nil {
 		return nil, err
 	}
-	commit, err := key.commit(ctx, git)
+	commit, err := h.commit(ctx, key)
 	if err != nil {
 		return nil, err
 	}
@@ -51,13 +52,30 @@ func (h *history) snapshot(ctx context.Context, t target, ref string, forkPoint 
 }
 
 // commit falls back to the ref itself, as a shallow clone may hold that and no common history.
-func (r revision) commit(ctx context.Context, git repo.Git) (string, error) {
+func (h *history) commit(ctx context.Context, r revision) (string, error) {
 	if r.forkPoint {
-		if base, err := git.MergeBase(ctx, r.ref); err == nil {
+		if base, err := h.mergeBase(ctx, r.root, r.ref); err == nil {
 			return base, nil
 		}
 	}
-	return git.Commit(ctx, r.ref)
+	return repo.Git{Root: r.root}.Commit(ctx, r.ref)
+}
+
+// mergeBase returns the commit at which HEAD branched off from a ref.
+func (h *history) mergeBase(ctx context.Context, root, ref string) (string, error) {
+	key := revision{root, ref, true}
+	if known := h.mergeBases[key]; known != "" {
+		return known, nil
+	}
+	base, err := repo.Git{Root: root}.MergeBase(ctx, ref)
+	if err != nil {
+		return "", err
+	}
+	if h.mergeBases == nil {
+		h.mergeBases = map[revision]string{}
+	}
+	h.mergeBases[key] = base
+	return base, nil
 }
 
 func (h *history) remove() {

@@ -6,6 +6,7 @@ import (
 	"github.com/waitlint/waitlint/analyzer/internal/config"
 	"github.com/waitlint/waitlint/analyzer/internal/fetch"
 	"github.com/waitlint/waitlint/analyzer/internal/spelling"
+	"github.com/waitlint/waitlint/analyzer/internal/worker"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
@@ -21,6 +22,8 @@ type (
 	Switch = config.Switch
 	// Threshold is the mildest severity that fails a run.
 	Threshold = config.Threshold
+	// Process is a worker, with the ends of its pipes.
+	Process = worker.Process
 )
 
 // The states of a Switch that is set.
@@ -65,8 +68,10 @@ type Options struct {
 	SavedBaseName string
 	FailOn        config.Threshold
 
-	Limits   Limits
-	NewMeter func(activity string, total int) Meter
+	Limits Limits
+	// StartWorker starts a process that calls ServeWorker.
+	StartWorker func() (Process, error)
+	NewMeter    func(activity string, total int) Meter
 }
 
 func (o Options) paths() []string {

@@ -248,6 +248,7 @@ func (w *Workspace) releaseTarget(repository gitops.Repository, cluster string, 
 func (w *Workspace) prepareDeclared(a *job) {
 	d := a.Declared
 	request := &a.Request
+	request.Group = releasesGroup
 	request.Declared = &check.Declared{Repository: d.repository, Helm: *d.Helm, At: d.At}
 	request.Release.Existing = slices.Concat(request.Release.Existing, d.supplied)
 	// The repository's users cannot vendor what the tool downloads for them.

@@ -3,7 +3,9 @@ package workspace
 import (
 	"context"
 	"errors"
+	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -29,13 +31,50 @@ type Meter interface {
 	Clear()
 }
 
+// releasesGroup is that of all requests about declared releases, which share their charts and their installs.
+const releasesGroup = "releases"
+
 // runAll has the workers answer the requests, in the order given.
-func (w *Workspace) runAll(ctx context.Context, activity string, analyses []*job) error {
+func (w *Workspace) runAll(ctx context.Context, analyses []*job) error {
 	analyses = pendingOf(analyses)
-	meter := w.options.NewMeter(activity, len(analyses))
+	meter := w.options.NewMeter("checking", len(analyses))
 	defer meter.Clear()
-	w.inParallel(analyses, func(a *job) { w.run(ctx, a, meter) })
+	w.inParallel(analyses, func(a *job) {
+		meter.Begin(a.Name())
+		defer meter.Finish()
+		a.Request.Busy = len(analyses) >= runtime.GOMAXPROCS(0)
+		if a.Earlier != nil && a.Earlier.pending() {
+			w.runWithEarlier(ctx, a, meter)
+		} else {
+			w.run(ctx, a, meter)
+		}
+	})
 	return ctx.Err()
+}
+
+// runWithEarlier checks a chart beside its earlier self, with which it has most of the work in common.
+func (w *Workspace) runWithEarlier(ctx context.Context, now *job, meter Meter) {
+	then := now.Earlier
+	if now.Request.Group == "" {
+		now.Request.Group = "chart " + now.Name()
+		defer w.endGroup(ctx, now.Request.Group)
+	}
+	then.Request.Group = now.Request.Group
+	then.Request.Busy = now.Request.Busy
+	var earlier sync.WaitGroup
+	earlier.Go(func() { w.run(ctx, then, meter) })
+	w.run(ctx, now, meter)
+	earlier.Wait()
+	if now.needsBaseUpgrade() {
+		then.Request.Base = now.Request.Base
+		w.run(ctx, then, meter)
+	}
+}
+
+// endGroup frees the memory of a group. If that fails, its worker is gone, and the memory with it.
+func (w *Workspace) endGroup(ctx context.Context, group string) {
+	limit := w.options.Limits.Timeout
+	_, _ = w.pool.Do(ctx, check.Request{Group: group, EndsGroup: true, Timeout: limit}, limit, nil)
 }
 
 func pendingOf(analyses []*job) []*job {
@@ -55,8 +94,6 @@ func (w *Workspace) inParallel(analyses []*job, work func(*job)) {
 }
 
 func (w *Workspace) run(ctx context.Context, a *job, meter Meter) {
-	meter.Begin(a.Name())
-	defer meter.Finish()
 	limits := w.options.Limits
 	a.Request.Timeout = limits.Timeout
 	if w.options.Fetch.Online {
@@ -74,6 +111,7 @@ func (w *Workspace) run(ctx context.Context, a *job, meter Meter) {
 		a.Err = limits.explain(err)
 	}
 	a.Result = response.Result
+	a.declaresReleases = response.DeclaresReleases
 }
 
 // ask tries once more without fixes if the worker dies, since a trial of one may be what it died of.

@@ -23,6 +23,8 @@ type target struct {
 	Err error
 	// asked says that the user has named the chart, or that a change touches it. It must then get a verdict.
 	asked bool
+	// alone says that the operands name nothing else.
+	alone bool
 	// partsOn holds further sets of values, each of which enables a subchart that gets its verdict here.
 	partsOn []model.Values
 	// edited holds the contents that another chart's fix gives its files, where only that is to be verified.

@@ -21,9 +21,6 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-// WorkerArgument is the first argument with which waitlint starts itself as a worker.
-const WorkerArgument = "__worker"
-
 // Workspace is one run's view of the user's files.
 type Workspace struct {
 	options Options
@@ -41,12 +38,12 @@ type Workspace struct {
 	clusters []*cluster
 }
 
-// Open reads the configuration, and starts a worker.
+// Open reads the configuration.
 func Open(options Options) (*Workspace, error) {
 	w := &Workspace{options: options, cwd: repo.Real(".")}
 	w.fetcher = w.newFetcher()
 	w.pool = worker.NewPool[check.Request, check.Response](worker.Config{
-		Args: []string{WorkerArgument}, Size: options.Limits.Jobs, MaxMemory: options.Limits.Memory.Value(),
+		Start: options.StartWorker, Size: options.Limits.Jobs, MaxMemory: options.Limits.Memory.Value(),
 	})
 	if err := w.readStored(); err != nil {
 		w.Close()
@@ -98,8 +95,8 @@ func (w *Workspace) Fails(finding model.Finding) bool {
 // shown spells a real path for the user.
 func (w *Workspace) shown(path string) string { return repo.Relative(w.cwd, path) }
 
-// ServeWorker answers the requests of the process that has started this one with WorkerArgument.
+// ServeWorker answers the requests of the process that has started this one with Options.StartWorker.
 func ServeWorker(ctx context.Context) error {
 	go knowledge.BuiltIn() // a second core decodes the entries while the first chart loads
-	return worker.Serve(ctx, check.Run)
+	return worker.Serve(ctx, new(check.Server).Answer)
 }

@@ -15,9 +15,16 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/waitlint/waitlint/analyzer/testdata/fetchtest"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/child"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"waitlint": main}) }
+func TestMain(m *testing.M) {
+	// The test binary starts a worker too.
+	if child.IsWorker() {
+		main()
+	}
+	testscript.Main(m, map[string]func(){"waitlint": main})
+}
 
 func TestScripts(t *testing.T) {
 	charts, err := filepath.Abs("testdata/charts")

@@ -21,6 +21,11 @@ func (b *Base) Comparable(today model.Gaps) bool {
 	return !slices.ContainsFunc(b.Gaps, func(gap model.Gap) bool { return !today.Has(gap.Cause) })
 }
 
+// Covers reports whether the base has all of the findings, with all their impacts.
+func (b *Base) Covers(findings []model.Ignored) bool {
+	return !slices.ContainsFunc(b.compare(findingsOf(findings), nil), func(c *comparison) bool { return len(c.added) > 0 })
+}
+
 // Verdict is a chart's findings, parted by who has accepted them.
 type Verdict struct {
 	// Shown holds the findings with their configured severities, the most severe first.

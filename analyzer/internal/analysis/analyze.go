@@ -31,6 +31,8 @@ func analyze(ctx context.Context, chart *load.Chart, options Options) (*result, 
 	}
 	config.Render = config.Render.Adopting(ctx, chart, true).Adopting(ctx, config.From, false)
 	analysis, err := runFilling(ctx, chart, &config, options.Values)
+	// No other analysis has a use for the trials that follow.
+	config.Shared = false
 	if gap, isGap := errors.AsType[model.Gap](err); isGap && gap.Excused {
 		return &result{Gaps: model.Gaps{gap}}, nil
 	} else if err != nil {

@@ -35,6 +35,8 @@ func (o *Options) config() (pipeline.Config, error) {
 		Existing:    o.Existing,
 		Umbrella:    o.Umbrella,
 		KeepGoing:   o.KeepGoing,
+		Shared:      o.Shared,
+		Busy:        o.Busy,
 	}
 	for _, values := range orElse(o.Values, model.Values{}) {
 		resolved.Values = append(resolved.Values, pipeline.Values{

@@ -52,6 +52,9 @@ type Options struct {
 	// Umbrella, if set, names a chart that has this one as a part, and so may provide what it seems to lack.
 	Umbrella func() string
 
+	// Shared says that other analyses may render the same, through the chart's cache. Busy says that they use every core.
+	Shared, Busy bool
+
 	// Skip, if set, names findings that need no fix.
 	Skip func(model.Finding) bool
 	// FixesUntil, if set, is when to stop verifying fixes. It does not hold for a patch.

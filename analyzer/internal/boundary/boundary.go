@@ -98,18 +98,36 @@ func (d Dir) ReadDir(path string) ([]fs.DirEntry, error) {
 // ReadFile reads a regular file of at most limit bytes.
 func (d Dir) ReadFile(path string, limit int64) ([]byte, error) {
 	return inRoot(d, path, func(root *os.Root, name string) ([]byte, error) {
-		// Opening a named pipe would block, so look first.
-		info, err := root.Stat(name)
-		switch {
-		case err != nil:
-			return nil, err
-		case !info.Mode().IsRegular():
-			return nil, &fs.PathError{Op: "read", Path: path, Err: ErrNotRegular}
-		case info.Size() > limit:
-			return nil, &fs.PathError{Op: "read", Path: path, Err: ErrTooLarge}
-		}
-		return root.ReadFile(name)
+		return Folder{root}.ReadFile(name, limit)
 	})
+}
+
+// Folder is an open folder inside a Dir. Reading its files spares looking at each part of their paths again.
+type Folder struct{ root *os.Root }
+
+// Open opens a folder, which the caller has to close.
+func (d Dir) Open(path string) (Folder, error) {
+	root, err := inRoot(d, path, (*os.Root).OpenRoot)
+	return Folder{root}, err
+}
+
+// Close closes the folder.
+func (f Folder) Close() error { return f.root.Close() }
+
+// ReadFile reads a regular file of at most limit bytes. Its name must be free of links.
+func (f Folder) ReadFile(name string, limit int64) ([]byte, error) {
+	// Opening a named pipe would block, so look first.
+	info, err := f.root.Lstat(name)
+	path := filepath.Join(f.root.Name(), name)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, &fs.PathError{Op: "read", Path: path, Err: ErrNotRegular}
+	case info.Size() > limit:
+		return nil, &fs.PathError{Op: "read", Path: path, Err: ErrTooLarge}
+	}
+	return f.root.ReadFile(name)
 }
 
 // FS returns the folder for fs.Glob, which lists it but opens no file.

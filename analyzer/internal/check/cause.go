@@ -36,6 +36,7 @@ type valueSearch struct {
 func newValueSearch(r Request, chart *load.Chart, options analysis.Options, inChart []model.ValuesFile) *valueSearch {
 	options.VerifyFixes = false
 	options.Graph = false
+	options.Shared = false
 	options.ExploreBudget = 0
 	return &valueSearch{
 		Request: r, chart: chart, options: options, inChart: inChart,

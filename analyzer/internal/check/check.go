@@ -80,11 +80,21 @@ type Request struct {
 	Filter accept.Filter
 	// Timeout is the parent's limit. Knowing it, the analysis stops trying fixes in time to give its verdict.
 	Timeout time.Duration
+
+	// Group, if set, names the requests that load their charts and render their revisions once between them.
+	// EndsGroup asks for nothing but to forget those.
+	Group     string
+	EndsGroup bool
+	// Busy says that other requests use every core.
+	Busy  bool
+	cache *load.Cache
 }
 
 // Response holds the result, or why there is none.
 type Response struct {
 	Result model.Result
+	// DeclaresReleases says that one of the chart's own templates prints a declaration of Flux or Argo CD.
+	DeclaresReleases bool
 	// Error says why Read or Order has no answer.
 	Error string
 	// Dependencies are those that the request's charts lack.
@@ -92,26 +102,6 @@ type Response struct {
 	// Reading and Cluster answer Read and Order.
 	Reading gitops.Reading
 	Cluster *analysis.ClusterResult
-}
-
-// Run answers a request in this process.
-func Run(ctx context.Context, request Request, progress worker.Progress) Response {
-	// The parent words the timeout, so its own comes first.
-	ctx, cancel := context.WithTimeout(ctx, request.Timeout+time.Second)
-	defer cancel()
-	switch {
-	case request.ListDependencies:
-		return Response{Dependencies: request.dependencies()}
-	case request.Read != nil:
-		return Response{Reading: gitops.NewReader(*request.Read).Read(ctx)}
-	case request.Order != nil:
-		return request.Order.answer(ctx, progress)
-	}
-	result, err := analyze(ctx, request, progress)
-	if err != nil {
-		return Response{Result: model.Result{Gaps: model.Gaps{request.explainFailure(ctx, err)}}}
-	}
-	return Response{Result: *result}
 }
 
 // GapOf returns the gap that an error leaves.
@@ -123,13 +113,26 @@ func GapOf(err error) model.Gap {
 	return model.Broken.Gap("%v", err)
 }
 
-func analyze(ctx context.Context, request Request, progress worker.Progress) (*model.Result, error) {
+func (r Request) answer(ctx context.Context, progress worker.Progress) Response {
 	// The rest of the time is for ending a trial that is under way, and for the answer.
-	fixesUntil := time.Now().Add(request.Timeout * 2 / 3)
-	chart, err := request.Chart.load(request.download(ctx))
-	if err != nil {
-		return nil, err
+	fixesUntil := time.Now().Add(r.Timeout * 2 / 3)
+	var response Response
+	var result *model.Result
+	chart, err := r.load(ctx, r.Chart)
+	if err == nil {
+		response.DeclaresReleases = gitops.ChartDeclares(chart)
+		result, err = analyze(ctx, r, chart, progress, fixesUntil)
 	}
+	if err != nil {
+		result = &model.Result{Gaps: model.Gaps{r.explainFailure(ctx, err)}}
+	}
+	response.Result = *result
+	return response
+}
+
+func analyze(
+	ctx context.Context, request Request, chart *load.Chart, progress worker.Progress, fixesUntil time.Time,
+) (*model.Result, error) {
 	options, err := request.options()
 	if err != nil {
 		return nil, err
@@ -140,14 +143,14 @@ func analyze(ctx context.Context, request Request, progress worker.Progress) (*m
 		options.Umbrella = sync.OnceValue(func() string { return new(repo.Catalog).Umbrella(repo.At(request.Chart.Path)) })
 	}
 	if request.From != nil {
-		options.From, err = request.From.load(request.download(ctx))
+		options.From, err = request.load(ctx, *request.From)
 		if err != nil {
 			return nil, fmt.Errorf("the chart of --from: %w", err)
 		}
 	}
 	// The base's own analysis tells why it does not load.
 	if base := request.Base; base != nil {
-		if earlier, err := base.Chart.load(request.download(ctx)); err == nil {
+		if earlier, err := request.load(ctx, base.Chart); err == nil {
 			options.Base = &analysis.Base{Name: base.Name, Chart: earlier, Values: base.Values}
 		}
 	}
@@ -168,6 +171,8 @@ func (r Request) options() (analysis.Options, error) {
 		KeepGoing:  true,
 		FromValues: r.FromValues,
 		Skip:       r.Filter.Hides,
+		Shared:     r.Group != "",
+		Busy:       r.Busy,
 	}
 	options.CountNotes = r.Task.CountNotes && r.Declared == nil && !r.Filter.LocatesNotes()
 	for _, file := range r.Knowledge {
@@ -180,7 +185,24 @@ func (r Request) options() (analysis.Options, error) {
 	return options, nil
 }
 
-func (s Source) load(download downloader) (*load.Chart, error) {
+// load reads a chart once for the request's group.
+func (r Request) load(ctx context.Context, source Source) (*load.Chart, error) {
+	if source.Manifests != nil {
+		return source.load(r.cache, nil)
+	}
+	type chartKey string
+	type loaded struct {
+		chart *load.Chart
+		err   error
+	}
+	result := load.Remember(r.cache, chartKey(fmt.Sprintf("%#v %#v", source, r.Downloads)), func() loaded {
+		chart, err := source.load(r.cache, r.download(ctx))
+		return loaded{chart, err}
+	})
+	return result.chart, result.err
+}
+
+func (s Source) load(cache *load.Cache, download downloader) (*load.Chart, error) {
 	var parts []*load.Chart
 	for _, file := range s.Manifests {
 		part, err := load.Manifests(file.Name, bytes.NewReader(file.Data))
@@ -199,5 +221,5 @@ func (s Source) load(download downloader) (*load.Chart, error) {
 		}
 		return archive, err
 	}
-	return load.Open(s.Path, s.Options)
+	return cache.Open(s.Path, s.Options)
 }

@@ -27,7 +27,7 @@ func (r Request) dependencies() []fetch.Chart {
 	}
 	for _, source := range sources {
 		// The analysis reports a chart that does not load.
-		_, _ = source.load(func(repository, name, version string) (string, error) {
+		_, _ = source.load(r.cache, func(repository, name, version string) (string, error) {
 			wanted = append(wanted, fetch.Chart{Repository: repository, Name: name, Version: version})
 			return "", nil
 		})

@@ -35,6 +35,9 @@ type Order struct {
 	// Unreadable holds the units on which a worker has broken a limit.
 	Unreadable  map[int]bool
 	VerifyFixes bool
+
+	// cache is asked anew for each unit, since a large cluster fills several.
+	cache func() *load.Cache
 }
 
 func (o *Order) answer(ctx context.Context, progress worker.Progress) Response {
@@ -141,7 +144,8 @@ func (o *Order) open(ctx context.Context, i int) (*load.Chart, analysis.Options,
 	options.Wait = config.On
 	options.Install.NoWait = u.Deployer == "kubectl" && !u.Waits
 	options.SyncOptions = u.SyncOptions
-	chart, err := request.Chart.load(request.download(ctx))
+	request.cache = o.cache()
+	chart, err := request.load(ctx, request.Chart)
 	if err == nil && hasChart {
 		chart, _, err = request.Declared.apply(chart, &options)
 	}

@@ -113,7 +113,7 @@ func (t *orderTrial) installsOf(ctx context.Context, edited gitops.Cluster) map[
 		if installs[before.Key] == nil || after == nil || after.AwaitsPods() == before.AwaitsPods() {
 			continue
 		}
-		alone := Order{Plain: t.Plain, Cluster: gitops.Cluster{Units: []*gitops.Unit{after}, Existing: edited.Existing}}
+		alone := Order{Plain: t.Plain, cache: t.cache, Cluster: gitops.Cluster{Units: []*gitops.Unit{after}, Existing: edited.Existing}}
 		if request, hasChart := t.Charts[i]; hasChart {
 			request.Declared = &Declared{Repository: request.Declared.Repository, Helm: *after.Helm}
 			alone.Charts = map[int]Request{0: request}

@@ -136,10 +136,10 @@ func (r *Reader) renderAnew(ctx context.Context, helm *Helm, given model.Values)
 	return objects, err
 }
 
-// ChartDeclares reports whether one of the templates in a chart's folder prints a declaration.
-func ChartDeclares(dir string) bool {
-	repository := cluster.Repository{Tree: files.NewTree(Repository{Dir: dir, Root: dir, From: dir})}
-	return repository.ChartDeclares(".")
+// ChartDeclares reports whether a template that the user can edit prints a declaration.
+func ChartDeclares(chart *load.Chart) bool {
+	declares := func(file load.File) bool { return file.Editable && cluster.Declares(file.Data) }
+	return !chart.IsRendered() && slices.ContainsFunc(chart.Templates(), declares)
 }
 
 // ArchiveDeclares reports whether one of a packaged chart's templates prints a declaration.

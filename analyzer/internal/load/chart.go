@@ -11,7 +11,6 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/waitlint/waitlint/analyzer/internal/boundary"
 )
@@ -38,21 +37,28 @@ type Chart struct {
 	root         *unit
 	manifests    []File
 	allowMissing bool
-	memo         *sync.Map
+	cache        *Cache
 }
 
-// Open reads a chart folder or archive.
+// Open reads a chart folder or archive, which gets a cache of its own.
 func Open(location string, options Options) (*Chart, error) {
+	return new(Cache).Open(location, options)
+}
+
+// Open reads a chart folder or archive, which shares this cache.
+func (c *Cache) Open(location string, options Options) (*Chart, error) {
 	name := path.Clean(filepath.ToSlash(cmp.Or(options.Name, location)))
 	l, err := newLoading(location, name, options)
 	if err != nil {
 		return nil, err
 	}
+	l.cache = c
 	root, err := l.open()
 	if err != nil {
 		return nil, err
 	}
-	return &Chart{name: name, root: root, allowMissing: options.AllowMissingDeps, memo: &sync.Map{}}, nil
+	c.size.Add(l.budget.bytes)
+	return &Chart{name: name, root: root, allowMissing: options.AllowMissingDeps, cache: c}, nil
 }
 
 // Name returns the chart's path as results spell it.
@@ -81,22 +87,11 @@ func (c *Chart) File(filePath string) (File, bool) {
 	return File{}, false
 }
 
-// Memo returns what compute gave for the same key on this chart, or on any chart related to it
-// by With. The key must therefore hold all that the result depends on, and have a type of its own.
-// A caller waits for a result that another is working on.
-func Memo[K comparable, V any](c *Chart, key K, compute func() V) V {
-	stored, known := c.memo.Load(key)
-	if !known {
-		stored, _ = c.memo.LoadOrStore(key, sync.OnceValue(compute))
-	}
-	value, _ := stored.(func() V)
-	return value()
-}
-
 // loading is the state of one call of Open.
 type loading struct {
 	options Options
 	name    string
+	cache   *Cache
 	// top and root are the chart and Options.Root, absolute and free of links.
 	top    string
 	root   boundary.Dir

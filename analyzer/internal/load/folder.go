@@ -71,16 +71,21 @@ func (w *walk) folder(disk, name string, above []string) error {
 	if err != nil {
 		return fileError(w.spell(disk), err)
 	}
+	opened, err := w.around(w.dir, disk).Open(disk)
+	if err != nil {
+		return fileError(w.spell(disk), err)
+	}
+	defer opened.Close()
 	above = append(slices.Clip(above), disk)
 	for _, entry := range entries {
-		if err := w.entry(filepath.Join(disk, entry.Name()), path.Join(name, entry.Name()), entry, above); err != nil {
+		if err := w.entry(opened, filepath.Join(disk, entry.Name()), path.Join(name, entry.Name()), entry, above); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (w *walk) entry(disk, name string, entry fs.DirEntry, above []string) error {
+func (w *walk) entry(parent boundary.Folder, disk, name string, entry fs.DirEntry, above []string) error {
 	info, err := os.Stat(disk)
 	if err != nil {
 		return fileError(w.spell(disk), err)
@@ -88,17 +93,19 @@ func (w *walk) entry(disk, name string, entry fs.DirEntry, above []string) error
 	if entry.Name() == boundary.GitFolder || w.rules.Ignore(name, info) {
 		return nil
 	}
+	read := func(limit int64) ([]byte, error) { return parent.ReadFile(entry.Name(), limit) }
 	if entry.Type()&fs.ModeSymlink != 0 {
 		disk, err = w.follow(w.dir, disk)
 		if err != nil {
 			return err
 		}
+		read = func(limit int64) ([]byte, error) { return w.around(w.dir, disk).ReadFile(disk, limit) }
 	}
 	if info.IsDir() {
 		return w.folder(disk, name, above)
 	}
 	spelled := w.spell(disk)
-	data, err := w.readFile(w.around(w.dir, disk), disk, spelled, maxFileBytes)
+	data, err := w.readWithin(info, spelled, maxFileBytes, read)
 	w.files = append(w.files, File{Path: spelled, Data: data, name: name})
 	return err
 }
@@ -139,13 +146,18 @@ func (l *loading) readFile(within boundary.Dir, disk, name string, limit int64) 
 	if err != nil {
 		return nil, fileError(name, err)
 	}
+	return l.readWithin(info, name, limit, func(limit int64) ([]byte, error) { return within.ReadFile(disk, limit) })
+}
+
+// readWithin reads a file if it is a regular one, and within its limit and the budget.
+func (l *loading) readWithin(info fs.FileInfo, name string, limit int64, read func(limit int64) ([]byte, error)) ([]byte, error) {
 	if !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s: not a regular file; remove it", name)
 	}
 	if err := l.budget.spend(name, info.Size(), limit); err != nil {
 		return nil, err
 	}
-	data, err := within.ReadFile(disk, limit)
+	data, err := read(limit)
 	if err != nil {
 		return nil, fileError(name, err)
 	}

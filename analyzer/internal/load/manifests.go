@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -40,7 +39,7 @@ func ofManifests(files []File) (*Chart, error) {
 			return nil, fmt.Errorf("%s: the manifests are over the limit of %d MiB", file.Path, maxChartBytes>>20)
 		}
 	}
-	return &Chart{name: files[0].Path, manifests: files, memo: &sync.Map{}}, nil
+	return &Chart{name: files[0].Path, manifests: files, cache: new(Cache)}, nil
 }
 
 // IsRendered reports whether the chart is a set of rendered manifests.

@@ -13,6 +13,8 @@ import (
 // so each set of values needs a Tree of its own.
 type Tree struct {
 	Root *chart.Chart
+	// Name is the chart's path as results spell it.
+	Name string
 	// Helm copies a chart for each alias, but the copies share Raw[0] and their entries.
 	units   map[*chart.File]*unit
 	entries map[*chart.Dependency]Dependency
@@ -49,7 +51,7 @@ func (d Dependency) Folder() string { return d.parent.dir }
 
 // Tree returns a new Tree. The chart must not be a set of rendered manifests.
 func (c *Chart) Tree() *Tree {
-	tree := &Tree{units: map[*chart.File]*unit{}, entries: map[*chart.Dependency]Dependency{}}
+	tree := &Tree{Name: c.name, units: map[*chart.File]*unit{}, entries: map[*chart.Dependency]Dependency{}}
 	tree.Root = tree.add(c.root)
 	return tree
 }

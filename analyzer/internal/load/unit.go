@@ -67,7 +67,7 @@ func (l *loading) assemble(files []File, at place) (*unit, error) {
 		subcharts[folder] = append(subcharts[folder], file)
 	}
 	u.own(at.thirdParty)
-	if err := u.parse(nil); err != nil {
+	if err := u.parse(l.cache); err != nil {
 		return nil, err
 	}
 	for _, folder := range slices.Sorted(maps.Keys(subcharts)) {
@@ -111,8 +111,8 @@ func (l *loading) addSubchart(parent *unit, folder string, files []File) error {
 	return err
 }
 
-// parse fills u.helm from u.files. Values are costly to parse, so those already known can be passed.
-func (u *unit) parse(values map[string]any) error {
+// parse fills u.helm from u.files.
+func (u *unit) parse(cache *Cache) error {
 	u.named = make(map[string]int, len(u.files))
 	for i, file := range u.files {
 		u.named[file.name] = i
@@ -130,15 +130,29 @@ func (u *unit) parse(values map[string]any) error {
 	if err != nil {
 		return u.loaderError(err)
 	}
-	if file, ok := u.file(valuesFile); ok && values == nil {
-		values = map[string]any{}
-		if err := yaml.Unmarshal(file.Text(), &values); err != nil {
+	if file, ok := u.file(valuesFile); ok {
+		helm.Values, err = cache.parseValues(file.Text())
+		if err != nil {
 			return YAMLError(file.Path, err)
 		}
 	}
-	helm.Values = values
 	u.helm = helm
 	return nil
+}
+
+// parseValues parses each text once, since that is the slowest step of loading. Nobody may change the result.
+func (c *Cache) parseValues(text []byte) (map[string]any, error) {
+	type valuesText string
+	type parsed struct {
+		values map[string]any
+		err    error
+	}
+	result := Remember(c, valuesText(text), func() parsed {
+		values := map[string]any{}
+		err := yaml.Unmarshal(text, &values)
+		return parsed{values, err}
+	})
+	return result.values, result.err
 }
 
 // file returns a file by its path within the chart.

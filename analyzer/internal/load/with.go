@@ -37,7 +37,7 @@ func (c *Chart) put(filePath string, data []byte) error {
 		}
 	}
 	var err error
-	c.root, err = c.root.with(file, home)
+	c.root, err = c.root.with(file, home, c.cache)
 	return err
 }
 
@@ -57,12 +57,12 @@ func (c *Chart) home(filePath string) (dir, name string) {
 }
 
 // with returns a copy of the tree in which the file is replaced wherever it is, or added to the chart at home.
-func (u *unit) with(file File, home string) (*unit, error) {
+func (u *unit) with(file File, home string, cache *Cache) (*unit, error) {
 	changed := *u
 	changed.children = make([]*unit, len(u.children))
 	for i, child := range u.children {
 		var err error
-		changed.children[i], err = child.with(file, home)
+		changed.children[i], err = child.with(file, home, cache)
 		if err != nil {
 			return nil, err
 		}
@@ -71,15 +71,11 @@ func (u *unit) with(file File, home string) (*unit, error) {
 	case i >= 0:
 		changed.files = slices.Clone(u.files)
 		changed.files[i].Data = file.Data
-		file.name = u.files[i].name
 	case u.dir == home:
 		changed.files = append(slices.Clone(u.files), file)
 		changed.own(u.thirdParty)
 	default:
 		return &changed, nil
 	}
-	if file.name == valuesFile {
-		return &changed, changed.parse(nil)
-	}
-	return &changed, changed.parse(u.helm.Values)
+	return &changed, changed.parse(cache)
 }

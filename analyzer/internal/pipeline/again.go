@@ -100,11 +100,7 @@ func (c *Case) upgradeOver(
 	over := *c
 	over.lineage = &own
 	over.lineages = nil
-	bumps := 0
-	if upgrade.Bump != nil {
-		bumps = 1
-	}
-	_, revision, err := over.renderUpgrade(ctx, d, before, 2, bumps)
+	_, revision, err := over.renderUpgrade(ctx, d, before, 2)
 	if err != nil {
 		return upgrade
 	}

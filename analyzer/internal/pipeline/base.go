@@ -19,13 +19,17 @@ type Base struct {
 	Values render.Values
 }
 
+func (c *Case) upgradesFromBase() bool {
+	return c.Values.Base != nil && slices.Contains(c.config.Actions, model.Upgrade)
+}
+
 // addUpgradeFromBase also simulates the upgrade that merging the change would bring.
 // A base that does not render is no fault of the change, so it is only a gap.
 func (c *Case) addUpgradeFromBase(ctx context.Context) error {
-	base := c.Values.Base
-	if base == nil || !slices.Contains(c.config.Actions, model.Upgrade) {
+	if !c.upgradesFromBase() {
 		return nil
 	}
+	base := c.Values.Base
 	upgrade := *c
 	upgrade.config.Actions = []model.Action{model.Upgrade}
 	upgrade.fromBase = base.Name

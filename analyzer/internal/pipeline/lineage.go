@@ -33,15 +33,15 @@ func (c *Case) lineageOf(d *deployer.Deployer) *lineage {
 }
 
 // renderInstalls gives each deployer a lineage. Where the chart renders only for some deployers,
-// the others are taken out of the case and leave a gap.
-func (c *Case) renderInstalls(ctx context.Context) error {
+// the others are taken out of the case and leave a gap. It calls starting before it renders a lineage that can join no other.
+func (c *Case) renderInstalls(ctx context.Context, starting func(*lineage)) error {
 	var clients []render.Client
 	for _, d := range c.config.Deployers {
 		clients = lists.AppendNew(clients, d.Client)
 	}
 	// Helm 3 comes first, since its renderer can tell whether Helm 4 needs one of its own.
 	slices.SortStableFunc(clients, func(a, b render.Client) int { return cmp.Compare(a.Helm, b.Helm) })
-	starter := lineageStarter{Case: c, hasHelm4: clients[len(clients)-1].Helm == render.Helm4}
+	starter := lineageStarter{Case: c, starting: starting, hasHelm4: clients[len(clients)-1].Helm == render.Helm4}
 	failures := map[render.Client]error{}
 	var failure error
 	for _, client := range clients {
@@ -98,6 +98,7 @@ func (c *Case) dropDeployers(client render.Client, err error) {
 // lineageStarter renders the first revisions of a case, and shares what it can between them.
 type lineageStarter struct {
 	*Case
+	starting func(*lineage)
 	hasHelm4 bool
 	// tried holds the lineages so far that have a renderer, whether or not they rendered.
 	tried []triedLineage
@@ -133,6 +134,9 @@ func (s *lineageStarter) start(ctx context.Context, client render.Client) (*line
 		if err := s.addRenderers(l); err != nil {
 			return nil, err
 		}
+	}
+	if len(alike) == 0 {
+		s.starting(l)
 	}
 	joined, err := s.renderFirst(ctx, l, alike)
 	if joined != nil {
@@ -213,6 +217,9 @@ func (c *Case) newRenderer(chart *load.Chart, values render.Values, helm render.
 	config := c.config.Render
 	config.Values = values
 	config.Helm = helm
+	if c.config.Shared {
+		return render.Shared(chart, config)
+	}
 	return render.New(chart, config)
 }
 

@@ -38,6 +38,10 @@ type Config struct {
 	Umbrella func() string
 	// KeepGoing makes a gap of a set of values that does not render, if another set renders.
 	KeepGoing bool
+	// Shared says that other analyses may render the same, through the chart's cache. That keeps the renders in memory.
+	Shared bool
+	// Busy says that other analyses use every core, so that no render is started before it is needed.
+	Busy bool
 }
 
 // Values is one named set of values.
@@ -102,8 +106,10 @@ func Run(ctx context.Context, chart *load.Chart, config Config) (*Analysis, erro
 }
 
 func runCase(ctx context.Context, chart *load.Chart, config Config, values Values) (*Case, error) {
-	c, err := newCase(ctx, chart, config, values)
-	if err != nil {
+	ahead, stop := context.WithCancel(ctx)
+	defer stop()
+	c := newCase(chart, config, values)
+	if err := c.renderInstalls(ctx, func(l *lineage) { c.anticipateUpgrades(ahead, l) }); err != nil {
 		return nil, err
 	}
 	if err := c.simulate(ctx); err != nil {

@@ -40,13 +40,10 @@ func (c *Case) noteUnrenderedUpgrade(d *deployer.Deployer, err error) error {
 	return nil
 }
 
-// checkUpgradeNotes finds a refusal in NOTES.txt, which stops a real upgrade though the simulation can go on.
-func (c *Case) checkUpgradeNotes(ctx context.Context, d *deployer.Deployer, revision render.Revision) {
+// noteRefusingNotes keeps a refusal in NOTES.txt, which stops a real upgrade though the simulation can go on.
+func (c *Case) noteRefusingNotes(ctx context.Context, d *deployer.Deployer, failure error) {
 	l := c.lineageOf(d)
-	if !revision.IsUpgrade || !l.renderer.NotesMayRefuseUpgrade() {
-		return
-	}
-	refused, isRefusal := errors.AsType[*render.RefusedError](l.renderer.RenderNotes(ctx, revision))
+	refused, isRefusal := errors.AsType[*render.RefusedError](failure)
 	if isRefusal && l.renderer.RenderNotes(ctx, firstRevision(l.renderer, l.client)) == nil {
 		c.noteRefusal(d, refused)
 	}

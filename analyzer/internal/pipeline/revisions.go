@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/waitlint/waitlint/analyzer/internal/deployer"
@@ -80,8 +79,8 @@ const (
 // isUnderTest is false for a release that only precedes the chart under test.
 func (r *rendered) isUnderTest() bool { return r.kind == installRender || r.kind == upgradeRender }
 
-func newCase(ctx context.Context, chart *load.Chart, config Config, values Values) (*Case, error) {
-	c := &Case{
+func newCase(chart *load.Chart, config Config, values Values) *Case {
+	return &Case{
 		Values:    values,
 		chart:     chart,
 		config:    config,
@@ -89,10 +88,6 @@ func newCase(ctx context.Context, chart *load.Chart, config Config, values Value
 		histories: map[historyKey]simulate.History{},
 		finders:   map[*render.Renderer]*switches.Finder{},
 	}
-	if err := c.renderInstalls(ctx); err != nil {
-		return nil, err
-	}
-	return c, nil
 }
 
 // Deployers returns those for which the chart renders.
@@ -170,11 +165,8 @@ func (c *Case) history(ctx context.Context, d *deployer.Deployer) (simulate.Hist
 	}
 	history.Install.Needs = c.lineageOf(d).install.needs
 	history.Before.Needs = c.lineageOf(d).before.needs
-	upgrades := slices.ContainsFunc(c.config.Actions, func(a model.Action) bool {
-		return a != model.Install && a != model.Uninstall
-	})
 	switch {
-	case !upgrades:
+	case !c.needsUpgrade():
 	case c.chart.IsRendered():
 		if err := c.addRenderedUpgrade(&history); err != nil {
 			return history, err
@@ -188,73 +180,4 @@ func (c *Case) history(ctx context.Context, d *deployer.Deployer) (simulate.Hist
 	}
 	c.histories[c.historyKeyOf(d)] = history
 	return history, nil
-}
-
-func (c *Case) addUpgrades(ctx context.Context, d *deployer.Deployer, history *simulate.History) error {
-	bumps := 1
-	if c.statedUpgrade() {
-		bumps = 0
-	}
-	before := c.lineageOf(d).before
-	upgrade, revision, err := c.renderUpgrade(ctx, d, before, 2, bumps)
-	if err != nil {
-		return err
-	}
-	history.Upgrade = revision
-	history.Next = simulate.Revision{Needs: upgrade.needs}
-	if c.fromBase != "" {
-		// The upgrades after this one are those of the chart from itself.
-		history.Next = simulate.Revision{}
-		return nil
-	}
-	meetsItself := func(object *model.Object) bool { return d.MeetsItself(object, before.needs.Find(object.Ref)) }
-	if c.statedUpgrade() || slices.ContainsFunc(upgrade.Objects, meetsItself) {
-		if _, next, err := c.renderUpgrade(ctx, d, upgrade, 3, bumps+1); err == nil {
-			history.Next = next
-		} else {
-			history.Next = simulate.Revision{}
-		}
-	}
-	return ctx.Err()
-}
-
-func (c *Case) renderUpgrade(
-	ctx context.Context, d *deployer.Deployer, previous *rendered, number, bumps int,
-) (*rendered, simulate.Revision, error) {
-	l := c.lineageOf(d)
-	revision := render.Revision{Number: 1, Bump: bumps, Seed: uint64(number), Discovery: d.Client.Discovery}
-	revision.Served = append([]*model.Object{}, simulate.Leftovers(l.before.needs, d)...)
-	if previous != l.before {
-		// That revision was an upgrade, which may have left its crds/ out.
-		wasLeftOut := func(object *model.Object) bool {
-			return !d.UpgradesCRDs() && slices.Contains(previous.needs.CRDs, object)
-		}
-		leftovers := slices.DeleteFunc(simulate.Leftovers(previous.needs, d), wasLeftOut)
-		revision.Served = append(revision.Served, leftovers...)
-	}
-	if !d.RendersAsInstall {
-		revision.Number = number
-		revision.IsUpgrade = true
-		revision.Cluster = revision.Served
-	}
-	release, err := c.print(ctx, l.renderer, revision)
-	if err != nil && bumps > 0 {
-		revision.Bump = 0
-		release, err = c.print(ctx, l.renderer, revision)
-	}
-	if err != nil {
-		return nil, simulate.Revision{}, err
-	}
-	next, err := c.read(l.renderer, release, upgradeRender)
-	if err != nil {
-		return nil, simulate.Revision{}, err
-	}
-	if previous == l.before && c.statedUpgrade() {
-		c.checkUpgradeNotes(ctx, d, revision)
-	}
-	result := simulate.Revision{Needs: next.needs}
-	if bumps > 0 {
-		result.Bump = c.supposeOthers(ctx, d, madeUpUpgrade{l.renderer, revision, previous, next})
-	}
-	return next, result, nil
 }

@@ -10,7 +10,11 @@ import (
 
 // Begin renders only the install, for a caller that may not want to pay for the rest.
 func Begin(ctx context.Context, chart *load.Chart, config Config, values Values) (*Case, error) {
-	return newCase(ctx, chart, config, values)
+	c := newCase(chart, config, values)
+	if err := c.renderInstalls(ctx, func(*lineage) {}); err != nil {
+		return nil, err
+	}
+	return c, nil
 }
 
 // Finish renders the upgrades of a case from Begin, and simulates it.

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/waitlint/waitlint/analyzer/internal/load"
 )
 
 // ahead runs jobs on a second core, until stop is called. They only fill the chart's memo, so
@@ -26,15 +28,15 @@ func ahead(jobs []func()) (stop func()) {
 }
 
 // preparations compile the schemas and scan the templates, while the values are merged.
-func (r *Renderer) preparations() []func() {
+func preparations(loaded *load.Chart, tree *load.Tree, functions functionSet) []func() {
 	var schemas, scans []func()
-	scanner := &templates{functions: r.config.functions(), replaced: r.config.functions().replaced()}
-	for _, c := range charts(r.tree.Root) {
+	scanner := &templates{functions: functions, replaced: functions.replaced()}
+	for _, c := range charts(tree.Root) {
 		if schema := c.Schema; schema != nil {
-			schemas = append(schemas, func() { r.compiled(schema) })
+			schemas = append(schemas, func() { compiled(loaded, schema) })
 		}
 		for _, file := range c.Templates {
-			scans = append(scans, func() { scanner.scan(r.chart, string(file.Data), false) })
+			scans = append(scans, func() { scanner.scan(loaded, string(file.Data), false) })
 		}
 	}
 	slices.Reverse(scans) // the main work starts at the other end

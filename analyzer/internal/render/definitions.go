@@ -81,7 +81,8 @@ func definedAPIs(objects []*model.Object) []string {
 			apis = append(apis, definition.APIVersions()...)
 		}
 	}
-	return apis
+	slices.Sort(apis)
+	return slices.Compact(apis)
 }
 
 // withoutSchemas drops the lines below each openAPIV3Schema key, which are nearly all of a CRD.

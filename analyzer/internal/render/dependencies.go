@@ -62,6 +62,10 @@ func (r *Renderer) checkDependencies() error {
 			}
 		}
 	}
+	return nil
+}
+
+func (r *Renderer) checkMissing() error {
 	if len(r.missing) > 0 && !r.chart.AllowsMissingDeps() {
 		return &MissingError{Names: r.Missing(), first: r.missing[0]}
 	}

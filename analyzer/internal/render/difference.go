@@ -27,6 +27,11 @@ const (
 
 // DifferenceToHelm4 is for a renderer of Helm 3. It costs far less than a render.
 func (r *Renderer) DifferenceToHelm4() Difference {
+	r.differenceOnce.Do(func() { r.toHelm4 = r.findDifference() })
+	return r.toHelm4
+}
+
+func (r *Renderer) findDifference() Difference {
 	switch {
 	case r.tree == nil:
 		return NoDifference

@@ -59,11 +59,8 @@ var (
 func (e *RefusedError) Error() string { return e.message }
 
 // explain rewords an error of the engine, which is long, names templates and not files, and quotes values.
-func (r *Renderer) explain(h *host, err error) error {
-	if h.ctx.Err() != nil {
-		return h.ctx.Err()
-	}
-	text := err.Error()
+func (r *Renderer) explain(failed *execution) error {
+	text := failed.err.Error()
 	match := placedError.FindStringSubmatch(text)
 	if match == nil {
 		failure := &TemplateError{message: oneLine(r.explainExecution(text))}
@@ -77,7 +74,7 @@ func (r *Renderer) explain(h *host, err error) error {
 	if match[1] == "parse" {
 		return &TemplateError{SyntaxError, oneLine(fmt.Sprintf("%s: invalid template: %.600s", place, problem))}
 	}
-	refusal := &RefusedError{Template: match[2], NotFound: h.notFound}
+	refusal := &RefusedError{Template: match[2], NotFound: failed.cluster.lacks(failed.questions)}
 	refusal.Demand = oneLine(fmt.Sprintf("%.1000s", strings.TrimRight(strings.TrimSpace(problem), ".")))
 	refusal.message = oneLine(fmt.Sprintf("%s: the chart refuses these values: %s; set them with -f or --set", place,
 		refusal.Demand))

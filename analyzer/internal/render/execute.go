@@ -6,7 +6,6 @@ import (
 
 	"helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
-	"helm.sh/helm/v3/pkg/engine"
 )
 
 // Output is what one template printed.
@@ -17,13 +16,9 @@ type Output struct {
 
 // execute returns the outputs that are part of the release, by name.
 func (r *Renderer) execute(ctx context.Context, revision Revision) ([]*Output, error) {
-	root := r.templates.chart(r.tree.Root, func(t *Template) string {
-		return t.scanned.Text(func(string) bool { return !t.shadowed })
-	})
-	h := r.newHost(ctx, revision, r.templates.replaced)
-	printed, err := r.run(root, revision, h)
+	printed, err := r.print(ctx, revision)
 	if err != nil {
-		return nil, r.explain(h, err)
+		return nil, err
 	}
 	var outputs []*Output
 	size := 0
@@ -41,27 +36,30 @@ func (r *Renderer) execute(ctx context.Context, revision Revision) ([]*Output, e
 	return outputs, nil
 }
 
-// run hands a chart to Helm's engine, which cannot be interrupted and so gets a goroutine of its own.
-func (r *Renderer) run(root *chart.Chart, revision Revision, h *host) (map[string]string, error) {
-	if err := h.ctx.Err(); err != nil {
+// print returns what each template prints, and notes what the templates have asked for and been let off.
+func (r *Renderer) print(ctx context.Context, revision Revision) (map[string]string, error) {
+	e, err := r.executed(ctx, revision)
+	if err != nil {
 		return nil, err
 	}
-	top := *root
-	top.Metadata = r.metadata(revision)
-	values := r.renderValues(revision)
-	var printed map[string]string
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		printed, err = engine.RenderWithClientProvider(&top, values, newCluster(h, revision.Cluster, r))
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return printed, err
-	case <-h.ctx.Done():
-		return nil, h.ctx.Err()
+	for _, q := range e.questions {
+		if q.name != "" {
+			r.lookedUp.Store(e.cluster.refOf(q), true)
+		}
 	}
+	r.waive(e.host.waived)
+	if e.err != nil {
+		return nil, r.explain(e)
+	}
+	return e.printed, nil
+}
+
+// engineChart returns the chart with the rewritten templates, as the engine gets it.
+func (r *Renderer) engineChart(revision Revision) *chart.Chart {
+	return r.templates.chart(r.tree.Root, func(t *Template) string {
+		t = r.templateAt(t, revision)
+		return t.scanned.Text(func(string) bool { return !t.shadowed })
+	})
 }
 
 // renderValues is chartutil.ToRenderValues without the merging, which New has done.

@@ -58,19 +58,6 @@ func textsIn(values map[string]any, keep func(string) bool) []string {
 // Disabled lists the chart's dependencies that the values switch off, by the names that they would have.
 func (r *Renderer) Disabled() []string { return r.disabled }
 
-// dependencyNames lists the root chart's dependencies. Helm drops those that are switched off.
-func (r *Renderer) dependencyNames() []string {
-	var names []string
-	for _, entry := range r.tree.Root.Metadata.Dependencies {
-		if entry.Alias != "" {
-			names = append(names, entry.Alias)
-		} else {
-			names = append(names, entry.Name)
-		}
-	}
-	return names
-}
-
 // LookedUp reports whether a template has asked lookup for an object, in any render so far.
 func (r *Renderer) LookedUp(ref model.Ref) bool {
 	_, asked := r.lookedUp.Load(ref)

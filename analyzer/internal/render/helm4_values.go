@@ -177,12 +177,3 @@ func processDependenciesAsHelm4(root *chart.Chart, given map[string]any) error {
 	}
 	return nil
 }
-
-// coalesceAsHelm4 merges the user's values with the defaults of a chart and of the subcharts that they enable.
-func coalesceAsHelm4(root *chart.Chart, given map[string]any) (map[string]any, error) {
-	if err := processDependenciesAsHelm4(root, given); err != nil {
-		return nil, err
-	}
-	pruned, _ := withoutNullDefaults(root, given)
-	return chartutil.CoalesceValues(pruned, given)
-}

@@ -15,7 +15,6 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer/internal/load"
 	"github.com/waitlint/waitlint/analyzer/internal/render/rewrite"
-	"github.com/waitlint/waitlint/analyzer/model"
 )
 
 // host is what rewritten templates call during one render, by reflection. Most
@@ -28,9 +27,8 @@ type host struct {
 	replaced map[string]bool
 	tplCalls int
 	recorder *recorder
-	waive    func(message string)
-	// notFound holds what lookup has been asked for in vain.
-	notFound []model.Ref
+	// waived holds the messages of the refusals that were passed over.
+	waived []string
 }
 
 // replacedFunctions lists the functions that host always stands in for, to make them reproducible, cheap or bounded.
@@ -59,11 +57,11 @@ func (s functionSet) replaced() map[string]bool {
 	return replaced
 }
 
-func (r *Renderer) newHost(ctx context.Context, revision Revision, replaced map[string]bool) *host {
+func (r *Renderer) newHost(ctx context.Context, revision Revision) *host {
 	random := rand.New(rand.NewPCG(revision.Seed, 0)) //nolint:gosec // Renders must be reproducible.
 	day := time.Date(2026, time.January, 1+revision.Number, 0, 0, 0, 0, time.UTC)
 	clock := day.Add(time.Duration(random.Int64N(int64(24 * time.Hour))))
-	return &host{ctx: ctx, chart: r.chart, random: random, replaced: replaced, clock: clock, waive: r.waive}
+	return &host{ctx: ctx, chart: r.chart, random: random, replaced: r.templates.replaced, clock: clock}
 }
 
 // Tpl rewrites the text that a template is about to give to tpl.

@@ -1,6 +1,6 @@
 package render
 
-import "slices"
+import "github.com/waitlint/waitlint/analyzer/internal/lists"
 
 // Placeholder is in every text that waitlint makes up for a value that a chart insists on.
 const Placeholder = "placeholder"
@@ -19,13 +19,12 @@ func (h *host) Fail(message string) string {
 	return ""
 }
 
-func (r *Renderer) waive(message string) {
+func (h *host) waive(message string) { h.waived = lists.AppendNew(h.waived, oneLine(message)) }
+
+func (r *Renderer) waive(messages []string) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	message = oneLine(message)
-	if !slices.Contains(r.waived, message) {
-		r.waived = append(r.waived, message)
-	}
+	r.waived = lists.AppendNew(r.waived, messages...)
 }
 
 // Waived returns the messages of the refusals that Values.Lenient has passed over.

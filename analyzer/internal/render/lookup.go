@@ -1,131 +1,107 @@
 package render
 
 import (
-	"context"
 	"encoding/base64"
 	"maps"
-	"sync"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/dynamic"
 
 	"github.com/waitlint/waitlint/analyzer/internal/kube"
-	"github.com/waitlint/waitlint/analyzer/internal/render/rewrite"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
 // cluster answers the lookup function from memory.
 type cluster struct {
-	host     *hostClient
-	config   Config
-	objects  map[schema.GroupKind][]*model.Object
-	named    map[model.Ref][]*model.Object
-	lookedUp *sync.Map
+	release, namespace string
+	objects            map[schema.GroupKind][]*model.Object
+	named              map[model.Ref][]*model.Object
 	// inCRDs holds the objects of the crds/ folders, to which Helm adds no metadata of the release.
-	inCRDs *sync.Map
+	inCRDs map[*model.Object]bool
 	// offline makes even a list come back as nothing, as under `helm template`.
 	offline bool
 }
 
-func newCluster(h *host, objects []*model.Object, r *Renderer) *cluster {
+// question is a call of lookup. Without a name, it asks for a list.
+type question struct {
+	kind            schema.GroupKind
+	namespace, name string
+}
+
+// answer has one object, or those of a list, unless it has an error.
+type answer struct {
+	objects []unstructured.Unstructured
+	err     error
+}
+
+func (r *Renderer) clusterAt(revision Revision) *cluster {
 	c := &cluster{
-		host: &hostClient{host: h}, config: r.config, lookedUp: &r.lookedUp, offline: objects == nil,
+		release: r.config.ReleaseName, namespace: r.config.Namespace, offline: revision.Cluster == nil,
 		objects: map[schema.GroupKind][]*model.Object{}, named: map[model.Ref][]*model.Object{},
-		inCRDs: &r.crdSources,
+		inCRDs: map[*model.Object]bool{},
 	}
-	c.host.object.Object = map[string]any{rewrite.HostKey: h}
-	for _, object := range objects {
+	for _, object := range revision.Cluster {
 		kind := schema.GroupKind{Group: object.Group, Kind: object.Kind}
 		c.objects[kind] = append(c.objects[kind], object)
 		c.named[object.Ref] = append(c.named[object.Ref], object)
+		_, c.inCRDs[object] = r.crdSources.Load(object)
 	}
 	return c
 }
 
-// GetClientFor implements engine.ClientProvider.
-func (c *cluster) GetClientFor(apiVersion, kind string) (dynamic.NamespaceableResourceInterface, bool, error) {
-	if apiVersion == rewrite.HostAPIVersion {
-		return c.host, false, c.host.host.ctx.Err()
+func (c *cluster) refOf(q question) model.Ref {
+	if q.name == "" {
+		return model.Ref{Kind: q.kind.Kind, Namespace: q.namespace}
 	}
-	wanted := schema.FromAPIVersionAndKind(apiVersion, kind).GroupKind()
-	return kindClient{cluster: c, kind: wanted}, !kube.ClusterScoped(wanted), nil
-}
-
-// hostClient and kindClient have the methods that the engine calls; the embedded interface stays nil.
-type hostClient struct {
-	dynamic.NamespaceableResourceInterface
-	host   *host
-	object unstructured.Unstructured
-}
-
-func (c *hostClient) Get(context.Context, string, metav1.GetOptions, ...string) (*unstructured.Unstructured, error) {
-	return &c.object, nil
-}
-
-func (*hostClient) List(context.Context, metav1.ListOptions) (*unstructured.UnstructuredList, error) {
-	return nil, notFound()
-}
-
-type kindClient struct {
-	dynamic.NamespaceableResourceInterface
-	cluster   *cluster
-	kind      schema.GroupKind
-	namespace string
-}
-
-func (c kindClient) Namespace(namespace string) dynamic.ResourceInterface {
-	c.namespace = namespace
-	return c
-}
-
-func (c kindClient) Get(
-	_ context.Context, name string, _ metav1.GetOptions, _ ...string,
-) (*unstructured.Unstructured, error) {
-	namespace := c.namespace
-	if namespace == "" && !kube.ClusterScoped(c.kind) && !kube.MayBeBuiltIn(c.kind.Group) {
+	if q.namespace == "" && !kube.ClusterScoped(q.kind) && !kube.MayBeBuiltIn(q.kind.Group) {
 		// A custom kind may have no namespace, but its objects were given the release's.
-		namespace = c.cluster.config.Namespace
+		q.namespace = c.namespace
 	}
-	ref := model.Ref{Kind: c.kind.Kind, Namespace: namespace, Name: name, CustomGroup: kube.CustomGroup(c.kind)}
-	c.cluster.lookedUp.Store(ref, true)
-	for _, object := range c.cluster.named[ref] {
-		if object.Group == c.kind.Group {
-			return c.cluster.stored(object)
-		}
-	}
-	c.cluster.miss(ref)
-	return nil, notFound()
+	return model.Ref{Kind: q.kind.Kind, Namespace: q.namespace, Name: q.name, CustomGroup: kube.CustomGroup(q.kind)}
 }
 
-func (c kindClient) List(context.Context, metav1.ListOptions) (*unstructured.UnstructuredList, error) {
-	// A real cluster may hold more of a kind than the release does.
-	c.cluster.miss(model.Ref{Kind: c.kind.Kind, Namespace: c.namespace})
-	if c.cluster.offline {
-		return nil, notFound()
+func (c *cluster) matching(q question) []*model.Object {
+	if q.name == "" {
+		isElsewhere := func(object *model.Object) bool { return q.namespace != "" && object.Namespace != q.namespace }
+		return slices.DeleteFunc(slices.Clone(c.objects[q.kind]), isElsewhere)
 	}
-	list := &unstructured.UnstructuredList{}
-	list.SetKind(c.kind.Kind + "List")
-	for _, object := range c.cluster.objects[c.kind] {
-		if c.namespace != "" && object.Namespace != c.namespace {
-			continue
+	for _, object := range c.named[c.refOf(q)] {
+		if object.Group == q.kind.Group {
+			return []*model.Object{object}
 		}
-		item, err := c.cluster.stored(object)
+	}
+	return nil
+}
+
+func (c *cluster) answer(q question) answer {
+	matches := c.matching(q)
+	if c.offline || q.name != "" && len(matches) == 0 {
+		return answer{err: notFound()}
+	}
+	var found answer
+	for _, object := range matches {
+		stored, err := c.stored(object)
 		if err != nil {
-			return nil, err
+			return answer{err: err}
 		}
-		list.Items = append(list.Items, *item)
+		found.objects = append(found.objects, *stored)
 	}
-	return list, nil
+	return found
 }
 
-func (c *cluster) miss(ref model.Ref) { c.host.host.notFound = append(c.host.host.notFound, ref) }
-
-func notFound() error { return apierrors.NewNotFound(schema.GroupResource{}, "") }
+// lacks returns what was asked for in vain. That includes each list, since a real cluster may hold more of a kind.
+func (c *cluster) lacks(questions []question) []model.Ref {
+	var refs []model.Ref
+	for _, q := range questions {
+		if q.name == "" || len(c.matching(q)) == 0 {
+			refs = append(refs, c.refOf(q))
+		}
+	}
+	return refs
+}
 
 // stored returns a copy of an object as the API server would hold it.
 func (c *cluster) stored(object *model.Object) (*unstructured.Unstructured, error) {
@@ -141,12 +117,11 @@ func (c *cluster) stored(object *model.Object) (*unstructured.Unstructured, erro
 	stored.SetName(object.Name)
 	stored.SetNamespace(object.Namespace)
 	kube.FillImmutableDefaults(stored)
-	_, isInCRDs := c.inCRDs.Load(object)
-	if _, isHook := object.Annotations["helm.sh/hook"]; !isHook && !isInCRDs {
+	if _, isHook := object.Annotations["helm.sh/hook"]; !isHook && !c.inCRDs[object] {
 		// Charts read these to tell their own objects from the user's.
 		stored.SetLabels(joined(object.Labels, map[string]string{"app.kubernetes.io/managed-by": "Helm"}))
 		stored.SetAnnotations(joined(object.Annotations, map[string]string{
-			"meta.helm.sh/release-name": c.config.ReleaseName, "meta.helm.sh/release-namespace": c.config.Namespace,
+			"meta.helm.sh/release-name": c.release, "meta.helm.sh/release-namespace": c.namespace,
 		}))
 	}
 	if secret, ok := object.API.(*corev1.Secret); ok {

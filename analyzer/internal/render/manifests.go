@@ -165,7 +165,9 @@ func (c Config) Adopting(ctx context.Context, chart *load.Chart, binding bool) C
 		return c
 	}
 	// Without a namespace of its own, the renderer leaves each object the one that it states.
-	release, err := (&Renderer{chart: chart, decoded: map[documentKey][]decoded{}}).Render(ctx, Revision{})
+	renderer := newRenderer(chart, Config{})
+	renderer.config.Namespace = ""
+	release, err := renderer.Render(ctx, Revision{})
 	if err != nil {
 		return c
 	}

@@ -4,25 +4,24 @@ import (
 	"context"
 	"regexp"
 	"slices"
-
-	"github.com/waitlint/waitlint/analyzer/internal/render/rewrite"
-	"github.com/waitlint/waitlint/analyzer/internal/template"
 )
 
-// RenderNotes runs the NOTES.txt files, which Render leaves out. Many charts refuse values there.
+// RenderNotes fails where a NOTES.txt refuses the values.
 func (r *Renderer) RenderNotes(ctx context.Context, revision Revision) error {
-	root := r.templates.chart(r.tree.Root, func(t *Template) string {
-		if t.isNotes() {
-			whole := rewrite.New(template.Of(r.chart, string(t.File.Text())), r.templates.replaced)
-			return whole.Text(func(string) bool { return true })
-		}
-		return t.scanned.Text(func(string) bool { return !t.shadowed })
-	})
-	h := r.newHost(ctx, revision, r.templates.replaced)
-	if _, err := r.run(root, revision, h); err != nil {
-		return r.explain(h, err)
+	revision.Notes = true
+	_, err := r.print(ctx, revision)
+	return err
+}
+
+// templateAt returns a template as a revision runs it. Only with Notes is a NOTES.txt more than its named templates.
+func (r *Renderer) templateAt(t *Template, revision Revision) *Template {
+	if !revision.Notes || !t.isNotes() {
+		return t
 	}
-	return nil
+	whole := *t
+	whole.scanned = r.templates.scan(r.chart, string(t.File.Text()), false)
+	whole.shadowed = false
+	return &whole
 }
 
 var actionAboutUpgrades = regexp.MustCompile(`\{\{[^}]*(?i:upgrade|lookup|revision|\bfail\b|\brequired\b)`)

@@ -38,19 +38,27 @@ type TemplateFile struct {
 
 // NewOutline merges the values without rendering or validating anything.
 func NewOutline(loaded *load.Chart, values Values) (*Outline, error) {
-	r := &Renderer{chart: loaded, config: Config{Values: values}, tree: loaded.Tree()}
+	tree := loaded.Tree()
 	switches := map[*chart.Dependency]chart.Dependency{}
-	for _, c := range charts(r.tree.Root) {
+	for _, c := range charts(tree.Root) {
 		for _, entry := range c.Metadata.Dependencies {
 			switches[entry] = *entry
 			entry.Condition = ""
 			entry.Tags = nil
 		}
 	}
-	if err := r.prepareValues(); err != nil {
+	given, err := values.mergeAs(Helm3)
+	if err != nil {
 		return nil, err
 	}
-	return &Outline{Values: r.values, Root: newPart(loaded, r.tree.Root, switches)}, nil
+	if err := processDependencies(tree, given, Helm3); err != nil {
+		return nil, err
+	}
+	merged, err := coalesce(tree, given, Helm3)
+	if err != nil {
+		return nil, err
+	}
+	return &Outline{Values: merged, Root: newPart(loaded, tree.Root, switches)}, nil
 }
 
 func newPart(loaded *load.Chart, c *chart.Chart, switches map[*chart.Dependency]chart.Dependency) *Part {

@@ -51,26 +51,21 @@ type Revision struct {
 	Served []*model.Object
 	// Discovery says what else is among them.
 	Discovery Discovery
+	// Notes runs the NOTES.txt files too, where many charts refuse values. What they print is no part of the release.
+	Notes bool
 }
 
 // Renderer renders one chart with one set of values. It is safe for concurrent use.
 type Renderer struct {
-	chart       *load.Chart
-	config      Config
-	kubeVersion chartutil.KubeVersion
-	tree        *load.Tree
-	values      map[string]any
-	templates   *templates
-
-	missing           []load.Dependency
-	notices, disabled []string
-	lookedUp          sync.Map
+	chart  *load.Chart
+	config Config
+	*preparation
+	lookedUp sync.Map
 
 	crdsOnce   sync.Once
 	crds       []*model.Object
 	crdSources sync.Map
 	unreadCRDs []string
-	gaps       model.Gaps
 
 	mutex sync.Mutex
 	// decoded lets unchanged documents keep their objects from render to render.
@@ -78,26 +73,49 @@ type Renderer struct {
 	waived  []string
 }
 
-// New processes the dependencies, and merges and validates the values.
-func New(loaded *load.Chart, config Config) (*Renderer, error) {
+// preparation is a chart whose dependencies are processed and whose values are merged, for a release of any name.
+type preparation struct {
+	selection
+	kubeVersion chartutil.KubeVersion
+	values      map[string]any
+
+	missing []load.Dependency
+	notices []string
+	gaps    model.Gaps
+
+	// executions holds the first *execution for each executionKey.
+	executions sync.Map
+
+	differenceOnce sync.Once
+	toHelm4        Difference
+}
+
+func newRenderer(loaded *load.Chart, config Config) *Renderer {
 	config.ReleaseName = cmp.Or(config.ReleaseName, DefaultReleaseName)
 	config.Namespace = cmp.Or(config.Namespace, DefaultNamespace)
-	r := &Renderer{chart: loaded, config: config, decoded: map[documentKey][]decoded{}}
+	return &Renderer{chart: loaded, config: config, preparation: &preparation{}, decoded: map[documentKey][]decoded{}}
+}
+
+// New processes the dependencies, and merges and validates the values.
+func New(loaded *load.Chart, config Config) (*Renderer, error) {
+	return prepare(loaded, config, selectCharts)
+}
+
+func prepare(loaded *load.Chart, config Config, selectCharts selector) (*Renderer, error) {
+	r := newRenderer(loaded, config)
 	if loaded.IsRendered() {
 		return r, nil
 	}
 	r.tree = loaded.Tree()
-	declared := r.dependencyNames()
-	defer ahead(r.preparations())()
-	steps := []func() error{r.checkRelease, r.checkKubeVersion, r.prepareValues, r.checkDependencies, r.checkSchemas}
+	prepareValues := func() error { return r.prepareValues(selectCharts) }
+	steps := []func() error{
+		r.checkRelease, r.checkKubeVersion, prepareValues, r.checkDependencies, r.checkMissing, r.checkSchemas,
+	}
 	for _, step := range steps {
 		if err := step(); err != nil {
 			return nil, err
 		}
 	}
-	enabled := r.dependencyNames()
-	r.disabled = slices.DeleteFunc(declared, func(name string) bool { return slices.Contains(enabled, name) })
-	r.templates = newTemplates(loaded, r.tree, config.functions())
 	return r, nil
 }
 

@@ -23,9 +23,9 @@ func (r *Renderer) schemasRefuse(values map[string]any) bool {
 	return r.checkSchema(r.tree.Root, values, nil) != nil
 }
 
-func (r *Renderer) compiled(schema []byte) compiledSchema {
+func compiled(loaded *load.Chart, schema []byte) compiledSchema {
 	type schemaText string
-	return load.Memo(r.chart, schemaText(schema), func() compiledSchema { return compileSchema(schema) })
+	return load.Memo(loaded, schemaText(schema), func() compiledSchema { return compileSchema(schema) })
 }
 
 func (r *Renderer) checkSchema(c *chart.Chart, values map[string]any, scope []string) error {
@@ -46,7 +46,7 @@ func (r *Renderer) checkSchema(c *chart.Chart, values map[string]any, scope []st
 
 func (r *Renderer) validate(c *chart.Chart, values map[string]any, scope []string) error {
 	file := r.tree.File(c, "values.schema.json").Path
-	compiled := r.compiled(c.Schema)
+	compiled := compiled(r.chart, c.Schema)
 	if outside, ok := errors.AsType[*jsonschema.LoadURLError](compiled.err); ok {
 		r.notice("%s: not applied, because it refers to %.200s and linting reads nothing outside the chart",
 			file, outside.URL)

@@ -2,9 +2,12 @@ package render
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
 	"sort"
 	"strings"
+
+	"helm.sh/helm/v3/pkg/chart"
 
 	"github.com/waitlint/waitlint/analyzer/internal/render/rewrite"
 )
@@ -42,9 +45,10 @@ func (r *Release) Trace() *Trace {
 	if all == nil {
 		return trace
 	}
-	h := r.renderer.newHost(r.ctx, r.revision, all.replaced)
+	h := r.renderer.newHost(r.ctx, r.revision)
 	h.recorder = &recorder{trace: trace}
 	root := all.chart(r.renderer.tree.Root, func(t *Template) string {
+		t = r.renderer.templateAt(t, r.revision)
 		if t.shadowed && !t.prints() {
 			return t.scanned.Text(func(string) bool { return false })
 		}
@@ -52,9 +56,12 @@ func (r *Release) Trace() *Trace {
 		h.recorder.templates = append(h.recorder.templates, tracedTemplate{t, spans})
 		return text
 	})
-	if _, err := r.renderer.run(root, r.revision, h); err != nil {
+	e := newExecution(h)
+	go e.run(r.renderer, r.revision, func(Revision) *chart.Chart { return root })
+	if e.finish(r.ctx, r.renderer.clusterAt(r.revision)) != nil || e.err != nil {
 		return &Trace{}
 	}
+	maps.DeleteFunc(trace.files, func(t *Template, _ *Frame) bool { return t.isNotes() })
 	for _, output := range r.outputs {
 		if frame := trace.files[output.Template]; frame != nil && frame.Text == output.Text {
 			trace.trusted[output] = frame

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"helm.sh/helm/v3/pkg/chart"
-	"helm.sh/helm/v3/pkg/chartutil"
 	"helm.sh/helm/v3/pkg/strvals"
 	"sigs.k8s.io/yaml"
 
@@ -143,34 +141,18 @@ func overlay(base, top map[string]any) map[string]any {
 }
 
 // prepareValues enables the subcharts, and merges the user's values with the defaults.
-func (r *Renderer) prepareValues() error {
+func (r *Renderer) prepareValues(selectCharts selector) error {
 	given, err := r.config.Values.mergeAs(r.config.Helm)
 	if err != nil {
 		return err
 	}
-	coalesce := coalesceAsHelm3
-	if r.config.Helm == Helm4 {
-		coalesce = coalesceAsHelm4
-		r.tree.SeparateAliases()
-		if err := readLaterDocuments(r.tree); err != nil {
-			return err
-		}
-	}
-	r.values, err = coalesce(r.tree.Root, given)
+	selected, err := selectCharts(r.chart, given, r.config.functions())
 	if err != nil {
-		// Helm's message goes on to print the value.
-		problem, _, _ := strings.Cut(err.Error(), ":")
-		refusal := fmt.Sprintf("%s: %.200s: the values of a subchart must be a map", r.chart.Name(), problem)
-		return &RefusedError{message: refusal}
+		return err
 	}
-	return nil
-}
-
-func coalesceAsHelm3(root *chart.Chart, given map[string]any) (map[string]any, error) {
-	if err := chartutil.ProcessDependenciesWithMerge(root, given); err != nil {
-		return nil, err
-	}
-	return chartutil.CoalesceValues(root, given)
+	r.selection = *selected
+	r.values, err = coalesce(r.tree, given, r.config.Helm)
+	return err
 }
 
 // copier copies values, which templates may change. A map that Helm shares

@@ -15,6 +15,8 @@ import (
 // Catalog finds charts by name, searching each repository at most once. The zero value is ready.
 type Catalog struct {
 	byRepo map[string]map[string][]string
+	// siblings is by a chart's real path, since many releases ask about the same.
+	siblings map[string][]string
 }
 
 func (c *Catalog) named(root, name string) []string {
@@ -39,6 +41,16 @@ func (c *Catalog) Siblings(chart Chart) []string {
 	if chart.Repo == "" {
 		return nil
 	}
+	if c.siblings == nil {
+		c.siblings = map[string][]string{}
+	}
+	if _, known := c.siblings[chart.Real]; !known {
+		c.siblings[chart.Real] = c.findSiblings(chart)
+	}
+	return c.siblings[chart.Real]
+}
+
+func (c *Catalog) findSiblings(chart Chart) []string {
 	siblings := map[string]bool{}
 	closure(chart.Repo, chart.Real, func(dir string) []string {
 		next := subcharts(dir)

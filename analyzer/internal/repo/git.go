@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 )
 
 // Git asks git about the repository at Root. It never writes and never fetches.
@@ -69,8 +70,12 @@ func (g Git) refspec(ctx context.Context, ref string) string {
 // Changed lists the paths at which the working tree differs from a commit, untracked files
 // included. A rename counts under both names.
 func (g Git) Changed(ctx context.Context, commit string) ([]string, error) {
-	tracked, diffErr := g.diff(ctx, commit)
+	var tracked []string
+	var diffErr error
+	var diffing sync.WaitGroup
+	diffing.Go(func() { tracked, diffErr = g.diff(ctx, commit) })
 	untracked, listErr := g.paths(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	diffing.Wait()
 	return append(tracked, untracked...), cmp.Or(diffErr, listErr)
 }
 

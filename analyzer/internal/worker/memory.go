@@ -20,8 +20,11 @@ func (limit memoryLimit) enforce() {
 	// A stack doubles as it grows. This lets endless recursion be named as such, and early.
 	const largestStack = 256 << 20
 	debug.SetMaxStack(int(min(limit/4, largestStack)))
+	var pace collector
+	pace.adjust()
 	go func() {
 		for range time.Tick(20 * time.Millisecond) {
+			pace.adjust()
 			limit.check()
 		}
 	}()

@@ -1,21 +1,25 @@
-// Package worker runs requests in reused child processes, under limits on time and memory.
+// Package worker runs requests in a child process, under limits on time and memory.
 //
 // A template can exhaust memory, overflow the stack or loop for ever, and Go cannot recover
 // from any of these in-process. A child can simply be killed.
+//
+// All requests go to the same child, several at once, so that they can share their work. Only if that child
+// dies does each of its requests get one of its own, which tells the request at fault from the others.
 package worker
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 )
 
 // Config says how to start workers.
 type Config struct {
-	// Args are the arguments with which this same program calls Serve.
-	Args []string
-	// Size is the most workers that run at once.
+	// Start starts a program that calls Serve.
+	Start func() (Process, error)
+	// Size is the most requests that run at once.
 	Size int
 	// MaxMemory is each worker's limit, in bytes.
 	MaxMemory int64
@@ -34,90 +38,93 @@ type Progress func(done, total int)
 // Pool hands requests to workers, which it starts as they are needed. It is safe for concurrent use.
 type Pool[Request, Response any] struct {
 	config Config
-	// slots holds one token for each request that may run, and idle the workers that have none.
+	// slots holds one token for each request that is running.
 	slots chan struct{}
-	idle  chan *process
+
+	mutex sync.Mutex
+	// shared takes the next request. It may be nil.
+	shared *sharedWorker[Request, Response]
 }
 
-// NewPool starts the first worker at once, so that its start-up overlaps the caller's preparations.
+// sharedWorker counts the requests that a worker has been given, and those of them that are still running.
+type sharedWorker[Request, Response any] struct {
+	*connection[Request, Response]
+	given, running int
+}
+
+// NewPool returns a pool that has no worker yet.
 func NewPool[Request, Response any](config Config) *Pool[Request, Response] {
-	pool := &Pool[Request, Response]{
-		config: config,
-		slots:  make(chan struct{}, config.Size),
-		idle:   make(chan *process, config.Size),
-	}
-	// If this fails, Do tries again and reports why.
-	if first, err := start(config); err == nil {
-		pool.idle <- first
-	}
-	return pool
+	return &Pool[Request, Response]{config: config, slots: make(chan struct{}, config.Size)}
 }
 
-// Do runs one request. A worker that breaks a limit is replaced, so later requests are unharmed.
-func (p *Pool[Request, Response]) Do(ctx context.Context, request Request, timeout time.Duration, progress Progress) (Response, error) {
+// Do runs one request. One that breaks a limit harms no other.
+func (p *Pool[Request, Response]) Do(
+	ctx context.Context, request Request, timeout time.Duration, progress Progress,
+) (Response, error) {
 	var none Response
 	p.slots <- struct{}{}
 	defer func() { <-p.slots }()
 	if err := ctx.Err(); err != nil {
 		return none, err
 	}
-	worker, err := p.take()
+	worker, err := p.join()
 	if err != nil {
-		return none, fmt.Errorf("cannot start a worker process: %w", err)
+		return none, err
 	}
-
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, ErrTimeout)
-	defer cancel()
-	spare := context.AfterFunc(ctx, worker.kill)
-	response, err := exchange[Request, Response](worker, request, progress)
-	killed := !spare()
-	if err == nil && !killed {
-		p.idle <- worker
-		return response, nil
+	response, err := worker.ask(ctx, request, timeout, progress)
+	wasAlone := p.leave(worker, err != nil)
+	if _, died := errors.AsType[death](err); !died || wasAlone {
+		return response, err
 	}
-	cause := worker.end()
-	if killed {
-		cause = context.Cause(ctx)
+	own, err := p.connect()
+	if err != nil {
+		return none, err
 	}
-	return none, cause
+	defer own.end()
+	return own.ask(ctx, request, timeout, progress)
 }
 
-// Close ends the workers. No call of Do may be under way.
+// Close ends the worker. No call of Do may be under way.
 func (p *Pool[Request, Response]) Close() {
-	close(p.idle)
-	for worker := range p.idle {
-		_ = worker.end()
+	if p.shared != nil {
+		p.shared.end()
 	}
 }
 
-func (p *Pool[Request, Response]) take() (*process, error) {
-	select {
-	case worker := <-p.idle:
-		return worker, nil
-	default:
-		return start(p.config)
+func (p *Pool[Request, Response]) connect() (*connection[Request, Response], error) {
+	process, err := p.config.Start()
+	if err != nil {
+		return nil, fmt.Errorf("cannot start a worker process: %w", err)
 	}
+	return connect[Request, Response](process, p.config.MaxMemory), nil
 }
 
-// message is what a worker sends: any number of progress reports, and then the response.
-type message[Response any] struct {
-	Done, Total int
-	Final       bool
-	Response    Response
-}
-
-func exchange[Request, Response any](worker *process, request Request, progress Progress) (Response, error) {
-	err := worker.requests.Encode(request)
-	for err == nil {
-		var next message[Response]
-		if err = worker.messages.Decode(&next); err != nil {
-			break
+func (p *Pool[Request, Response]) join() (*sharedWorker[Request, Response], error) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.shared == nil {
+		connection, err := p.connect()
+		if err != nil {
+			return nil, err
 		}
-		if next.Final {
-			return next.Response, nil
-		}
-		progress(next.Done, next.Total)
+		p.shared = &sharedWorker[Request, Response]{connection: connection}
 	}
-	var none Response
-	return none, err
+	p.shared.given++
+	p.shared.running++
+	return p.shared, nil
+}
+
+// leave retires a worker that has left a request unanswered, since that may run on. The worker takes no
+// further request, and ends with the last of those that it has.
+func (p *Pool[Request, Response]) leave(worker *sharedWorker[Request, Response], unanswered bool) (wasAlone bool) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if unanswered && p.shared == worker {
+		p.shared = nil
+	}
+	worker.running--
+	if p.shared != worker && worker.running == 0 {
+		worker.end()
+	}
+	return worker.given == 1
 }

@@ -5,7 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 )
@@ -33,6 +37,11 @@ type answer struct {
 
 func obey(_ context.Context, order string, progress Progress) answer {
 	progress(1, 2)
+	if gate, waits := strings.CutPrefix(order, "wait for "); waits {
+		for _, err := os.Stat(gate); err != nil; _, err = os.Stat(gate) {
+			runtime.Gosched()
+		}
+	}
 	switch order {
 	case "hang":
 		time.Sleep(time.Hour)
@@ -62,10 +71,22 @@ func recurse(depth int) int {
 	return recurse(depth+1) + 1
 }
 
-func testConfig() Config { return Config{Args: []string{serveArgument}, Size: 1, MaxMemory: 128 << 20} }
+func start() (Process, error) {
+	command := exec.Command(os.Args[0], serveArgument)
+	stdin, input, inErr := os.Pipe()
+	output, stdout, outErr := os.Pipe()
+	complaints, stderr, errErr := os.Pipe()
+	command.Stdin = stdin
+	command.Stdout = stdout
+	command.Stderr = stderr
+	err := errors.Join(inErr, outErr, errErr, command.Start(), stdin.Close(), stdout.Close(), stderr.Close())
+	return Process{command.Process, input, output, complaints}, err
+}
+
+const testMemory = 128 << 20
 
 func newTestPool(t *testing.T) *Pool[string, answer] {
-	pool := NewPool[string, answer](testConfig())
+	pool := NewPool[string, answer](Config{Start: start, Size: 3, MaxMemory: testMemory})
 	t.Cleanup(pool.Close)
 	return pool
 }
@@ -118,26 +139,77 @@ func TestCrashIsOneShortLine(t *testing.T) {
 	}
 }
 
-func TestCancellingEndsTheWorker(t *testing.T) {
+// beside runs a request that lasts until the end of another, and returns its answer.
+func beside(t *testing.T, pool *Pool[string, answer], other func()) answer {
+	t.Helper()
+	gate := filepath.Join(t.TempDir(), "gate")
+	once := sync.OnceFunc(func() {
+		other()
+		if err := os.WriteFile(gate, nil, 0o600); err != nil {
+			t.Error(err)
+		}
+	})
+	got, err := pool.Do(t.Context(), "wait for "+gate, ample, func(int, int) { once() })
+	if err != nil {
+		t.Fatal(err)
+	}
+	return got
+}
+
+func TestRequestsRunAtOnceInOneWorker(t *testing.T) {
 	pool := newTestPool(t)
-	worker := <-pool.idle
-	pool.idle <- worker
-	ctx, cancel := context.WithCancel(t.Context())
-	defer cancel()
-	_, err := pool.Do(ctx, "hang", ample, func(int, int) { cancel() })
-	if !errors.Is(err, context.Canceled) || worker.command.ProcessState == nil {
-		t.Errorf("got %v, and a worker in state %v", err, worker.command.ProcessState)
+	var second answer
+	first := beside(t, pool, func() { second = ask(t, pool, "second") })
+	if first.PID != second.PID {
+		t.Errorf("they were answered by %d and %d", first.PID, second.PID)
+	}
+}
+
+func TestOnlyTheRequestAtFaultFailsWithItsWorker(t *testing.T) {
+	pool := newTestPool(t)
+	shared := ask(t, pool, "first")
+	innocent := beside(t, pool, func() {
+		if _, err := pool.Do(t.Context(), "hoard", ample, func(int, int) {}); !errors.Is(err, ErrMemory) {
+			t.Errorf("got %v", err)
+		}
+	})
+	if innocent.PID == shared.PID {
+		t.Error("the worker has outlived its limit")
+	}
+}
+
+func TestAbandonedRequestEndsItsWorkerAfterTheOthers(t *testing.T) {
+	pool := newTestPool(t)
+	shared := ask(t, pool, "first")
+	worker := pool.shared
+	var later answer
+	innocent := beside(t, pool, func() {
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		if _, err := pool.Do(ctx, "hang", ample, func(int, int) { cancel() }); !errors.Is(err, context.Canceled) {
+			t.Errorf("got %v", err)
+		}
+		later = ask(t, pool, "later")
+	})
+	if innocent.PID != shared.PID || later.PID == shared.PID {
+		t.Errorf("worker %d was followed by %d for the running request, and by %d for a later one", shared.PID, innocent.PID, later.PID)
+	}
+	select {
+	case <-worker.gone:
+	default:
+		t.Error("the worker is still there")
 	}
 }
 
 // A parent's death closes its end of the pipe.
 func TestBusyWorkerEndsWithItsInput(t *testing.T) {
-	worker, err := start(testConfig())
+	process, err := start()
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, _ = exchange[string, answer](worker, "hang", func(int, int) { _ = worker.input.Close() })
-	if err := worker.command.Wait(); err != nil {
+	worker := connect[string, answer](process, testMemory)
+	_, err = worker.ask(t.Context(), "hang", ample, func(int, int) { _ = process.Stdin.Close() })
+	if !strings.Contains(fmt.Sprint(err), "exit status 0") {
 		t.Errorf("the worker did not end by itself: %v", err)
 	}
 }

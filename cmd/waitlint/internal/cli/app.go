@@ -16,6 +16,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/waitlint/waitlint/analyzer/workspace"
+	"github.com/waitlint/waitlint/cmd/waitlint/internal/child"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/outcome"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/report"
 )
@@ -48,11 +49,12 @@ func Run(args []string, version string) int {
 }
 
 func dispatch(args []string, version string) error {
-	if len(args) > 0 && args[0] == workspace.WorkerArgument {
+	if child.IsWorker() {
 		// Helm logs warnings that quote values.
 		log.SetOutput(io.Discard)
 		return workspace.ServeWorker(context.Background())
 	}
+	defer child.EndUnused()
 	app := newApp(version)
 	if len(args) > 0 && args[0] == completeArgument {
 		return complete(app, args[1:])
@@ -134,6 +136,11 @@ func withWorkspace(flags *cli.Context, options workspace.Options, command worksp
 	}
 	defer w.Close()
 	return interruptible(flags, func(ctx context.Context) error { return command(ctx, flags, w) })
+}
+
+func startWorker() (workspace.Process, error) {
+	process, err := child.Start()
+	return workspace.Process(process), err
 }
 
 // interruptible runs a command. A signal to end cancels its context, so that it ends its workers and

@@ -13,7 +13,7 @@ import (
 )
 
 func limitsOf(flags *cli.Context) (workspace.Limits, error) {
-	// Each worker holds a whole chart, so memory runs short before a large machine's cores do.
+	// Each job holds a whole chart, so memory runs short before a large machine's cores do.
 	const mostJobs = 8
 	found := workspace.Limits{Timeout: flags.Duration("timeout"), Jobs: min(runtime.GOMAXPROCS(0), mostJobs)}
 	if flags.IsSet("jobs") {

@@ -29,6 +29,7 @@ func optionsOf(flags *cli.Context) (workspace.Options, error) {
 		NewSince:         flags.String("new-since"),
 		FailOn:           workspace.Threshold(flags.String("fail-on")),
 		Limits:           limits,
+		StartWorker:      startWorker,
 		NewMeter:         newScreen().newMeter,
 	}
 	if err := cmp.Or(err, options.Release.Validate(), options.FailOn.Validate(), readRemote(flags, &options)); err != nil {
