@@ -123,7 +123,7 @@ func TestAFailedChartGetsAComment(t *testing.T) {
 	j := newJob(t)
 	j.mustRun(report.Report{Charts: []report.Chart{{Path: "shop", Status: model.Failed, Error: "no such function"}}})
 	j.wantComments(1)
-	wantText(t, j.comments[0].GetBody(), "Could not be checked")
+	wantText(t, j.comments[0].GetBody(), "could not be checked")
 }
 
 func TestFindsItsOwnCommentAmongMany(t *testing.T) {

@@ -73,9 +73,9 @@ func (c candidate) opening(index, parts int) string {
 
 // preamble names the fix in every part, and tells in the first what it is for and what it costs.
 func (c candidate) preamble(index, parts int) string {
-	text := c.opening(index, parts)
+	fix := report.MarkdownFix(c.fix) + "\n"
 	if index == 0 {
-		text += c.finding.MarkdownTitle() + "\n\n"
+		fix = c.finding.MarkdownTitle() + "\n\n" + fix + report.MarkdownCaveats(c.fix.Costs)
 	}
-	return text + report.MarkdownFix(c.fix, index == 0) + "\n"
+	return c.opening(index, parts) + fix + "\n"
 }

@@ -140,8 +140,7 @@ func checkMarkdown(t *testing.T, markdown string) {
 	t.Helper()
 	source := []byte(markdown)
 	linked := regexp.MustCompile(`(?i)[@#<$&]|GH-\d|:\w+:`)
-	folds := regexp.MustCompile(`^(<details>\n<summary>[\w :]+</summary>|</details>)\n$`)
-	labels := regexp.MustCompile(`^(Could|Partly)`)
+	folds := regexp.MustCompile(`^(<details>\n<summary>[\w :,]+</summary>|</details>)\n$`)
 	document := goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser().Parse(text.NewReader(source))
 	_ = ast.Walk(document, func(node ast.Node, _ bool) (ast.WalkStatus, error) {
 		ok := true
@@ -156,14 +155,12 @@ func checkMarkdown(t *testing.T, markdown string) {
 			ok = folds.Match(n.Lines().Value(source))
 		case *ast.Link:
 			ok = strings.HasPrefix(string(n.Destination), testFiles+"/") && n.FirstChild().Kind() == ast.KindCodeSpan
-		case *ast.ThematicBreak:
-			ok = n.NextSibling() != nil && n.NextSibling().Kind() == ast.KindHeading
 		case *ast.List:
 			ok = n.Parent() == document
 		case *ast.Heading:
 			ok = n.Level > 1
 		case *ast.Emphasis:
-			ok = n.Level == 2 && (n.PreviousSibling() == nil || labels.Match(n.FirstChild().(*ast.Text).Value(source)))
+			ok = n.Level == 2 && n.PreviousSibling() == nil
 		case *ast.Document, *ast.Paragraph, *ast.TextBlock, *ast.ListItem:
 		default:
 			ok = false

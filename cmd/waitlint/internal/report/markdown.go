@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"io"
 	"regexp"
 	"slices"
@@ -164,7 +165,7 @@ func (p page) verdict(introduced []diagnostic, accepted, fixed int) string {
 func (p page) lines(findings []diagnostic) []entry {
 	var entries []entry
 	for _, d := range findings {
-		entries = append(entries, bullet(p.line(d)))
+		entries = append(entries, bullet(p.line(d)+p.applyLink(d)))
 	}
 	return entries
 }
@@ -211,10 +212,11 @@ func (p page) unchecked() []entry {
 	return entries
 }
 
+// shortfalls holds the sentences about charts that were not fully checked.
 var shortfalls = map[model.Status]string{
-	model.Failed:  "❌ **Could not be checked:** ",
-	model.Partial: "⚠️ **Partly checked:** ",
-	model.Skipped: "**Not checked:** ",
+	model.Failed:  "❌ %s could not be checked",
+	model.Partial: "⚠️ %s could only partly be checked",
+	model.Skipped: "waitlint did not check %s",
 }
 
 // shortfall words the status and the reason that the charts have in common.
@@ -224,12 +226,8 @@ func (p page) shortfall(charts []Chart) string {
 	for i, chart := range charts[:min(len(charts), mostNamed)] {
 		names[i] = p.name(chart)
 	}
-	text := shortfalls[charts[0].Status] + someOf(names, mostNamed)
-	at, reason := charts[0].placeOfError()
-	if at.File != "" {
-		text += ", at " + p.links.place(at, charts[0].stepsDir())
-	}
-	return text + when(reason != "", ": "+p.remark(reason))
+	reason := p.remark(charts[0].Error)
+	return fmt.Sprintf(shortfalls[charts[0].Status], someOf(names, mostNamed)) + when(reason != "", ": "+reason)
 }
 
 // name is a chart's path, or else the object that declares a release, with its place.
@@ -237,7 +235,7 @@ func (p page) name(chart Chart) string {
 	if chart.Release == nil || chart.Release.Object == "" {
 		return briefCode(chart.Path)
 	}
-	return briefCode(chart.Release.Object) + " (" + p.links.place(chart.Release.Location, "") + ")"
+	return briefCode(chart.Release.Object) + " (" + p.links.place(chart.Release.Location) + ")"
 }
 
 // remark escapes a gap's or a notice's sentence. A reviewer has no command line, and is spared the advice for one.
@@ -246,7 +244,7 @@ func (p page) remark(text string) string {
 	if p.forReviewer {
 		text = flagAdvice.ReplaceAllString(text, "")
 	}
-	return MarkdownText(text)
+	return p.links.text(text)
 }
 
 func (p page) notices() []entry {

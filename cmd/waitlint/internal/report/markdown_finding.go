@@ -33,24 +33,37 @@ func (p page) where(d diagnostic) string {
 	if d.Location.File == "" {
 		return p.name(d.chart)
 	}
-	return p.links.place(d.Location, "")
+	return p.links.place(d.Location)
 }
 
-// findings tells of each what breaks, where, why, and how to mend it, in that order.
+// findings tells of each what breaks, where, how to mend it, and why, in that order.
 func (p page) findings(all []diagnostic) []entry {
 	entries := make([]entry, len(all))
 	for i, d := range all {
-		head := when(i > 0, "\n---\n") + "\n#### " + d.MarkdownTitle() + "\n\n" +
+		head := "\n#### " + d.MarkdownTitle() + "\n\n" +
 			p.where(d) + " · " + briefText(string(d.Severity)) + " " + briefCode(d.Rule) + "\n"
-		fix, folds := p.remedies(d)
+		fix, patch := p.bestFix(d)
 		why := p.explanation(d)
-		if len(all) > maxUnfolded {
-			folds = foldAway("Why", why) + folds
+		options := p.options(d)
+		var open string
+		if len(all) <= maxUnfolded {
+			open = why
 			why = ""
 		}
-		entries[i] = entry{brief: head, full: head + p.occasion(d) + why + fix + folds}
+		title := foldTitle(when(why != "", "explanation"), when(patch != "", "patch"), when(options != "", "other options"))
+		details := when(title != "", foldStart(title)+why+patch+options+foldEnd)
+		entries[i] = entry{brief: head, full: head + p.occasion(d) + fix + open + details}
 	}
 	return entries
+}
+
+// foldTitle names the parts that a finding has folded away.
+func foldTitle(parts ...string) string {
+	title := joinAnd(slices.DeleteFunc(parts, func(part string) bool { return part == "" }))
+	if title == "" {
+		return ""
+	}
+	return strings.ToUpper(title[:1]) + title[1:]
 }
 
 // occasion names the release and the values that a finding is about, where those are not the chart as it stands.
@@ -78,9 +91,9 @@ func (p page) explanation(d diagnostic) string {
 	var out strings.Builder
 	var before model.Location
 	for i, step := range d.Steps {
-		fmt.Fprintf(&out, "%s%d. %s", when(i == 0, "\n"), i+1, MarkdownText(step.Message))
+		fmt.Fprintf(&out, "%s%d. %s", when(i == 0, "\n**Why:**\n\n"), i+1, MarkdownText(step.Message))
 		if step.Location.File != "" && step.Location != before {
-			out.WriteString(" (" + p.links.place(step.Location, d.chart.stepsDir()) + ")")
+			out.WriteString(" (" + p.links.step(step.Location, d.Location, d.chart.stepsDir()) + ")")
 		}
 		before = step.Location
 		out.WriteString(when(d.Cycle && i == len(d.Steps)-1, ", which leads back to step 1") + "\n")
@@ -88,45 +101,56 @@ func (p page) explanation(d diagnostic) string {
 	out.WriteString(labelled("Fails under", MarkdownText(describeScenarios(d.Scenarios, d.chart.valuesSets()))))
 	out.WriteString(labelled("Symptom", MarkdownText(d.Symptom)))
 	out.WriteString(labelled("Same cause", MarkdownText(d.otherVictims())))
-	out.WriteString(when(d.ThirdParty, "\nThe fault lies wholly in a dependency.\n"))
+	// The place of a packed dependency says so already.
+	out.WriteString(when(d.ThirdParty && d.Location.Packaged == "", "\nThe fault lies wholly in a dependency.\n"))
 	return out.String()
 }
 
-// remedies returns the best fix, and the folded parts that have its patch and the other options.
-func (p page) remedies(d diagnostic) (best, folds string) {
+// bestFix returns the best fix with its main caveat, and its patch with the other caveats.
+func (p page) bestFix(d diagnostic) (summary, patch string) {
 	fixes := d.rankedFixes()
 	if len(fixes) == 0 {
-		return "", p.options(d, nil)
+		return "", ""
 	}
 	fix := fixes[0]
 	if earlier, shown := p.patched[fix.Diff]; shown {
 		return labelled("Fix", "the one for "+earlier+" above mends this too"), ""
 	}
-	best = "\n" + MarkdownFix(fix, true)
-	if suggested, ok := p.Suggested[fix.Diff]; ok {
-		label := "Apply the suggestion"
-		if suggested.Parts > 1 {
-			label = fmt.Sprintf("Apply the %d suggestions as one batch", suggested.Parts)
-		}
-		best += "\n**" + markdownLink(label, suggested.Address) + "**\n"
+	summary = "\n" + MarkdownFix(fix) + p.applyLink(d) + "\n"
+	if !fix.Verified || fix.Diff == "" {
+		return summary + MarkdownCaveats(fix.Costs), ""
 	}
-	if fix.Verified && fix.Diff != "" {
-		p.patched[fix.Diff] = p.where(d)
-		patch := "\n" + MarkdownBlock("diff", fix.Diff)
-		// One patch must not take the room of all findings.
-		if len(patch) > p.Limit/3 {
-			patch = "\nIt is too long to show here. `waitlint fix` prints it.\n"
-		}
-		folds = foldAway("Patch", patch)
+	p.patched[fix.Diff] = p.where(d)
+	patch = "\n" + MarkdownBlock("diff", fix.Diff)
+	// One patch must not take the room of all findings.
+	if len(patch) > p.Limit/3 {
+		patch = "\nThe patch is too long to show here. `waitlint fix` prints it.\n"
 	}
-	return best, folds + p.options(d, fixes[1:])
+	main := min(len(fix.Costs), 1)
+	return summary + MarkdownCaveats(fix.Costs[:main]), patch + MarkdownCaveats(fix.Costs[main:])
 }
 
-// options folds the other fixes, and the remedies that were tried in vain.
-func (p page) options(d diagnostic, others []model.Fix) string {
+// applyLink leads to the suggestion that has the finding's best fix, if there is one.
+func (p page) applyLink(d diagnostic) string {
+	fix, _ := d.VerifiedFix()
+	suggested, ok := p.Suggested[fix.Diff]
+	if !ok || d.Existing {
+		return ""
+	}
+	label := "Apply the suggestion"
+	if suggested.Parts > 1 {
+		label = fmt.Sprintf("Apply the %d suggestions as one batch", suggested.Parts)
+	}
+	return " → **" + markdownLink(label, suggested.Address) + "**"
+}
+
+// options lists the fixes after the best, and the remedies that were tried in vain.
+func (p page) options(d diagnostic) string {
 	var items []string
-	for _, fix := range others {
-		items = append(items, strings.TrimSpace(MarkdownFix(fix, false)))
+	for i, fix := range d.rankedFixes() {
+		if i > 0 {
+			items = append(items, MarkdownFix(fix))
+		}
 	}
 	for _, rejected := range d.Rejected {
 		items = append(items, "**Would not work:** "+MarkdownText(rejected.Title+", because "+rejected.Reason))
@@ -137,30 +161,29 @@ func (p page) options(d diagnostic, others []model.Fix) string {
 	if !p.forReviewer && d.Reproduce != "" {
 		items = append(items, "**Reproduce:** "+codeSpan(d.Reproduce))
 	}
-	return foldAway("Other options", when(len(items) > 0, "\n- "+strings.Join(items, "\n- ")+"\n"))
+	return when(len(items) > 0, "\n**Other options:**\n\n- "+strings.Join(items, "\n- ")+"\n")
 }
 
-// MarkdownFix words a fix in lines of bounded length. The condition of one that is not safe is in the same sentence.
-func MarkdownFix(fix model.Fix, withCosts bool) string {
-	const mostCosts = 10
-	text := "**Advice, not verified:** "
+// MarkdownFix words a fix in one line of bounded length, with the condition of one that is not safe.
+func MarkdownFix(fix model.Fix) string {
+	label := "**Advice, not verified:** "
 	if fix.Verified {
-		text = "**Verified fix:** "
+		label = "**Verified fix:** "
 	}
-	text += briefText(fix.Title) + when(fix.Question != "", ", but "+briefText(fix.Question)) + "\n"
-	if withCosts {
-		for _, cost := range fix.Costs[:min(len(fix.Costs), mostCosts)] {
-			text += "- Caveat: " + briefText(cost) + "\n"
-		}
+	return label + briefText(fix.Title) + when(fix.Question != "", ", but "+briefText(fix.Question))
+}
+
+// MarkdownCaveats lists what a fix makes worse, in bounded length.
+func MarkdownCaveats(costs []string) string {
+	const most = 20
+	var out strings.Builder
+	for _, cost := range costs[:min(len(costs), most)] {
+		out.WriteString("- Caveat: " + briefText(cost) + "\n")
 	}
-	return text
+	return out.String()
 }
 
 // labelled makes a paragraph, unless there is nothing to say.
 func labelled(label, markdown string) string {
 	return when(markdown != "", "\n**"+label+":** "+markdown+"\n")
-}
-
-func foldAway(title, markdown string) string {
-	return when(markdown != "", foldStart(title)+markdown+foldEnd)
 }

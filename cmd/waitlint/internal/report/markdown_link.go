@@ -34,18 +34,14 @@ var (
 	commitID = regexp.MustCompile(`^[0-9a-fA-F]{4,64}$`)
 	// webAddress has nothing that could end a link in Markdown.
 	webAddress = regexp.MustCompile(`^https?://[\w.~:/%#+\[\]-]+$`)
-	// leadingPlace is how the error of a template begins, after the folder of its chart.
-	leadingPlace = regexp.MustCompile(`(?s)^([^:\n]+):([1-9]\d{0,8}): (.*)`)
+	// mentionedPlace matches a clause of a gap or a notice that is a file and a line, with the colon after it.
+	mentionedPlace = regexp.MustCompile(`([^\s:;][^:;\n]*):([1-9]\d{0,8}):`)
 )
 
 // Files lists the files that the report may link to.
 func (r Report) Files() []string {
-	files := map[string]bool{}
+	files := r.mentionedFiles()
 	for _, chart := range r.Charts {
-		if chart.Status != model.Checked {
-			broken, _ := chart.placeOfError()
-			files[broken.File] = true
-		}
 		if chart.Release != nil && (chart.Status != model.Checked || len(chart.Findings) > 0) {
 			files[chart.Release.Location.File] = true
 		}
@@ -63,20 +59,21 @@ func (r Report) Files() []string {
 	return slices.Sorted(maps.Keys(files))
 }
 
-// placeOfError parts the reason why a chart was not checked into the line of its own that it begins with, if any,
-// and the rest.
-func (c Chart) placeOfError() (model.Location, string) {
-	parts := leadingPlace.FindStringSubmatch(c.Error)
-	if parts == nil {
-		return model.Location{}, c.Error
+// mentionedFiles returns the files of the charts that their gaps and notices name with a line.
+func (r Report) mentionedFiles() map[string]bool {
+	files := map[string]bool{}
+	for _, chart := range r.Charts {
+		for _, text := range append([]string{chart.Error}, chart.Notices...) {
+			for _, parts := range mentionedPlace.FindAllStringSubmatch(text, -1) {
+				inChart, inside := strings.CutPrefix(parts[1], strings.TrimPrefix(chart.Path+"/", "./"))
+				// A subchart may come from an archive, whose files no code host shows.
+				if inside && !strings.HasPrefix(inChart, "charts/") && !isArchive(chart.Path) {
+					files[parts[1]] = true
+				}
+			}
+		}
 	}
-	inChart, inside := strings.CutPrefix(parts[1], strings.TrimPrefix(c.Path+"/", "./"))
-	// A subchart may come from an archive, whose files no code host shows.
-	if !inside || strings.HasPrefix(inChart, "charts/") || isArchive(c.Path) {
-		return model.Location{}, c.Error
-	}
-	line, _ := strconv.Atoi(parts[2])
-	return model.Location{File: parts[1], Line: line}, parts[3]
+	return files
 }
 
 func isArchive(file string) bool { return path.Ext(file) == ".tgz" || path.Ext(file) == ".gz" }
@@ -85,7 +82,8 @@ func isArchive(file string) bool { return path.Ext(file) == ".tgz" || path.Ext(f
 type linker struct {
 	site Site
 	// commits holds the files that are not shown at the site's head. Those that are shown nowhere have "".
-	commits map[string]string
+	commits   map[string]string
+	mentioned map[string]bool
 }
 
 func (r Report) linker() linker {
@@ -96,16 +94,16 @@ func (r Report) linker() linker {
 	for _, file := range r.Checkout.Uncommitted {
 		commits[file] = ""
 	}
-	return linker{r.Site, commits}
+	return linker{r.Site, commits, r.mentionedFiles()}
 }
 
-// place spells a location, without the folder dir, as a link where the code host has the file.
-func (l linker) place(location model.Location, dir string) string {
+// place spells a location as a link, where the code host has the file.
+func (l linker) place(location model.Location) string {
 	outer := model.Location{File: location.File, Line: location.Line}
 	if isArchive(outer.File) {
 		outer.Line = 0
 	}
-	spelt := markdownLink(briefCode(place(outer, dir)), l.address(outer))
+	spelt := markdownLink(briefCode(place(outer, "")), l.address(outer))
 	switch {
 	case location.Packaged != "" && isArchive(location.File):
 		return briefCode(location.Packaged) + " in the archive " + spelt
@@ -115,6 +113,36 @@ func (l linker) place(location model.Location, dir string) string {
 		return spelt + ", from " + briefCode(location.Source)
 	}
 	return spelt
+}
+
+// step is place for a step of a finding that lies at main. A link needs no folder, since it leads there.
+func (l linker) step(location, main model.Location, dir string) string {
+	address := l.address(location)
+	switch {
+	case location.Packaged != "" && location.File == main.File && location.Line == main.Line:
+		return briefCode(location.Packaged)
+	case address == "":
+		return briefCode(place(location, dir))
+	case location.Packaged != "" || location.Source != "":
+		return l.place(location)
+	}
+	return markdownLink(briefCode(place(location, path.Dir(location.File))), address)
+}
+
+// text is MarkdownText for a gap or a notice, with a link for each line of a chart that it names.
+func (l linker) text(text string) string {
+	var parts []string
+	done := 0
+	for _, match := range mentionedPlace.FindAllStringSubmatchIndex(text, -1) {
+		file := text[match[2]:match[3]]
+		if !l.mentioned[file] {
+			continue
+		}
+		line, _ := strconv.Atoi(text[match[4]:match[5]])
+		parts = append(parts, MarkdownText(text[done:match[0]]), l.place(model.Location{File: file, Line: line})+":")
+		done = match[1]
+	}
+	return strings.TrimSpace(strings.Join(append(parts, MarkdownText(text[done:])), " "))
 }
 
 // address has the form that GitHub and GitLab share for a permanent link. It is empty for a file that they lack.

@@ -107,20 +107,20 @@ func TestLinks(t *testing.T) {
 		"`oci://example.com/db:3`": at("oci://example.com/db", 3),
 		"`stdin:3`":                at("stdin", 3),
 	} {
-		if got := report.linker().place(location, ""); got != want {
+		if got := report.linker().place(location); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
 	report.Checkout.MergeCommit = "../../other"
-	if got := report.linker().place(at("merged.yaml", 3), ""); got != "`merged.yaml:3`" {
+	if got := report.linker().place(at("merged.yaml", 3)); got != "`merged.yaml:3`" {
 		t.Errorf("a saved report leads a link elsewhere: %s", got)
 	}
 }
 
 func TestABrokenTemplateIsLinked(t *testing.T) {
-	for file, isLinked := range map[string]bool{"shop/templates/a.yaml": true, "shop/charts/db/templates/a.yaml": false} {
-		got := commentOn(Report{Charts: []Chart{{Path: "shop", Status: model.Failed, Error: file + ":4: unexpected end"}}})
-		if strings.Contains(got, testHead+"/"+file+"#L4") != isLinked || !strings.Contains(got, "a.yaml:4") {
+	for file, isLinked := range map[string]bool{"my shop/templates/a.yaml": true, "my shop/charts/db/templates/a.yaml": false} {
+		got := commentOn(Report{Charts: []Chart{{Path: "my shop", Status: model.Failed, Error: "with ci.yaml: " + file + ":4: unexpected end"}}})
+		if strings.Contains(got, testHead+"/my%20shop/") != isLinked || !strings.Contains(got, "a.yaml:4") {
 			t.Errorf("%s:\n%s", file, got)
 		}
 	}
