@@ -55,7 +55,7 @@ func TestChartTextStaysText(t *testing.T) {
 }
 
 func TestNamesInGraphsStayText(t *testing.T) {
-	dotStrings := regexp.MustCompile(`"(?:[^"\\\n]|\\["\\n])*"`)
+	dotStrings := regexp.MustCompile(`"(?:[^"\\\n]|\\["\\nl])*"`)
 	for _, hostile := range hostileTexts() {
 		draw := func(format, name string) string {
 			graph := sampleGraph()
@@ -175,7 +175,7 @@ func checkMarkdown(t *testing.T, markdown string) {
 
 func checkMermaid(t *testing.T, diagram string) {
 	t.Helper()
-	rest := regexp.MustCompile(`[\[|]"(?:[a-zA-Z0-9 /,-]|#\d+;)+"[\]|]`).ReplaceAllString(diagram, "")
+	rest := regexp.MustCompile(`[\[|]"(?:[a-zA-Z0-9 /,-]|#\d+;|<br>)+"[\]|]`).ReplaceAllString(diagram, "")
 	if strings.ContainsAny(rest, `"[]|`) || strings.Contains(diagram, "direction ") {
 		t.Errorf("a label is not plain:\n%s", diagram)
 	}

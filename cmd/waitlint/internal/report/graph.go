@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"slices"
-	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/model"
 )
@@ -20,13 +18,13 @@ const (
 type GraphOptions struct {
 	// Color turns on the colours of the text format.
 	Color bool
-	// All also shows the objects that take part in no wait.
+	// All also shows the objects that neither wait nor are waited for.
 	All bool
 	// Width is as in Options.
 	Width int
 	// Findings are the chart's. The text format names those that the picture does not show.
 	Findings []model.Finding
-	// Title stands in for the name of the graph's scenario.
+	// Title replaces the name of the graph's scenario.
 	Title string
 }
 
@@ -42,9 +40,9 @@ func WriteGraph(w io.Writer, format string, graph *model.Graph, options GraphOpt
 	case "text":
 		drawn = p.timeline(graph.Scenario, options)
 	case "mermaid":
-		drawn = p.mermaid()
+		drawn = p.diagram().mermaid()
 	case "dot":
-		drawn = p.dot()
+		drawn = p.diagram().dot()
 	default:
 		return unknownFormat(format, GraphFormats())
 	}
@@ -73,8 +71,6 @@ type picturePhase struct {
 type pictureNode struct {
 	id, object string
 	stalled    bool
-	// linked says that an edge starts or ends here.
-	linked bool
 	// phase indexes picture.phases.
 	phase int
 	waits []pictureEdge
@@ -84,8 +80,6 @@ type pictureEdge struct {
 	from, to *pictureNode
 	label    string
 	stalled  bool
-	// repeat says that an earlier edge to the same node has the same label.
-	repeat bool
 }
 
 func newPicture(graph *model.Graph, all bool) picture {
@@ -119,18 +113,15 @@ func newPicture(graph *model.Graph, all bool) picture {
 }
 
 func (p *picture) connect(nodes map[string]*pictureNode, edges []model.Edge) {
-	labelled := map[[2]string]bool{}
 	for _, edge := range edges {
 		from := nodes[edge.From]
 		to := nodes[edge.To]
 		if from == nil || to == nil {
 			continue
 		}
-		key := [2]string{edge.To, edge.Label}
-		drawn := pictureEdge{from, to, cmp.Or(edge.Label, "waits"), edge.Stalled, labelled[key]}
+		drawn := pictureEdge{from, to, cmp.Or(edge.Label, "waits"), edge.Stalled}
 		p.edges = append(p.edges, drawn)
 		from.waits = append(from.waits, drawn)
-		labelled[key], from.linked, to.linked = true, true, true
 	}
 }
 
@@ -158,39 +149,8 @@ func (p picturePhase) caption() string {
 // follows says that the deployer goes from before to this phase.
 func (p picturePhase) follows(before picturePhase) bool { return p.number > 0 && before.number > 0 }
 
-// stacked pairs each node that has no edge with the one to put below it.
-// Layout engines would set them all in one row.
-func (p picturePhase) stacked() [][2]string {
-	const columns = 4
-	loose := slices.DeleteFunc(slices.Clone(p.nodes), func(node *pictureNode) bool { return node.linked })
-	var pairs [][2]string
-	for i := columns; i < len(loose); i++ {
-		pairs = append(pairs, [2]string{loose[i-columns].id, loose[i].id})
-	}
-	return pairs
-}
-
-func (p picturePhase) hiddenNote() string { return Count(p.hidden, "object") + " in no wait" }
-
-// caption is the label without what a picture shows already: a repeat, or the name at the arrow's end.
-func (e pictureEdge) caption() string {
-	if e.repeat {
-		return ""
-	}
-	words := strings.Fields(e.label)
-	for i, word := range words {
-		if word == e.to.object {
-			words[i] = "it"
-		}
-	}
-	return strings.Join(words, " ")
-}
-
-func lineColour(stalled bool) string {
-	if stalled {
-		return stallLine
-	}
-	return "#6e7781"
+func (p picturePhase) hiddenNote() string {
+	return Count(p.hidden, when(len(p.nodes) > 0, "other ")+"object")
 }
 
 func when(condition bool, text string) string {

@@ -1,8 +1,10 @@
 package report
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/waitlint/waitlint/analyzer/model"
 )
@@ -11,18 +13,26 @@ import (
 func (p picture) timeline(scenario model.Scenario, options GraphOptions) string {
 	t := newTerminal(options.Color, options.Width)
 	t.linef("%s\n", t.bold(oneLine(p.title)))
-	hidden := 0
+	hides := false
 	stalled := false
 	for _, phase := range p.phases {
 		t.linef("%s", t.stall(phase.stalled, t.bold(oneLine(phase.caption()))))
+		firstWith := map[string]*pictureNode{}
 		for _, node := range phase.nodes {
-			t.node(p, node)
+			waits := p.waits(node)
+			key := fmt.Sprintf("%#v", waits)
+			if first := firstWith[key]; first != nil && len(waits) > 1 {
+				waits = []waitLine{{"has the same waits as " + first.object, slices.ContainsFunc(waits, waitLine.isStalled)}}
+			} else {
+				firstWith[key] = node
+			}
+			t.node(node, waits)
 			stalled = stalled || node.stalled
 		}
 		if phase.hidden > 0 {
 			t.linef("│    %s", t.faint("("+phase.hiddenNote()+")"))
 		}
-		hidden += phase.hidden
+		hides = hides || phase.hidden > 0
 		stalled = stalled || phase.stalled
 	}
 	t.gap()
@@ -34,8 +44,8 @@ func (p picture) timeline(scenario model.Scenario, options GraphOptions) string 
 	default:
 		t.undrawn(options.Findings, scenario, options.Title == "")
 	}
-	if hidden > 0 {
-		t.linef("%s hidden (shown with --all).", Count(hidden, "object"))
+	if hides {
+		t.linef("--all also shows the objects that neither wait nor are waited for.")
 	}
 	return t.String()
 }
@@ -61,17 +71,38 @@ func (t *terminal) undrawn(findings []model.Finding, drawn model.Scenario, ofCha
 	}
 }
 
-func (t *terminal) node(p picture, node *pictureNode) {
-	t.linef("│  %s", t.stall(node.stalled, stallMark(node.stalled)+oneLine(node.object)))
+// waitLine says what an object waits for.
+type waitLine struct {
+	text    string
+	stalled bool
+}
+
+func (w waitLine) isStalled() bool { return w.stalled }
+
+func (p picture) waits(node *pictureNode) []waitLine {
+	var waits []waitLine
 	for _, edge := range node.waits {
-		wait := edge.label
-		if !slices.Contains(strings.Fields(wait), edge.to.object) {
-			wait += " → " + edge.to.object
+		text := edge.label
+		if !slices.Contains(strings.Fields(text), edge.to.object) {
+			text += " → " + edge.to.object
 		}
 		if edge.to.phase != node.phase {
-			wait += " (" + p.phases[edge.to.phase].name + ")"
+			text += " (" + p.phases[edge.to.phase].name + ")"
 		}
-		t.linef("│      %s", t.stall(edge.stalled, stallMark(edge.stalled)+oneLine(wait)))
+		waits = append(waits, waitLine{text, edge.stalled})
+	}
+	return waits
+}
+
+func (t *terminal) node(node *pictureNode, waits []waitLine) {
+	const gutter, hanging = "│      ", "    "
+	t.linef("│  %s", t.stall(node.stalled, stallMark(node.stalled)+oneLine(node.object)))
+	for _, wait := range waits {
+		lead := stallMark(wait.stalled)
+		for _, line := range t.wrap(wait.text, t.width()-utf8.RuneCountInString(gutter+hanging)) {
+			t.linef("%s%s", gutter, t.stall(wait.stalled, lead+line))
+			lead = hanging
+		}
 	}
 }
 
