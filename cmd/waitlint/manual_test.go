@@ -53,10 +53,11 @@ func TestSamplesAreReal(t *testing.T) {
 // Graphviz draws the manual's picture, so only its words can be compared.
 func TestThePictureIsReal(t *testing.T) {
 	const command = "waitlint graph fixtures/hook-after-wait/job-wait --release-name shop --format dot"
+	lineEnds := strings.NewReplacer(`\n`, " ", `\l`, " ")
 	words := func(text, label string) []string {
 		var all []string
 		for _, match := range regexp.MustCompile(label).FindAllStringSubmatch(text, -1) {
-			all = append(all, strings.Fields(strings.ReplaceAll(html.UnescapeString(match[1]), `\n`, " "))...)
+			all = append(all, strings.Fields(lineEnds.Replace(html.UnescapeString(match[1])))...)
 		}
 		return slices.Sorted(slices.Values(all))
 	}

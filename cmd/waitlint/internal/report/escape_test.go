@@ -63,7 +63,7 @@ func TestNamesInGraphsStayText(t *testing.T) {
 			graph.Phases[2].Name = name
 			graph.Phases[2].Nodes[2].Object = name
 			graph.Edges[1].Label = name
-			got := drawn(t, format, graph, GraphOptions{})
+			got := drawn(t, format, graph, GraphOptions{Width: 10_000})
 			checkLogSafe(t, format, got)
 			return got
 		}

@@ -156,14 +156,6 @@ func (d diagram) direction() string {
 	return "TB"
 }
 
-// lines returns the text of a box. The name of a single object goes below its kind, which halves the width.
-func (b *box) lines() []string {
-	if len(b.objects) == 1 {
-		return strings.SplitAfterN(b.objects[0], "/", 2)
-	}
-	return b.objects
-}
-
 func lineColour(stalled bool) string {
 	if stalled {
 		return stallLine

@@ -52,7 +52,7 @@ func (t *terminal) dotPhase(phase diagramPhase, titleBelow bool) {
 	}
 	for _, b := range phase.boxes {
 		fill := when(b.stalled, `, fillcolor="`+stallFill+`"`)
-		t.linef(`    %s [label=%s, %s%s];`, b.id, dotLines(b.lines()), dotPen(b.stalled), fill)
+		t.linef(`    %s [label=%s, %s%s];`, b.id, dotLines(b.objects), dotPen(b.stalled), fill)
 		t.linef(`    %[1]stop -> %[2]s -> %[1]sbottom [style=invis, minlen=0, weight=0];`, phase.id, b.id)
 	}
 	t.linef("  }")

@@ -23,7 +23,7 @@ func (d diagram) mermaid() string {
 	for _, phase := range d.phases {
 		t.linef("  subgraph %s[%s]", phase.id, mermaidLabel(phase.caption()))
 		for _, b := range phase.boxes {
-			t.linef("    %s[%s]%s", b.id, mermaidLabel(b.lines()...), when(b.stalled, ":::stall"))
+			t.linef("    %s[%s]%s", b.id, mermaidLabel(b.objects...), when(b.stalled, ":::stall"))
 		}
 		if phase.hidden > 0 || len(phase.boxes) == 0 {
 			t.linef("    %shidden[%s]:::aside", phase.id, mermaidLabel(phase.hiddenNote()))
