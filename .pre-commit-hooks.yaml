@@ -1,6 +1,5 @@
 # always_run: pre-commit passes no deleted file, so the hook asks git for those itself.
 # require_serial: a chart is checked once, however many of its files changed.
-# verbose: pre-commit would hide the warnings of a hook that passes.
 # stages: with always_run, the hook would otherwise run for commit messages and checkouts too.
 - id: waitlint
   name: waitlint
@@ -10,7 +9,6 @@
   types: []
   always_run: true
   require_serial: true
-  verbose: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: 3.2.0
 - id: waitlint-system
@@ -21,7 +19,6 @@
   types: []
   always_run: true
   require_serial: true
-  verbose: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: 3.2.0
 - id: waitlint-releases
@@ -32,6 +29,5 @@
   types: []
   always_run: true
   require_serial: true
-  verbose: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: 3.2.0

@@ -74,6 +74,8 @@ type Finding struct {
 	Heuristics []string `json:"heuristics,omitempty"`
 	// ThirdParty says that every step lies in subcharts that the chart's authors do not own.
 	ThirdParty bool `json:"thirdParty,omitempty"`
+	// Doubted says that it would be an error, had all of its release's values been read.
+	Doubted bool `json:"-"`
 	// Explored is set when only exploration showed the finding.
 	Explored *Explored `json:"explored,omitempty"`
 	// Symptom says what a person sees on the cluster, and Workaround how to get past it without changing the chart.

@@ -23,6 +23,8 @@ type Result struct {
 	Coverage *Coverage
 	// Inventory says what was seen. It is nil where the chart was not simulated with the given values.
 	Inventory *Inventory
+	// Unmatched is set together with Inventory.
+	Unmatched Unmatched
 }
 
 // Coverage says how far the search of other values got.

@@ -150,7 +150,8 @@ func (s stored) filterOf(t target) accept.Filter {
 	filter := accept.Filter{
 		Prefix:     t.chartName(),
 		Ignores:    s.config.IgnoresOf(s.configKey(t.Chart)),
-		Severities: s.config.Severities,
+		Severities: s.config.Levels(s.rules),
+		Rules:      s.rules,
 		Baseline:   s.baseline.Of(s.baselineKey(t)),
 	}
 	if t.Declared != nil {

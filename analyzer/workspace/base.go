@@ -130,6 +130,7 @@ func (w *Workspace) storedAt(ctx context.Context, snapshot *repo.Snapshot) *stor
 		return known
 	}
 	then := &stored{config: &config.Config{}, configDir: w.stored.configDir, baselineDir: w.stored.baselineDir}
+	then.rules = w.stored.rules
 	if file := w.stored.configFile; file != "" && !snapshot.Covers(file) {
 		// A file from outside the repository is no part of the change.
 		then.config = w.stored.config

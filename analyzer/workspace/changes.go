@@ -80,6 +80,7 @@ func places(paths []string) []string {
 
 // touched keeps the targets whose verdict may differ after a change. That is all of them if the settings have changed.
 func (w *Workspace) touched(targets []target, changed []string) []target {
+	w.selectedByChange = w.selectedByChange || len(changed) > 0
 	all := w.stored.changedBy(changed)
 	var kept []target
 	for _, t := range targets {

@@ -87,12 +87,16 @@ func (w *Workspace) searchOperand(dir string) []target {
 		return found
 	}
 	hint := ""
+	var instead Instead
 	if owner, ok := repo.Owner(filepath.Join(dir, "file")); ok {
-		hint = "; it is part of the chart " + w.shown(owner)
+		instead.Chart = w.shown(owner)
+		hint = "; it is part of the chart " + instead.Chart
 	} else if gitops.Declares(repo.Real(dir)) {
+		instead.Releases = true
 		hint = "; it declares releases, which `waitlint releases` checks"
 	}
-	return []target{{Chart: repo.At(dir), Err: fmt.Errorf("found no chart: there is no Chart.yaml at or below this folder%s", hint)}}
+	err := fmt.Errorf("found no chart: there is no Chart.yaml at or below this folder%s", hint)
+	return []target{{Chart: repo.At(dir), Err: err, instead: instead}}
 }
 
 // search finds the charts below a folder, as far as ct.yaml and the configuration allow.
@@ -120,13 +124,11 @@ func (w *Workspace) search(dir string) []target {
 	return found
 }
 
-var excludedByConfig = model.Excluded.Excuse("excluded in waitlint's configuration")
-
 func (w *Workspace) exclusion(chart repo.Chart) error {
-	switch {
-	case w.stored.config.Excludes(w.stored.configKey(chart)):
-		return excludedByConfig
-	case w.stored.ct.Excludes(chart):
+	if err := w.usersExclusion(chart); err != nil {
+		return err
+	}
+	if w.stored.ct.Excludes(chart) {
 		return model.Excluded.Excuse("excluded in chart-testing's configuration")
 	}
 	return nil

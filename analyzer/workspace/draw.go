@@ -18,6 +18,15 @@ type Drawing struct {
 	Gaps     model.Gaps
 }
 
+// UncheckedError says that the chart to draw could not be checked.
+type UncheckedError struct {
+	Chart Chart
+}
+
+func (e *UncheckedError) Error() string {
+	return e.Chart.Path + " could not be checked: " + e.Chart.Gaps.Reason()
+}
+
 // Draw returns the graph of the one selected chart, or with Options.Releases one for each cluster.
 func (w *Workspace) Draw(ctx context.Context) ([]Drawing, error) {
 	targets, err := w.targets(ctx)
@@ -39,8 +48,8 @@ func (w *Workspace) Draw(ctx context.Context) ([]Drawing, error) {
 		return nil, err
 	}
 	a := analyses[0]
-	if err := a.Failure(); err != nil {
-		return nil, fmt.Errorf("%s could not be checked: %w", a.Name(), err)
+	if a.Failure() != nil {
+		return nil, &UncheckedError{w.chartOf(a)}
 	}
 	if a.Result.Graph == nil {
 		return nil, errors.New("nothing to draw: " + cmp.Or(a.Gaps().Reason(), "this scenario cannot be simulated"))

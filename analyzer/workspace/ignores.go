@@ -29,7 +29,9 @@ func (w *Workspace) writeBaseline(file string, analyses []*job) error {
 		if !w.sawAll(a) {
 			entries = accept.Renewed(baseline.Of(key), entries, a.Result.Findings)
 		}
-		others := slices.DeleteFunc(baseline.Findings, func(entry config.Entry) bool { return entry.Chart == key })
+		others := slices.DeleteFunc(baseline.Findings, func(entry config.Entry) bool {
+			return entry.Chart == key && !w.options.Rules.LeavesOut(entry.Rule)
+		})
 		baseline.Findings = slices.Concat(others, entries)
 		w.applyFilter(a)
 	}
@@ -98,18 +100,14 @@ func (w *Workspace) unused(ignore config.Ignore, analyses []*job) bool {
 	if w.options.Releases || strings.HasPrefix(ignore.Rule, "release-") {
 		return false
 	}
-	settled := map[string]bool{}
 	for _, a := range analyses {
 		matches := func(finding model.Finding) bool { return a.Request.Filter.Matches(ignore, finding) }
 		if ignore.Covers(w.stored.configKey(a.Chart)) && slices.ContainsFunc(a.Result.Findings, matches) {
 			return false
 		}
-		settled[a.Real] = w.sawAll(a) || a.Gaps().Has(model.NotInstallable)
 	}
 	if !slices.ContainsFunc(analyses, func(a *job) bool { return w.sawAll(a) && repo.Inside(w.stored.configDir, a.Real) }) {
 		return false
 	}
-	return !slices.ContainsFunc(w.search(w.stored.configDir), func(t target) bool {
-		return !t.isExcluded() && ignore.Covers(w.stored.configKey(t.Chart)) && !settled[t.Real]
-	})
+	return !slices.ContainsFunc(w.unseen(analyses), func(t target) bool { return ignore.Covers(w.stored.configKey(t.Chart)) })
 }

@@ -67,6 +67,9 @@ type Options struct {
 	SavedBase     map[string]Saved
 	SavedBaseName string
 	FailOn        config.Threshold
+	Rules         config.RuleSelection
+	// Exclude holds patterns of charts, which start at the working folder.
+	Exclude []string
 
 	Limits Limits
 	// StartWorker starts a process that calls ServeWorker.

@@ -32,9 +32,20 @@ type Chart struct {
 	Inventory *model.Inventory
 	Coverage  *model.Coverage
 	Input     Input
+	// Optional says that a search has found it and no change touches it, so that a run may go on without it.
+	Optional bool
+	Instead  Instead
 
 	// repository is the top of the working tree, or empty.
 	repository string
+}
+
+// Instead says what a folder that holds no chart may have been named for.
+type Instead struct {
+	// Chart is the one that the folder is a part of.
+	Chart string
+	// Releases says that the folder declares some.
+	Releases bool
 }
 
 // Declaration says which release a Chart is for. One for a file that could not be read has only a location.
@@ -114,6 +125,8 @@ func (w *Workspace) chartOf(a *job) Chart {
 		Inventory:  a.Result.Inventory,
 		Coverage:   a.Result.Coverage,
 		Input:      Input{Release: a.Request.Release, Values: a.Request.Values, Filled: a.Result.Filled, FromValues: a.Request.FromValues},
+		Optional:   !a.asked && (a.Declared != nil || a.Real != "" && repo.IsChart(a.Real)),
+		Instead:    a.instead,
 		repository: a.Repo,
 	}
 	for _, file := range a.Manifests {

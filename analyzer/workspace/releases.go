@@ -232,10 +232,9 @@ func (w *Workspace) releaseTarget(repository gitops.Repository, cluster string, 
 			t.Err = fmt.Errorf("its chart %s lies outside the repository", t.Path)
 		}
 	}
-	settings := w.stored.config
-	switch {
-	case settings.Excludes(w.stored.configKey(t.Chart)) || settings.Excludes(w.stored.configKey(repo.At(u.At.File))):
-		t.Err = excludedByConfig
+	switch exclusion := cmp.Or(w.usersExclusion(t.Chart), w.usersExclusion(repo.At(u.At.File))); {
+	case exclusion != nil:
+		t.Err = exclusion
 	case u.Broken != "":
 		t.Err = errors.New(u.Broken)
 	case u.Unread != "":

@@ -17,8 +17,10 @@ type stored struct {
 	config     *config.Config
 	configFile string
 	configDir  string
-	ct         repo.ChartTesting
-	ctDir      string
+	// rules is the command line's, and holds at a base too.
+	rules config.RuleSelection
+	ct    repo.ChartTesting
+	ctDir string
 
 	baseline                  config.Baseline
 	baselineDir, baselineFile string
@@ -40,7 +42,9 @@ func (w *Workspace) readStored() error {
 	if err := w.readConfig(homes); err != nil {
 		return err
 	}
-	return cmp.Or(w.readChartTesting(homes), w.readBaseline(), w.readKnowledge())
+	w.stored.rules = w.options.Rules
+	w.notices = append(w.notices, w.stored.rules.Notices()...)
+	return cmp.Or(w.stored.config.CheckSelection(w.stored.rules), w.readChartTesting(homes), w.readBaseline(), w.readKnowledge())
 }
 
 // homes lists the folders in which settings are looked for: from the working folder up to the

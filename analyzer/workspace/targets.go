@@ -25,6 +25,8 @@ type target struct {
 	asked bool
 	// alone says that the operands name nothing else.
 	alone bool
+	// instead is set for a folder without a chart.
+	instead Instead
 	// partsOn holds further sets of values, each of which enables a subchart that gets its verdict here.
 	partsOn []model.Values
 	// edited holds the contents that another chart's fix gives its files, where only that is to be verified.

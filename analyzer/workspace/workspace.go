@@ -34,6 +34,8 @@ type Workspace struct {
 	notices []string
 	// changedSettings holds the keys of the configuration that differ from the base's.
 	changedSettings []string
+	// selectedByChange says that the charts are those which some files touch.
+	selectedByChange bool
 	// clusters holds those of the releases that were chosen.
 	clusters []*cluster
 }
@@ -76,7 +78,9 @@ func (w *Workspace) examine(ctx context.Context, targets []target, task Task) ([
 			return nil, err
 		}
 	}
+	w.refuseNewDoubts(analyses)
 	w.noticeUnused(analyses)
+	w.noticeUnmatched(analyses)
 	w.noticeOldBaseline()
 	w.noticeIdleEntries(analyses)
 	return analyses, nil

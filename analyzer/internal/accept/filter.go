@@ -15,6 +15,8 @@ type Filter struct {
 	Ignores    []config.Ignore
 	Severities map[string]config.Level
 	Baseline   []config.Entry
+	// Rules is the command line's selection. The findings of other rules are neither shown nor counted.
+	Rules config.RuleSelection
 	// HasBase says that a base will be compared with, which may bring a hidden finding back.
 	HasBase bool
 }
@@ -34,8 +36,11 @@ func (f Filter) Hides(finding model.Finding) bool {
 	return f.Silences(finding)
 }
 
-// Silences reports whether the configuration alone hides a finding.
+// Silences reports whether the settings alone hide a finding.
 func (f Filter) Silences(finding model.Finding) bool {
+	if f.Rules.LeavesOut(finding.Rule) {
+		return true
+	}
 	finding = withImpacts(finding)
 	j := judgement{Filter: f, finding: finding, open: finding.Impacts}
 	j.applyIgnores(nil)

@@ -42,6 +42,9 @@ func (f Filter) Judge(all []model.Ignored, gaps model.Gaps, base *Base) Verdict 
 	comparisons := base.compare(findings, gaps)
 	var verdict Verdict
 	for i, finding := range all {
+		if f.Rules.LeavesOut(finding.Rule) {
+			continue
+		}
 		j := judgement{Filter: f, finding: findings[i], base: comparisons[i], open: findings[i].Impacts}
 		j.applyIgnores(finding.Ignores)
 		j.applyBaseline(entries[i])

@@ -54,6 +54,7 @@ func analyze(ctx context.Context, chart *load.Chart, options Options) (*result, 
 		Gaps: analysis.Gaps, Notices: slices.Concat(analysis.Notices, unused),
 		Findings: each(problems, word), Ignored: each(ignored, pipeline.IgnoredProblem.Ignored), Inventory: analysis.Inventory(),
 	}
+	r.Unmatched = analysis.Unmatched()
 	for _, c := range analysis.Cases {
 		if c.Values.Placeholders != nil {
 			r.Filled = append(r.Filled, c.Values.Name)

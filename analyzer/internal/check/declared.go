@@ -83,6 +83,7 @@ func (r Request) analyzeDeclared(ctx context.Context, chart *load.Chart, options
 		// What could not be read may mend a fault, unless the user has asked for its cause in so many words.
 		if !caused && gaps != "" && finding.Severity == model.Error {
 			finding.Severity = model.Warning
+			finding.Doubted = true
 		}
 	}
 	if r.Task.Patch && ctx.Err() != nil {

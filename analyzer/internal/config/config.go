@@ -4,6 +4,7 @@ package config
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,6 +24,8 @@ type Config struct {
 
 	FailOn           Threshold `yaml:"failOn"`
 	ThirdPartyFailOn Threshold `yaml:"thirdPartyFailOn"`
+	// Rules, unless it is empty, switches all other rules off.
+	Rules []string `yaml:"rules"`
 	// Severities replaces the severity of a rule's findings.
 	Severities map[string]Level `yaml:"severities"`
 
@@ -79,9 +82,17 @@ func (c *Config) For(chart string) Chart {
 }
 
 // Excludes reports whether searches leave a chart out.
-func (c *Config) Excludes(chart string) bool {
-	return slices.ContainsFunc(c.Exclude, func(pattern string) bool { return covers(pattern, chart) })
+func (c *Config) Excludes(chart string) bool { return AnyCovers(c.Exclude, chart) }
+
+// AnyCovers reports whether one of the patterns matches a chart's path, or a folder above it.
+func AnyCovers(patterns []string, chart string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return covers(pattern, chart) })
 }
+
+var patternSyntax = regexp.MustCompile(`[*?[\\]`)
+
+// PatternOf returns the pattern that stands for one path.
+func PatternOf(path string) string { return patternSyntax.ReplaceAllString(path, `\$0`) }
 
 // Over fills the gaps in r from base. The objects that exist add up.
 func (r Release) Over(base Release) Release {

@@ -20,7 +20,7 @@ func Parse(data []byte) (*Config, error) {
 	}
 	// The rest is what a schema cannot say.
 	return &config, cmp.Or(
-		validatePatterns(config.Exclude...),
+		ValidatePatterns(config.Exclude...),
 		validateEach("charts", config.Charts, Chart.validate),
 		validateEach("ignore", config.Ignore, Ignore.validate),
 	)
@@ -55,7 +55,7 @@ func (c Chart) validate() error {
 		}
 		labels[values.Label()] = true
 	}
-	return validatePatterns(c.Path)
+	return ValidatePatterns(c.Path)
 }
 
 // Label names the set in reports. It is empty for the chart's defaults.
@@ -67,10 +67,11 @@ func (v Values) Label() string {
 }
 
 func (i Ignore) validate() error {
-	return validatePatterns(i.Chart, i.Subchart, i.Object)
+	return ValidatePatterns(i.Chart, i.Subchart, i.Object)
 }
 
-func validatePatterns(patterns ...string) error {
+// ValidatePatterns checks the syntax of patterns.
+func ValidatePatterns(patterns ...string) error {
 	for _, pattern := range patterns {
 		if _, err := path.Match(pattern, ""); err != nil {
 			return fmt.Errorf("%.60q is not a valid pattern", pattern)

@@ -54,7 +54,7 @@ func (r *Release) interpret(c *container, argv []string, who string, serves bool
 		File: c.readFile, Paths: slices.Sorted(maps.Keys(c.files)), Shared: c.isShared,
 		BusyBox: tools.IsBusyBox(c.Spec.Image), Serves: serves,
 		Program: func(call *shell.Call) shell.Program {
-			if known, ok := r.table.Read(call, c.Spec.Image); ok {
+			if known, ok := r.readCall(call, c); ok {
 				return known.Program
 			}
 			program, _ := guess.Wrapper(call)
@@ -72,7 +72,7 @@ func (cmd *command) read(call *shell.Call) *reading {
 	}
 	if cmd.readings[call] == nil {
 		read := &reading{}
-		read.Reading, read.known = cmd.release.table.Read(call, cmd.container.Spec.Image)
+		read.Reading, read.known = cmd.release.readCall(call, cmd.container)
 		if !read.known {
 			guessed := guess.Call(call)
 			read.guesses = guessed.Guesses

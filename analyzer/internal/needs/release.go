@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/selection"
 
+	"github.com/waitlint/waitlint/analyzer/internal/catalog"
 	"github.com/waitlint/waitlint/analyzer/internal/guess"
 	"github.com/waitlint/waitlint/analyzer/internal/kube"
 	"github.com/waitlint/waitlint/analyzer/internal/shell"
@@ -66,6 +67,8 @@ type Release struct {
 	// operated holds the custom resources from which an operator may make further objects.
 	operated []*model.Object
 	custom   []*model.Object
+	// applied holds the entries of tools and servers that have fitted a call or a container.
+	applied map[*catalog.Entry]bool
 	// usage is nil until readUsage is called.
 	usage *usage
 
@@ -81,6 +84,7 @@ func Read(objects []*model.Object, origin Origin) (*Release, error) {
 		Objects:     objects,
 		origin:      origin,
 		table:       tools.NewTable(origin.Knowledge),
+		applied:     map[*catalog.Entry]bool{},
 		plans:       map[*model.Object]*Plan{},
 		byRef:       map[model.Ref][]*model.Object{},
 		byKind:      map[string][]*model.Object{},

@@ -22,6 +22,7 @@ func (r *Release) readServer(c *container, probed []string) {
 		server.Files = append(server.Files, file.Content)
 	}
 	for _, reading := range r.table.ReadServer(server) {
+		r.applied[reading.Entry] = true
 		evidence := reading.Evidence
 		// With no probe it is ready whenever it runs, if only between two crashes.
 		if len(c.Probes()) == 0 && evidence != model.Declared {

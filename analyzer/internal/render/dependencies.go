@@ -17,6 +17,16 @@ type MissingError struct {
 	// Names lists them all, and the message describes the first.
 	Names []string
 	first load.Dependency
+	// downloadable says that each of them names a chart repository.
+	downloadable bool
+}
+
+// Unwrap gives the gap its cause, where a download would close it.
+func (e *MissingError) Unwrap() error {
+	if !e.downloadable {
+		return nil
+	}
+	return model.NotFetched.Gap("%s", e.Error())
 }
 
 func (e *MissingError) Error() string {
@@ -67,7 +77,8 @@ func (r *Renderer) checkDependencies() error {
 
 func (r *Renderer) checkMissing() error {
 	if len(r.missing) > 0 && !r.chart.AllowsMissingDeps() {
-		return &MissingError{Names: r.Missing(), first: r.missing[0]}
+		hasLocal := slices.ContainsFunc(r.missing, func(dependency load.Dependency) bool { return !dependency.Remote })
+		return &MissingError{Names: r.Missing(), first: r.missing[0], downloadable: !hasLocal}
 	}
 	return nil
 }

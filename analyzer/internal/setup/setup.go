@@ -11,7 +11,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -159,10 +158,8 @@ func line(text string) string {
 	return string(runes)
 }
 
-var patternSyntax = regexp.MustCompile(`[*?[\\]`)
-
 // pattern returns the YAML for a pattern that matches one path. YAML has all of Go's escapes, but no bytes outside UTF-8.
 func pattern(path string) string {
-	escaped := []rune(patternSyntax.ReplaceAllString(path, `\$0`))
+	escaped := []rune(config.PatternOf(path))
 	return strconv.Quote(strings.ReplaceAll(string(escaped), string(unicode.ReplacementChar), "?"))
 }

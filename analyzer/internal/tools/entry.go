@@ -39,12 +39,13 @@ func (t tool) read(call *shell.Call, args []string, image string) (Reading, bool
 		return Reading{}, false
 	}
 	u.image = image
+	u.Entry = &t.Entry
 	u.Evidence = t.evidence
 	if u.Likely {
 		u.Evidence = model.Indicated
 	}
 	if u.describesItself(args) {
-		return Reading{Evidence: u.Evidence, Local: true}, true
+		return Reading{Entry: u.Entry, Evidence: u.Evidence, Local: true}, true
 	}
 	u.readCommand()
 	u.Reading.Local = u.Behavior.Local

@@ -65,6 +65,7 @@ func (t *Table) ReadServer(s Server) []Reading {
 		if !u.fits(entry.Condition) || probe.says(entry.Unless) {
 			continue
 		}
+		u.Entry = &entry.Entry
 		u.Evidence = entry.evidence
 		if entry.Likely {
 			u.Evidence = model.Indicated

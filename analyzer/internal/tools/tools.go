@@ -3,6 +3,7 @@
 package tools
 
 import (
+	"github.com/waitlint/waitlint/analyzer/internal/catalog"
 	"github.com/waitlint/waitlint/analyzer/internal/shell"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
@@ -99,6 +100,8 @@ const (
 
 // Reading is all that an entry says of a call.
 type Reading struct {
+	// Entry is the one that says so. It is nil in a guess.
+	Entry      *catalog.Entry
 	Needs      []Need
 	Provisions []Provision
 	// Evidence is Known, or Declared for a user's entry, or Indicated for one that holds only as a rule.

@@ -70,20 +70,32 @@ func dispatch(args []string, version string) error {
 	return app.Run(ordered)
 }
 
+// description leads a newcomer to the flag that is needed, since the list of them all is long.
+const description = `PATH is a chart's folder or .tgz, a folder to search, a file of a chart, or with --fetch a chart's
+address. Rendered manifests, as from helm get all, are files or - for standard input. The default
+is the working folder.
+
+waitlint --fetch                           check every chart here, and download its dependencies
+waitlint CHART -f prod.yaml                check one chart with your values
+waitlint CHART --deployer argocd           check it as Argo CD would deploy it
+waitlint CHART --from git:main             check the upgrade from another version
+waitlint --new-since main                  fail only on what this branch brings in
+waitlint --skip-rule RULE                  leave a rule out
+waitlint --format sarif=report.sarif       also write a report for another tool
+
+The exit code is 0 if nothing reaches --fail-on, 1 if a finding does, and 2 after bad usage or if
+a chart could not be checked. waitlint COMMAND --help lists the flags of a command.`
+
 func newApp(version string) *cli.App {
 	app := &cli.App{
-		Name:      "waitlint",
-		HelpName:  "waitlint",
-		Usage:     "find the waits on which a Helm chart would hang, without a cluster",
-		UsageText: "waitlint [flags] [PATH...]\nwaitlint COMMAND [flags] [ARGUMENT...]",
-		Description: "PATH is a chart folder, a .tgz, a folder to search, a file of a chart, or with --fetch a\n" +
-			"chart's address. Rendered manifests, as from helm get all, are files or - for standard input.\n" +
-			"PATH defaults to the working folder.\n\n" +
-			"Exit codes: 0, nothing at or above --fail-on; 1, findings; 2, bad usage or a chart that\n" +
-			"could not be checked.",
-		Version: versionOf(version),
-		Flags:   lintFlags(),
-		Action:  inWorkspace(lint),
+		Name:        "waitlint",
+		HelpName:    "waitlint",
+		Usage:       "find the waits on which a Helm chart would hang, without a cluster",
+		UsageText:   "waitlint [flags] [PATH...]\nwaitlint COMMAND [flags] [ARGUMENT...]",
+		Description: description,
+		Version:     versionOf(version),
+		Flags:       lintFlags(),
+		Action:      startCheck,
 		Commands: []*cli.Command{
 			initCommand(), releasesCommand(), fixCommand(), graphCommand(), commentCommand(), preCommitCommand(),
 			rulesCommand(), explainCommand(), completionCommand(),
@@ -100,6 +112,14 @@ func newApp(version string) *cli.App {
 		command.OnUsageError = usageError
 	}
 	return app
+}
+
+// startCheck is what waitlint does without a command.
+func startCheck(flags *cli.Context) error {
+	if err := refuseForeignCommand(flags); err != nil {
+		return err
+	}
+	return inWorkspace(lint)(flags)
 }
 
 // usageError keeps the library from printing the whole help after a mistake.

@@ -141,7 +141,11 @@ func unknownFlag(name string, known map[string]cli.Flag) error {
 	if name == "v" {
 		return errors.New("-v prints waitlint's version, and goes with nothing else; did you mean --verbose?")
 	}
-	if near, ok := workspace.Nearest(name, slices.Sorted(maps.Keys(known))); ok {
+	near := foreignFlags[name]
+	if known[near] == nil {
+		near, _ = workspace.Nearest(name, slices.Sorted(maps.Keys(known)))
+	}
+	if near != "" {
 		return fmt.Errorf("unknown flag --%s; did you mean --%s?", name, known[near].Names()[0])
 	}
 	return fmt.Errorf("unknown flag --%s; --help lists the flags", name)

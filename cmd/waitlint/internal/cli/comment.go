@@ -76,21 +76,22 @@ func startComment(flags *cli.Context) error {
 }
 
 func comment(ctx context.Context, flags *cli.Context, w *workspace.Workspace) error {
-	outputs, err := outputsOf(flags)
+	outputs, err := outputsOf(flags, w)
 	if err != nil {
 		return err
 	}
-	view, err := head(ctx, flags, w)
+	view, charts, err := head(ctx, flags, w)
 	if err != nil {
 		return err
 	}
 	whole := view(outcome.FromRepository)
 	err = cmp.Or(outputs.write(view), bot.Run(ctx, whole, botOptions(flags)))
+	retryFor(flags, charts).print(outputs.forPeople())
 	// The run that saved a report has passed or failed on it already.
 	if err != nil || flags.IsSet("report") && !flags.IsSet("fail-on") {
 		return err
 	}
-	return verdict(w, whole)
+	return outputs.verdict(whole)
 }
 
 func botOptions(flags *cli.Context) bot.Options {
@@ -109,20 +110,24 @@ func botOptions(flags *cli.Context) bot.Options {
 	}
 }
 
-// head returns the report on the pull request: the saved one, or else a new one.
-func head(ctx context.Context, flags *cli.Context, w *workspace.Workspace) (outcome.View, error) {
+// head returns the report on the pull request: the saved one, or else a new one with the charts that it is of.
+func head(ctx context.Context, flags *cli.Context, w *workspace.Workspace) (outcome.View, []workspace.Chart, error) {
 	if flags.IsSet("report") {
 		if len(w.Options().Paths) > 0 {
-			return nil, errors.New("--report posts a saved report, so it takes no PATH")
+			return nil, nil, errors.New("--report posts a saved report, so it takes no PATH")
+		}
+		if slices.ContainsFunc([]string{"rule", "skip-rule", "exclude"}, flags.IsSet) {
+			return nil, nil, errors.New("--report posts a saved report whole; " +
+				"pass --rule, --skip-rule and --exclude to the run that saves it")
 		}
 		saved, err := readReport(flags.String("report"))
 		if options := w.Options(); options.SavedBase != nil {
 			saved = outcome.Against(saved, options.SavedBase, options.SavedBaseName)
 		}
-		return func(outcome.Speller) report.Report { return saved }, err
+		return func(outcome.Speller) report.Report { return saved }, nil, err
 	}
 	found, err := w.Check(ctx, lintTask(flags))
-	return outcome.Of(found, w.Options()).Linked(ctx, found, botOptions(flags).Site()), err
+	return outcome.Of(found, w.Options()).Linked(ctx, found, botOptions(flags).Site()), found.Charts, err
 }
 
 func readReport(name string) (report.Report, error) {

@@ -90,6 +90,9 @@ func flagChoices(command, flag string) []string {
 		"action":   names(model.Actions()),
 		"fail-on":  names(workspace.Thresholds()),
 		"color":    colorChoices(),
+
+		"rule":      ruleNames(),
+		"skip-rule": ruleNames(),
 	}[flag]
 }
 

@@ -21,10 +21,13 @@ func fixCommand() *cli.Command {
 		Name:      "fix",
 		Usage:     "print the best safe fixes as a patch, or apply them",
 		ArgsUsage: "[PATH...]",
+		Description: "waitlint fix PATH           prints a patch for git apply\n" +
+			"waitlint fix PATH --write   changes the files",
 		Flags: slices.Concat(analysisFlags(), selectionFlags(), choiceFlags(), []cli.Flag{
 			toggle(aboutOutput, "write", "change the chart's files, and print no patch"),
 			text(aboutFindings, "new-since", "also fix what only the upgrade from `REF` shows"),
-			toggle(aboutOutput, "notes", "fix notes too"),
+			toggle(aboutFindings, "notes", "fix notes too"),
+			quietFlag("print only the patch, and the charts that could not be checked"),
 		}),
 		Action: inWorkspace(fix),
 	}
@@ -61,32 +64,53 @@ func deliver(flags *cli.Context, fixes workspace.Fixes) error {
 }
 
 func sayFixes(flags *cli.Context, task workspace.Task, fixes workspace.Fixes) error {
-	failed := false
+	var charts []workspace.Chart
+	var failures []workspace.Chart
 	for _, chart := range fixes.Charts {
+		charts = append(charts, chart.Chart)
 		if chart.Gaps.Status() == model.Failed {
-			sayLine("%s: not fixed: %s", chart.Label(), outcome.Brief(chart.Gaps.Reason()))
-			failed = true
-			continue
+			failures = append(failures, chart.Chart)
+		} else if !isQuiet(flags) {
+			sayChartFixes(chart, task)
 		}
-		sayChartFixes(chart, task)
 	}
+	sayUnchecked(failures)
+	failed := len(failures) > 0
 	files := report.Count(fixes.Files(), "file")
 	switch folder := fixes.Folder(); {
 	case fixes.Files() == 0 && failed:
-		say("Nothing was changed.")
+		inform(flags, "Nothing was changed.")
 	case fixes.Files() == 0:
-		say("No %s fix to apply.", kindTaken(task))
+		inform(flags, "No %s fix to apply.", kindTaken(task))
 	case flags.Bool("write"):
-		say("Changed %s.", files)
+		inform(flags, "Changed %s.", files)
 	case folder == "":
-		say("The patch changes %s. Pipe it to git apply, or run again with --write.", files)
+		inform(flags, "The patch changes %s. Pipe it to git apply, or run again with --write.", files)
 	default:
-		say("The patch changes %s. Apply it from %s, or run again with --write.", files, folder)
+		inform(flags, "The patch changes %s. Apply it from %s, or run again with --write.", files, folder)
 	}
 	if failed {
+		retryFor(flags, charts).print(os.Stderr)
 		return exitTrouble
 	}
 	return nil
+}
+
+// sayUnchecked explains only the first of the charts that need a download, since that may be most of them.
+func sayUnchecked(failures []workspace.Chart) {
+	unfetched := 0
+	for _, chart := range failures {
+		isUnfetched := failsOnlyFor(chart, model.NotFetched)
+		if isUnfetched {
+			unfetched++
+		}
+		if !isUnfetched || unfetched == 1 {
+			sayLine("%s: not fixed: %s", chart.Label(), outcome.Brief(chart.Gaps.Reason()))
+		}
+	}
+	if unfetched > 1 {
+		say("%s: not fixed without a download", report.Count(unfetched-1, "more chart"))
+	}
 }
 
 func kindTaken(task workspace.Task) string {

@@ -12,12 +12,12 @@ import (
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/report"
 )
 
-// The headings under which --help groups the flags.
+// The headings under which --help groups the flags. It sorts them, and the flags under each, by the alphabet.
 const (
 	aboutValues   = "Values, as in Helm"
 	aboutRelease  = "Release"
 	aboutCharts   = "Charts"
-	aboutRemote   = "Charts on a server"
+	aboutRemote   = "Servers, with --fetch"
 	aboutFindings = "Findings"
 	aboutOutput   = "Output"
 	aboutLimits   = "Resource limits"
@@ -43,39 +43,40 @@ func analysisFlags() []cli.Flag {
 		list(aboutValues, "set-file", "set `KEY=FILE` to the file's content"),
 		list(aboutValues, "set-json", "set `KEY=JSON`"),
 		list(aboutValues, "set-literal", "set `KEY=VALUE`, with the value taken as it is"),
-		toggle(aboutValues, "skip-schema-validation", "do not hold the values to values.schema.json"),
+		toggle(aboutValues, "skip-schema-validation", "do not check the values against values.schema.json"),
 
 		text(aboutRelease, "release-name", "the release's `NAME` (default: release-name)"),
 		text(aboutRelease, "namespace", "the release's `NAMESPACE` (default: default)", "n"),
 		text(aboutRelease, "kube-version", "the cluster's `VERSION` (default: the newest that the chart allows)"),
 		list(aboutRelease, "api-versions", "add a `LIST` to Capabilities.APIVersions", "a"),
-		list(aboutRelease, "deployer", "a `LIST` from "+joined(workspace.Deployers())+" (default: helm3,helm4)"),
-		list(aboutRelease, "action", "a `LIST` from "+joined(model.Actions())+" (default: all)"),
+		list(aboutRelease, "deployer",
+			"simulate a `LIST` of "+joined(workspace.Deployers())+" (default: helm3,helm4)"),
+		list(aboutRelease, "action", "simulate a `LIST` of "+joined(model.Actions())+" (default: all)"),
 		waitFlag(),
 		toggle(aboutRelease, "wait-for-jobs", "simulate Helm's --wait-for-jobs"),
-		toggle(aboutRelease, "server-side", "on by default; --server-side=false is as in Helm 4"),
+		toggle(aboutRelease, "server-side", "simulate Helm 4's server-side apply, unless --server-side=false"),
 		text(aboutRelease, "from", "upgrade from `CHART`: a folder, a .tgz, an address, git:REF, or rendered manifests"),
 		list(aboutRelease, "from-values", "upgrade from the values in `FILE`"),
 
 		releasesFlag(),
 		text(aboutCharts, "config", "read settings from `FILE` (default: .waitlint.yaml)"),
-		list(aboutCharts, "knowledge", "learn of your own images and tools from `FILE`"),
-		toggle(aboutCharts, "allow-missing-deps", "check the rest of a chart whose dependencies are missing"),
+		list(aboutCharts, "knowledge", "read what your own images and tools wait for from `FILE`"),
+		toggle(aboutCharts, "allow-missing-deps", "check a chart without the dependencies that are missing"),
 	}, fetchFlags(), limitFlags())
 }
 
 // fetchFlags allow downloads, and say how to reach a server. All but --fetch and --trust-repo are Helm's.
 func fetchFlags() []cli.Flag {
 	return []cli.Flag{
-		toggle(aboutRemote, "fetch", "download missing dependencies, and the charts that are named by an address"),
+		toggle(aboutCharts, "fetch", "download missing dependencies, and the charts that are named by an address"),
 		list(aboutRemote, "trust-repo", "trust the repository at `URL`, though a pull request's base does not name it"),
 		toggle(aboutRemote, "plain-http", "speak to OCI registries without TLS"),
 		text(aboutRemote, "username", "log in as `USER` to the first repository that the command line names"),
-		text(aboutRemote, "password", "that user's `PASSWORD`"),
-		toggle(aboutRemote, "pass-credentials", "give them also to the other servers that its index names"),
-		text(aboutRemote, "ca-file", "verify its certificate with the authorities in `FILE`"),
+		text(aboutRemote, "password", "the `PASSWORD` for --username"),
+		toggle(aboutRemote, "pass-credentials", "send the login also to the servers that the repository's index names"),
+		text(aboutRemote, "ca-file", "verify the server's certificate with the authorities in `FILE`"),
 		text(aboutRemote, "cert-file", "identify with the client certificate in `FILE`"),
-		text(aboutRemote, "key-file", "that certificate's key is in `FILE`"),
+		text(aboutRemote, "key-file", "read the key for --cert-file from `FILE`"),
 		toggle(aboutRemote, "insecure-skip-tls-verify", "do not verify the server's certificate"),
 	}
 }
@@ -96,7 +97,7 @@ func limitFlags() []cli.Flag {
 func remoteFlags() []cli.Flag {
 	return []cli.Flag{
 		text(aboutRemote, "repo", "take a bare NAME, as the chart or as --from, from the repository at `URL`"),
-		text(aboutRemote, "version", "that chart's `VERSION`, or a constraint; by itself, print waitlint's version"),
+		text(aboutRemote, "version", "the `VERSION` of a chart on a server; by itself, print waitlint's version"),
 		toggle(aboutRemote, "devel", "without a version, take the newest even if it is a prerelease"),
 		text(aboutRemote, "from-version", "upgrade from this `VERSION` of --from, or of the chart itself"),
 	}
@@ -107,7 +108,10 @@ func selectionFlags() []cli.Flag {
 	return []cli.Flag{
 		text(aboutCharts, "changed-since", "check only the charts touched since this branch left `REF`"),
 		text(aboutCharts, "ct-config", "read chart-testing's settings from `FILE` (default: ct.yaml)"),
-		text(aboutFindings, "baseline", "pass over the findings that `FILE` lists, or with none, over no findings"),
+		list(aboutCharts, "exclude", "leave out the charts that match `PATTERN`, such as 'examples/*'"),
+		text(aboutFindings, "baseline", "accept the findings that `FILE` lists; --baseline=none shows them all"),
+		list(aboutFindings, "rule", "apply only the rules in `LIST`, which waitlint rules names"),
+		list(aboutFindings, "skip-rule", "apply all rules but those in `LIST`"),
 		jobsFlag(),
 	}
 }
@@ -129,12 +133,19 @@ func reportFlags() []cli.Flag {
 		toggle(aboutFindings, "explore", "search for other values under which a chart hangs"),
 		&cli.IntFlag{
 			Category: aboutFindings, Name: "explore-budget", Value: defaultBudget,
-			Usage: "explore, for at most `N` renders a chart",
+			Usage: "explore, and render each chart at most `N` times",
 		},
 		toggle(aboutOutput, "notes", "show notes, which are otherwise only counted"),
-		toggle(aboutOutput, "verbose", "show every fix, patch and cost, and all that was seen of each chart"),
+		toggle(aboutOutput, "verbose", "show every fix, and what each chart waits for and provides"),
+		quietFlag("print only what fails the run"),
 		list(aboutOutput, "format", "write the report as `NAME[=FILE]`: "+joined(report.Formats())),
 		colorFlag(),
+	}
+}
+
+func quietFlag(usage string) cli.Flag {
+	return &cli.BoolFlag{
+		Category: aboutOutput, Name: "quiet", Aliases: []string{"q"}, Usage: usage, DisableDefaultText: true,
 	}
 }
 

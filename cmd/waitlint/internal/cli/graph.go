@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"slices"
 
@@ -37,7 +38,11 @@ func graph(ctx context.Context, flags *cli.Context, w *workspace.Workspace) erro
 	}
 	options := report.GraphOptions{Color: color, Width: widthOf(os.Stdout), All: flags.Bool("all")}
 	drawings, err := w.Draw(ctx)
-	if err != nil {
+	if unchecked, ok := errors.AsType[*workspace.UncheckedError](err); ok {
+		say("waitlint: %s", outcome.Brief(err.Error()))
+		retryFor(flags, []workspace.Chart{unchecked.Chart}).print(os.Stderr)
+		return exitTrouble
+	} else if err != nil {
 		return err
 	}
 	first := drawings[0]

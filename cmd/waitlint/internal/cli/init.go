@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"slices"
 
@@ -17,7 +18,7 @@ func initCommand() *cli.Command {
 		Usage: "write the configuration and the baseline with which this repository passes today",
 		Description: "Checks every chart, and writes .waitlint.yaml at the top of the repository. It overwrites nothing.\n" +
 			"It then prints how to set up the pre-commit hook and CI. Pass --fetch to include the dependencies.",
-		Flags:  slices.Concat(fetchFlags(), limitFlags(), []cli.Flag{jobsFlag()}),
+		Flags:  slices.Concat(fetchFlags(), limitFlags(), []cli.Flag{jobsFlag(), quietFlag("print no advice")}),
 		Action: initialize,
 	}
 }
@@ -30,5 +31,9 @@ func initialize(flags *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return interruptible(flags, func(ctx context.Context) error { return workspace.Init(ctx, options, os.Stdout) })
+	var advice io.Writer = os.Stdout
+	if isQuiet(flags) {
+		advice = io.Discard
+	}
+	return interruptible(flags, func(ctx context.Context) error { return workspace.Init(ctx, options, advice) })
 }

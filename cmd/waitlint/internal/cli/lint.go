@@ -3,11 +3,9 @@ package cli
 import (
 	"context"
 	"os"
-	"slices"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/waitlint/waitlint/analyzer/model"
 	"github.com/waitlint/waitlint/analyzer/workspace"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/bot"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/outcome"
@@ -15,7 +13,7 @@ import (
 )
 
 func lint(ctx context.Context, flags *cli.Context, w *workspace.Workspace) error {
-	outputs, err := outputsOf(flags)
+	outputs, err := outputsOf(flags, w)
 	if err != nil {
 		return err
 	}
@@ -24,42 +22,49 @@ func lint(ctx context.Context, flags *cli.Context, w *workspace.Workspace) error
 	if err != nil {
 		return err
 	}
-	return conclude(ctx, w, found, outputs)
+	return conclude(ctx, flags, found, outputs)
 }
+
+const preCommitName = "pre-commit"
 
 func preCommitCommand() *cli.Command {
 	return &cli.Command{
-		Name:      "pre-commit",
+		Name:      preCommitName,
 		Usage:     "check the charts that a commit touches, as a pre-commit hook",
 		ArgsUsage: "[FILE...]",
-		Flags:     lintFlags(),
-		Action:    inWorkspace(preCommit),
+		Description: "FILE is a file that the commit changes. The hook prints only what fails it, unless\n" +
+			"--quiet=false, --notes or --verbose asks for more.",
+		Flags:  lintFlags(),
+		Action: inWorkspace(preCommit),
 	}
 }
 
 func preCommit(ctx context.Context, flags *cli.Context, w *workspace.Workspace) error {
-	outputs, err := outputsOf(flags)
+	outputs, err := outputsOf(flags, w)
 	if err != nil {
 		return err
 	}
 	outputs = outputs.orText()
-	found, err := w.CheckCommit(ctx, os.Getenv("PRE_COMMIT_FROM_REF"), os.Getenv("PRE_COMMIT_TO_REF"), outputs.task(flags))
+	from := os.Getenv("PRE_COMMIT_FROM_REF")
+	to := os.Getenv("PRE_COMMIT_TO_REF")
+	found, err := w.CheckCommit(ctx, from, to, outputs.task(flags))
 	if err != nil || len(found.Charts) == 0 && !flags.IsSet("format") {
 		return err
 	}
-	return conclude(ctx, w, found, outputs)
+	return conclude(ctx, flags, found, outputs)
 }
 
 // conclude writes the reports, and returns the exit code.
-func conclude(ctx context.Context, w *workspace.Workspace, found workspace.Outcome, outputs outputs) error {
-	view := outcome.Of(found, w.Options())
+func conclude(ctx context.Context, flags *cli.Context, found workspace.Outcome, outputs outputs) error {
+	view := outcome.Of(found, outputs.workspace.Options())
 	if site := (bot.Options{Getenv: os.Getenv}).Site(); site.Head != "" {
 		view = view.Linked(ctx, found, site)
 	}
 	if err := outputs.write(view); err != nil {
 		return err
 	}
-	return verdict(w, view(outcome.FromWorkingFolder))
+	retryFor(flags, found.Charts).print(outputs.forPeople())
+	return outputs.verdict(view(outcome.FromWorkingFolder))
 }
 
 // task asks for no more than these outputs show.
@@ -75,14 +80,12 @@ func lintTask(flags *cli.Context) workspace.Task {
 
 // verdict returns the exit code. A chart that was not checked outranks any finding, since
 // pipelines often tolerate exit code 1 in order to upload a report.
-func verdict(w *workspace.Workspace, whole report.Report) error {
-	if slices.ContainsFunc(whole.Charts, func(chart report.Chart) bool { return chart.Status == model.Failed }) {
+func (o outputs) verdict(whole report.Report) error {
+	switch {
+	case whole.HasFailure():
 		return exitTrouble
-	}
-	for _, finding := range whole.Findings(true) {
-		if !finding.Existing && w.Fails(finding.Finding) {
-			return exitFindings
-		}
+	case whole.OnlyFailing(o.fails).HasFinding():
+		return exitFindings
 	}
 	return nil
 }

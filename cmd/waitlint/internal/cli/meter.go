@@ -44,9 +44,9 @@ type screen struct {
 	started  time.Time
 }
 
-// newScreen is standard error, if that is a terminal.
-func newScreen() screen {
-	if !isTerminal(os.Stderr) {
+// newScreen is standard error, if that is a terminal and the run is not quiet.
+func newScreen(quiet bool) screen {
+	if quiet || !isTerminal(os.Stderr) {
 		return screen{}
 	}
 	const usualWidth = 80

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"os"
 
 	"github.com/urfave/cli/v2"
@@ -30,14 +31,41 @@ func optionsOf(flags *cli.Context) (workspace.Options, error) {
 		FailOn:           workspace.Threshold(flags.String("fail-on")),
 		Limits:           limits,
 		StartWorker:      startWorker,
-		NewMeter:         newScreen().newMeter,
+		Exclude:          flags.StringSlice("exclude"),
+		NewMeter:         newScreen(isQuiet(flags)).newMeter,
 	}
-	if err := cmp.Or(err, options.Release.Validate(), options.FailOn.Validate(), readRemote(flags, &options)); err != nil {
+	err = cmp.Or(err, options.Release.Validate(), options.FailOn.Validate(), workspace.ValidatePatterns(options.Exclude),
+		readRules(flags, &options), readRemote(flags, &options))
+	if err != nil {
 		return options, err
 	}
 	in := inputs{flags: flags}
 	err = in.read(&options)
 	return options, err
+}
+
+func readRules(flags *cli.Context, options *workspace.Options) error {
+	options.Rules.Only = commaList[string](flags, "rule")
+	options.Rules.Skipped = commaList[string](flags, "skip-rule")
+	if flags.IsSet("rule") && len(options.Rules.Only) == 0 {
+		return errors.New("--rule needs the name of a rule; waitlint rules lists them")
+	}
+	return options.Rules.Validate()
+}
+
+// isQuiet reports whether to print only what fails the run. A hook does so unless a flag asks for more.
+func isQuiet(flags *cli.Context) bool {
+	if flags.IsSet("quiet") {
+		return flags.Bool("quiet")
+	}
+	return flags.Command.Name == preCommitName && !flags.Bool("verbose") && !flags.Bool("notes")
+}
+
+// inform is say for what a quiet run leaves out.
+func inform(flags *cli.Context, format string, args ...any) {
+	if !isQuiet(flags) {
+		say(format, args...)
+	}
 }
 
 func releaseOf(flags *cli.Context) workspace.Release {

@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -24,6 +25,9 @@ const textFormat = "text"
 type outputs struct {
 	all     []output
 	options report.Options
+	// quiet keeps the text on standard output to what fails the run, which the workspace knows.
+	quiet     bool
+	workspace *workspace.Workspace
 }
 
 // output is one format of the report. Without a file, it goes to standard output.
@@ -31,13 +35,20 @@ type output struct {
 	format, file string
 }
 
-func outputsOf(flags *cli.Context) (outputs, error) {
+func outputsOf(flags *cli.Context, w *workspace.Workspace) (outputs, error) {
 	color, err := wantsColor(flags)
 	if err != nil {
 		return outputs{}, err
 	}
-	found := outputs{options: report.Options{
-		Color: color, Width: widthOf(os.Stdout), Notes: flags.Bool("notes"), Verbose: flags.Bool("verbose"), ToolVersion: flags.App.Version,
+	if isQuiet(flags) && flags.Bool("verbose") {
+		return outputs{}, errors.New("--quiet and --verbose cannot go together")
+	}
+	found := outputs{quiet: isQuiet(flags), workspace: w, options: report.Options{
+		Color:       color,
+		Width:       widthOf(os.Stdout),
+		Notes:       flags.Bool("notes"),
+		Verbose:     flags.Bool("verbose"),
+		ToolVersion: flags.App.Version,
 	}}
 	found.options.FixFlags, found.options.SetsValues = fixFlagsOf(flags)
 	for _, spec := range commaList[string](flags, "format") {
@@ -55,7 +66,7 @@ func outputsOf(flags *cli.Context) (outputs, error) {
 // orText adds the text report, unless another format goes to standard output.
 func (o outputs) orText() outputs {
 	if !slices.ContainsFunc(o.all, func(other output) bool { return other.file == "" }) {
-		o.all = append(o.all, output{format: textFormat})
+		o.all = append(o.all, screenText)
 	}
 	return o
 }
@@ -63,7 +74,19 @@ func (o outputs) orText() outputs {
 // onlyCountNotes reports whether the short text is all that is written.
 func (o outputs) onlyCountNotes() bool {
 	onlyText := !slices.ContainsFunc(o.all, func(other output) bool { return other.format != textFormat })
-	return onlyText && !o.options.Notes && !o.options.Verbose
+	showsNotes := o.options.Notes || o.options.Verbose || o.quiet && o.notesCanFail()
+	return onlyText && !showsNotes
+}
+
+func (o outputs) notesCanFail() bool {
+	own := model.Finding{Severity: model.Note}
+	thirdParty := model.Finding{Severity: model.Note, ThirdParty: true}
+	return o.workspace.Fails(own) || o.workspace.Fails(thirdParty)
+}
+
+// fails reports whether a finding gives exit code 1.
+func (o outputs) fails(finding report.Finding) bool {
+	return !finding.Existing && o.workspace.Fails(finding.Finding)
 }
 
 func (o *outputs) add(next output) error {
@@ -91,15 +114,42 @@ func (o output) isLog() bool {
 	return o.file == "" && (o.format == textFormat || o.format == "github")
 }
 
+// screenText is the text report on standard output.
+var screenText = output{format: textFormat}
+
 func (o outputs) write(view outcome.View) error {
 	var failure error
 	for _, next := range o.all {
-		failure = cmp.Or(failure, next.write(view, o.options))
+		if next == screenText && o.quiet {
+			failure = cmp.Or(failure, o.writeFailing(view(outcome.FromWorkingFolder)))
+		} else {
+			failure = cmp.Or(failure, next.write(view, o.options))
+		}
 	}
-	if !slices.Contains(o.all, output{format: textFormat}) {
-		sayFailures(view(outcome.FromWorkingFolder))
+	if !slices.Contains(o.all, screenText) {
+		sayFailures(view(outcome.FromWorkingFolder), o.options.Verbose)
 	}
 	return failure
+}
+
+// writeFailing prints nothing of a run that passes.
+func (o outputs) writeFailing(whole report.Report) error {
+	failing := whole.OnlyFailing(o.fails)
+	if !failing.HasFailure() && !failing.HasFinding() {
+		return nil
+	}
+	options := o.options
+	options.Quiet = true
+	options.Notes = true
+	return report.Write(os.Stdout, textFormat, failing, options)
+}
+
+// forPeople returns the stream on which the user reads what could not be checked.
+func (o outputs) forPeople() *os.File {
+	if slices.Contains(o.all, screenText) {
+		return os.Stdout
+	}
+	return os.Stderr
 }
 
 func (o output) write(view outcome.View, options report.Options) error {
@@ -123,10 +173,10 @@ func (o output) write(view outcome.View, options report.Options) error {
 }
 
 // sayFailures explains exit code 2 where no text report does.
-func sayFailures(whole report.Report) {
-	for _, chart := range whole.Charts {
-		if chart.Status == model.Failed {
-			say("waitlint: %s could not be checked: %s", chart.Path, chart.Error)
+func sayFailures(whole report.Report, each bool) {
+	for _, shortfall := range whole.Shortfalls(each) {
+		if shortfall.Status == model.Failed {
+			say("waitlint: %s", shortfall.Text)
 		}
 	}
 }

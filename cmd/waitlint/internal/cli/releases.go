@@ -26,7 +26,7 @@ func releasesCommand() *cli.Command {
 }
 
 func releasesFlag() cli.Flag {
-	return toggle(aboutCharts, releasesName, "take the releases that a GitOps repository declares, in place of charts")
+	return toggle(aboutCharts, releasesName, "check the releases that a GitOps repository declares, in place of charts")
 }
 
 func wantsReleases(flags *cli.Context) bool {

@@ -34,7 +34,7 @@ func fetchOptions(flags *cli.Context) workspace.FetchOptions {
 		Devel:      flags.Bool("devel"),
 		Trusted:    flags.StringSlice("trust-repo"),
 		ReviewBase: bot.Base(os.Getenv),
-		Announce:   func(chart string) { say("waitlint: fetching %s", chart) },
+		Announce:   func(chart string) { inform(flags, "waitlint: fetching %s", chart) },
 	}
 	options.Login.Username = flags.String("username")
 	options.Login.Password = flags.String("password")

@@ -19,7 +19,7 @@ func waitFlag() cli.Flag {
 	return &optionalValueFlag{cli.GenericFlag{
 		Category: aboutRelease,
 		Name:     "wait",
-		Usage:    "on by default; --wait=false turns the findings that need it into notes, and --wait=legacy is as in Helm 4",
+		Usage:    "simulate Helm's --wait, unless --wait=false; --wait=legacy is as in Helm 4",
 		Value:    &waitValue{},
 	}}
 }
