@@ -8,6 +8,8 @@ type Hints struct {
 	CachePorts    List[int] `yaml:"cachePorts"`
 	// ToolImages are words in the names of images that hold a shell and common tools, and no application.
 	ToolImages List[string] `yaml:"toolImages"`
+	// NameSettings are patterns for the lower-case names of settings that hold a name, and never an address.
+	NameSettings List[string] `yaml:"nameSettings"`
 	// PassiveKinds are words in the names of custom kinds from which no operator makes workloads.
 	// PassiveGroups are the parts between the dots of such kinds' groups.
 	PassiveKinds  List[string]   `yaml:"passiveKinds"`

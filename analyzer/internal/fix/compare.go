@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,12 +18,12 @@ type comparison struct {
 	names         *view.Identities
 }
 
-func (c comparison) compare() {
+func (c comparison) compare(ctx context.Context) {
 	c.keepsWork()
 	c.keepsWaits()
 	c.addsNoWork()
 	c.keepsSequence()
-	c.askAboutRepeats()
+	c.askAboutRepeats(ctx)
 	c.askAboutData()
 	if c.before.Action == model.Uninstall {
 		c.askAboutRevived()

@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"context"
 	"maps"
 	"regexp"
 	"slices"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
 	"github.com/waitlint/waitlint/analyzer/internal/fix/view"
+	"github.com/waitlint/waitlint/analyzer/internal/guess"
 	"github.com/waitlint/waitlint/analyzer/internal/lists"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
@@ -19,7 +21,7 @@ import (
 // This file holds the questions that the verifier asks of every edit. A fix that raises none is safe.
 
 // askAboutRepeats asks about each Job that runs in an action in which it did not.
-func (c comparison) askAboutRepeats() {
+func (c comparison) askAboutRepeats(ctx context.Context) {
 	for _, now := range c.after.applies {
 		ref := c.names.Of(now.Object.Ref)
 		isNew := len(c.before.Revisions(ref)) == 0
@@ -29,10 +31,11 @@ func (c comparison) askAboutRepeats() {
 		if was, applied := c.apply(c.before, now.Object); applied && was.Kind != model.Updated && !hadLongTTL(was) {
 			continue
 		}
-		if c.before.runsOnUpgrade(ref) || c.before.isNamedPerRevision(ref) {
+		if c.before.runsOnUpgrade(ref) {
 			continue
 		}
-		if !c.after.ReleaseOf(now.Object).Repeatable(now.Object) || c.before.mayDoMore(ref) {
+		harmless := c.after.ReleaseOf(now.Object).Repeatable(now.Object) && !c.before.mayDoMore(ref)
+		if !harmless && !c.before.isNamedPerRevision(ctx, ref) {
 			c.remarks = append(c.remarks, remark{about: []model.Ref{ref}, weight: question, rerunOn: c.before.Action})
 		}
 	}
@@ -49,18 +52,13 @@ func hadLongTTL(event model.Event) bool {
 	return isJob && ptr.Deref(job.Spec.TTLSecondsAfterFinished, 0) > hour
 }
 
-var (
-	// destructiveWord matches the commands and options that remove or replace data.
-	destructiveWord = regexp.MustCompile(
-		`(?i)\b(drop|flush|reset|purge|wipe|truncate|delete|destroy|clean\b|zero\b|overwrite|seed|loaddata|rm -)`)
-	// idleLine matches a line of a command that starts no program of its own.
-	idleLine = regexp.MustCompile(`^(- +)?["']?(-|\W*$|(echo|export|set|sleep|cd|fi|done|else)\b|\w+=\S*$)`)
-)
+// idleLine matches a line of a command that starts no program of its own.
+var idleLine = regexp.MustCompile(`^(- +)?["']?(-|\W*$|(echo|export|set|sleep|cd|fi|done|else)\b|\w+=\S*$)`)
 
 // mayDoMore reports whether other values give a Job commands that the render does not show.
 func (l runSummary) mayDoMore(job model.Ref) bool {
 	doesWork := func(line edit.DormantLine) bool {
-		return destructiveWord.MatchString(line.Text) || line.Inside && !idleLine.MatchString(line.Text)
+		return guess.EffectOf(line.Text) >= guess.Removes || line.Inside && !idleLine.MatchString(line.Text)
 	}
 	first := l.Revisions(job)[0]
 	scripts := lists.Filter(l.Dependencies(first), func(o *model.Object) bool { return o.Kind == "ConfigMap" })
@@ -95,18 +93,19 @@ func (c comparison) askAboutRevived() {
 	}
 }
 
-// dataWord matches the names of what holds data, in a cluster or outside it.
-var dataWord = regexp.MustCompile(`(?i)\b(pvcs?|pvs?|persistentvolume\w*|crds?|customresourcedefinitions?|` +
-	`delete\s+(ns|namespaces?)|drop\w*|truncate|flush\w*|purge|wipe|destroy|buckets?|s3|gs|topics?)\b|-X\s*DELETE`)
-
 // mayRemoveData reports whether a delete hook may do more than tidy up the cluster's own objects: it has the
 // settings or the volume of a store, or it names what holds data.
 func (l runSummary) mayRemoveData(hook *model.Object) bool {
-	scripts := lists.Filter(l.Dependencies(hook), holdsOnlyScripts)
-	reachesStore := slices.ContainsFunc(l.Dependencies(hook), func(o *model.Object) bool {
-		return slices.Contains([]string{"Secret", "ConfigMap", "Service"}, o.Kind) && !holdsOnlyScripts(o)
-	})
-	return reachesStore || len(view.ClaimsOf(hook)) > 0 || dataWord.MatchString(view.SettingsOf(append(scripts, hook)))
+	commanding := []*model.Object{hook}
+	for _, needed := range l.Dependencies(hook) {
+		if holdsOnlyScripts(needed) {
+			commanding = append(commanding, needed)
+		} else if slices.Contains([]string{"Secret", "ConfigMap", "Service"}, needed.Kind) {
+			return true
+		}
+	}
+	commands := view.SettingsOf(commanding)
+	return len(view.ClaimsOf(hook)) > 0 || guess.EffectOf(commands) == guess.Destroys || guess.NamesDataHolder(commands)
 }
 
 // holdsOnlyScripts reports whether an object is a ConfigMap that gives a pod commands to run, and no settings.
@@ -130,11 +129,16 @@ func (l runSummary) runsOnUpgrade(job model.Ref) bool {
 	})
 }
 
-// isNamedPerRevision reports whether a Job's name has the revision in it. Its chart then means it to run in each
-// upgrade, though it does not under Argo CD, where the revision is always 1.
-func (l runSummary) isNamedPerRevision(job model.Ref) bool {
-	name := l.Revisions(job)[0].At("metadata", "name")
-	return !view.IsHook(name.Object) && strings.Contains(l.Editable().NewDraft().Spelling(name), ".Release.Revision")
+// isNamedPerRevision reports whether a regular Job has another name in another revision. Its chart then means it to
+// run in each upgrade, though it does not under Argo CD, where the revision is always 1.
+func (l runSummary) isNamedPerRevision(ctx context.Context, job model.Ref) bool {
+	first := l.Revisions(job)[0]
+	place := slices.Index(l.Case.Install(), first)
+	if place < 0 || view.IsHook(first) {
+		return false
+	}
+	second, err := l.Case.Renumbered(ctx)
+	return err == nil && len(second) == len(l.Case.Install()) && second[place].Name != first.Name
 }
 
 // askAboutData asks about each object with data that an action deletes, and did not delete before.

@@ -107,7 +107,7 @@ func newTrial(ctx context.Context, base, next *state, declared declaration) *tri
 		if ctx.Err() != nil {
 			return nil
 		}
-		comparison{trial: t, before: before[i], after: after[i], names: next.Names}.compare()
+		comparison{trial: t, before: before[i], after: after[i], names: next.Names}.compare(ctx)
 	}
 	t.findNewHangs()
 	for i := range base.Cases {
@@ -201,8 +201,9 @@ func (t *trial) upgradeExisting(ctx context.Context, original *state) error {
 // likeProblem returns the chart's own problem of the same rule and object, or nil. What mends that, such as a new
 // name for a Job, may also get an existing release across.
 func (s *state) likeProblem(other *pipeline.Problem) *pipeline.Problem {
+	involved := s.Involved(other)
 	for _, problem := range s.Problems {
-		if problem.Rule == other.Rule && slices.Equal(s.Involved(problem), s.Involved(other)) {
+		if problem.Rule == other.Rule && slices.Equal(s.Involved(problem), involved) {
 			return problem
 		}
 	}

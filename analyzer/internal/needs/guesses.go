@@ -38,7 +38,8 @@ func (v guessView) Behind(c *guess.Container, host string) guess.Server {
 
 func (v guessView) Has(ref model.Ref) bool { return v.Find(ref) != nil || len(v.creations[ref]) > 0 }
 
-func (v guessView) Hints() *catalog.Hints { return &v.table.Hints }
+// Hints returns the lists that heuristics go by.
+func (r *Release) Hints() *catalog.Hints { return &r.table.Hints }
 
 func (v guessView) May(pod *guess.Pod, verb, kind string) bool {
 	return v.mayUse(v.plans[pod.Object], verb, kind)

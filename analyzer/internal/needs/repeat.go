@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/waitlint/waitlint/analyzer/internal/guess"
 	"github.com/waitlint/waitlint/analyzer/internal/shell"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
@@ -49,10 +50,11 @@ func (r *Release) repeatableCall(call *shell.Call, image string, keepsFiles bool
 	case reading.Local:
 		return !keepsFiles
 	}
+	// A request that is retried until it has taken effect, such as `until psql -c "INSERT ..."`, is no wait.
 	polls := reading.Waits || call.Retried
 	words := strings.Join(call.Argv[1:], " ") + " " + call.Stdin
 	sends := path.Base(call.Argv[0]) == "curl" && slices.ContainsFunc(call.Argv[1:], sendingOption.MatchString)
-	writes := sends || writingWord.MatchString(words)
+	writes := sends || guess.EffectOf(words) >= guess.Writes
 	return polls && len(reading.Provisions) == 0 && shell.Known(call.Stdin) && !writes
 }
 
@@ -60,8 +62,3 @@ func (r *Release) repeatableCall(call *shell.Call, image string, keepsFiles bool
 // of short options.
 var sendingOption = regexp.MustCompile(
 	`^(-[sSfkLvigq]*([dFTK]|X(?i:post|put|patch|delete))|--(json|form|upload-file|config))`)
-
-// writingWord matches what tells a request that is retried until it has taken effect, such as
-// `until psql -c "INSERT ..."`, from one that only asks whether a server is up.
-var writingWord = regexp.MustCompile(`(?i)\b((insert|update|delete|drop|remove|flush)\w*|truncate|alter|create|` +
-	`replace|merge|del|unlink|purge|rm|post|put|patch|apply|exec|scale|restart|eval|data)\b|\.(sql|cql|js)\b`)

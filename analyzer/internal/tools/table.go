@@ -51,6 +51,7 @@ func (t *Table) addHints(more catalog.Hints) {
 	t.Hints.DatabasePorts = append(t.Hints.DatabasePorts, more.DatabasePorts...)
 	t.Hints.CachePorts = append(t.Hints.CachePorts, more.CachePorts...)
 	t.Hints.ToolImages = append(t.Hints.ToolImages, more.ToolImages...)
+	t.Hints.NameSettings = append(t.Hints.NameSettings, more.NameSettings...)
 	t.Hints.Injectors = append(t.Hints.Injectors, more.Injectors...)
 }
 

@@ -26,6 +26,7 @@ hints:
     - 6379 # Redis
     - 9092 # Kafka
   toolImages: [busybox, alpine, ubuntu, debian, minideb, bash, shell, curl, kubectl, k8s, cli, python]
+  nameSettings: [user, "*_user", "*username", "*user_name", db_name, "*_db_name", "*database_name", "*postgres_name", "*mysql_name", "otel_*name"]
   passiveKinds: [monitor, rule, secret, dashboard, config]
   passiveGroups: [cert-manager, istio, traefik, external-secrets, keda, cilium, openshift]
   injectors:

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/waitlint/waitlint/analyzer/internal/template"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
@@ -34,7 +35,7 @@ func (l line) conditions() (conditions []string, complete bool) {
 		case !ok || b.keyword == "range":
 			complete = false
 		case from == b.start():
-			conditions = append(conditions, condition)
+			conditions = append(conditions, conjuncts(condition)...)
 		case b.alternatives[0] == "":
 			conditions = append(conditions, negated(condition))
 		default:
@@ -42,6 +43,37 @@ func (l line) conditions() (conditions []string, complete bool) {
 		}
 	}
 	return conditions, complete
+}
+
+// conjuncts splits a condition into those that all have to hold.
+func conjuncts(condition string) []string {
+	var operands []string
+	depth := 0
+	start := 0
+	code := condition + " "
+	for at := 0; at < len(code); at = template.SkipToken(code, at) {
+		switch char := code[at]; {
+		case char == '(':
+			depth++
+		case char == ')':
+			depth--
+		case depth == 0 && strings.ContainsRune(" \t\r\n", rune(char)):
+			if at > start {
+				operands = append(operands, code[start:at])
+			}
+			start = at + 1
+		}
+	}
+	if len(operands) < 2 || operands[0] != "and" || slices.Contains(operands, "|") {
+		return []string{condition}
+	}
+	operands = operands[1:]
+	for i, each := range operands {
+		if strings.HasPrefix(each, "(") && strings.HasSuffix(each, ")") {
+			operands[i] = strings.TrimSpace(each[1 : len(each)-1])
+		}
+	}
+	return operands
 }
 
 // All joins conditions into one, which is empty if there are none.

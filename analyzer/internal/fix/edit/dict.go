@@ -55,3 +55,29 @@ func (d *Draft) removeFromDict(e dictEntry) {
 		d.splice(e.at, e.from, e.to, "")
 	}
 }
+
+var emptyDict = regexp.MustCompile(`^\s*\{\{-?\s*(\$\w+) := \(?dict\s*\)?\s*-?\}\}\s*$`)
+
+// tidyDict removes the variable on a line if the edits leave it an empty dict, which is only merged into others.
+func (d *Draft) tidyDict(at line) {
+	match := emptyDict.FindStringSubmatch(strings.Join(at.file.edited(at.index, at.index), "\n"))
+	if match == nil {
+		return
+	}
+	use := regexp.MustCompile(regexp.QuoteMeta(match[1]) + `\b`)
+	merged := regexp.MustCompile(`\b(?:list|merge\w*)(?: +[$.][\w.]+)+( +` + use.String() + `)`)
+	spans := map[line][]int{}
+	for below := at.next(); below.exists(); below = below.next() {
+		uses := len(use.FindAllString(below.text(), -1))
+		if span := merged.FindStringSubmatchIndex(below.text()); span != nil && uses == 1 {
+			spans[below] = span[2:]
+		} else if uses > 0 {
+			return
+		}
+	}
+	d.change(at).splices = nil
+	d.replace(at)
+	for below, span := range spans {
+		d.splice(below, span[0], span[1], "")
+	}
+}

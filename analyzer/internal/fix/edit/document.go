@@ -119,6 +119,7 @@ func (d *Draft) take(other *Draft, first, last line) []string {
 
 // Fork copies the named template that prints these sites, under its name with a suffix, and has their objects
 // call the copy. A function edits the copy as it would the original, which stays as it is for other objects.
+// A copy that only adds fields includes the original.
 func (d *Draft) Fork(sites []model.Site, suffix string, edits func(*Draft)) {
 	origin := d.origin(sites[0])
 	at := d.lineAt(origin.Position)
@@ -133,6 +134,9 @@ func (d *Draft) Fork(sites []model.Site, suffix string, edits func(*Draft)) {
 	edits(copied)
 	d.Declare(copied.declared...)
 	lines := d.take(copied, at.to(define.start()), at.to(define.end()))
+	if added, ok := copied.fieldsAddedToItem(copied.lineAt(origin.Position).to(define.start()+1), define); ok {
+		lines = slices.Concat(lines[:1], []string{"{{ include " + name + " . }}"}, added, lines[len(lines)-1:])
+	}
 	lines[0] = strings.Replace(lines[0], name, forked, 1)
 	d.insertAfter(at.to(define.end()), append([]string{""}, lines...)...)
 	for _, site := range sites {
@@ -150,6 +154,30 @@ func (d *Draft) Fork(sites []model.Site, suffix string, edits func(*Draft)) {
 			}
 		}
 	}
+}
+
+// fieldsAddedToItem returns the draft's new lines, if they are further fields of the one list item that a named
+// template prints, and nothing else changes.
+func (d *Draft) fieldsAddedToItem(item line, define *block) ([]string, bool) {
+	if !item.isItem() {
+		return nil, false
+	}
+	var added []string
+	for at := item; at.index < define.end(); at = at.next() {
+		if at != item && at.isItem() && at.indent() <= item.indent() {
+			return nil, false
+		}
+		c := at.file.changes[at.index]
+		if c == nil {
+			continue
+		}
+		lines := slices.Concat(slices.Concat(c.before, c.after)...)
+		if c.replaced || len(c.splices) > 0 || at.indent() != item.childIndent() || len(at.blocks()) > 1 {
+			return nil, false
+		}
+		added = append(added, lines...)
+	}
+	return added, len(added) > 0
 }
 
 // RemoveDocument takes an object out of the chart, and its file too if that holds nothing else.

@@ -113,6 +113,18 @@ func (d *Draft) SetOnCreation(site model.Site, value string) {
 	}
 }
 
+// SetWhile gives a scalar field another text while a condition holds. It keeps its own otherwise.
+func (d *Draft) SetWhile(site model.Site, condition, text string) {
+	d.Declare(site)
+	if at, e, ok := d.field(site); ok {
+		if isValuesFile(at.file) {
+			d.Refuse("%s is no template", at.file.Path)
+		}
+		chosen := "{{ if " + condition + " }}" + text + "{{ else }}" + e.value + "{{ end }}"
+		d.replace(at, e.with(at.rooted(0, []string{chosen})[0]))
+	}
+}
+
 // Quote puts a field's value in quotation marks.
 func (d *Draft) Quote(site model.Site) {
 	d.Declare(site)
@@ -220,6 +232,7 @@ func (d *Draft) Unset(site model.Site) bool {
 
 // Remove takes fields of one map out, and with them whatever held nothing else.
 func (d *Draft) Remove(parent model.Site, keys ...string) {
+	var dicts []line
 	for _, key := range keys {
 		site := parent.Key(key)
 		if !d.Has(site) {
@@ -228,11 +241,15 @@ func (d *Draft) Remove(parent model.Site, keys ...string) {
 		d.Declare(site)
 		if pair, ok := d.inDict(site); ok {
 			d.removeFromDict(pair)
+			dicts = append(dicts, pair.at)
 		} else if v, ok := d.printedFrom(site); ok && !d.ownsDefault(v) {
 			d.SetValue(v, "null")
 		} else if at, _, ok := d.field(site); ok {
 			d.removeField(at)
 		}
+	}
+	for _, at := range dicts {
+		d.tidyDict(at)
 	}
 }
 

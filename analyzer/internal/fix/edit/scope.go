@@ -110,6 +110,16 @@ func (d *Draft) Expression(site model.Site) (string, bool) {
 	return at.portableText(withoutQuote(bare))
 }
 
+// Pipeline is like Expression for a field that one action prints, and returns that action's code.
+func (d *Draft) Pipeline(site model.Site) (string, bool) {
+	text, spelt := d.Expression(site)
+	printed, ok := parseName(text)
+	if !spelt || !ok || len(printed.actions) != 1 || printed.literalLength() > 0 {
+		return "", false
+	}
+	return printed.actions[0], true
+}
+
 // Spelling is like Expression, for use in the object's own template only.
 func (d *Draft) Spelling(site model.Site) string {
 	at := d.lineAt(d.origin(site).Position)

@@ -192,6 +192,7 @@ func (d *Draft) SetValue(v Value, text string) {
 		e, _ := at.entry()
 		d.replace(at, e.with(quotedLike(e.value, text)))
 		d.removeLines(at.next(), at.last())
+		d.updateReadme(at.file, v, e.value, text)
 		return
 	}
 	f := d.rootValues()
@@ -224,5 +225,22 @@ func (d *Draft) SetValue(v Value, text string) {
 			name += " " + text
 		}
 		d.insertAfter(at, Indented(column+step*i, name)...)
+	}
+}
+
+// updateReadme changes a default in the table of the README beside a values file, if that has a row for the value.
+// Many charts generate that table, and check that it is up to date.
+func (d *Draft) updateReadme(values *file, v Value, old, text string) {
+	readme, exists := d.loaded.File(path.Join(path.Dir(values.Path), "README.md"))
+	if !exists || !readme.Editable || old == "" {
+		return
+	}
+	key := strings.Join(v.Path, ".")
+	for at := (line{d.open(readme), 0}); at.exists(); at = at.next() {
+		cells := strings.Split(at.text(), "|")
+		isRow := len(cells) > 2 && strings.Trim(cells[1], "` ") == key
+		if isRow && strings.Count(at.text(), "`"+old+"`") == 1 {
+			d.replace(at, strings.Replace(at.text(), "`"+old+"`", "`"+quotedLike(old, text)+"`", 1))
+		}
 	}
 }

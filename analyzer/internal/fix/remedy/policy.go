@@ -87,22 +87,46 @@ func keepTarget(f *Fault, rs requests) []*Proposal {
 }
 
 // raiseTTL has finished Jobs stay for longer than a deployer waits. Other Jobs that share the value stay longer too.
+// A Job that stays is in the way of the next upgrade's, unless that has another name.
 func (f *Fault) raiseTTL(jobs []*model.Object) []*Proposal {
 	const seconds = "600" // twice Helm's default timeout
-	p := f.propose("raise %s of %s to %s", ttlField, f.List(jobs...), seconds)
-	p.Costs = []string{"a wait with a timeout of over 10 minutes can still miss the Job"}
-	isRegular := func(job *model.Object) bool { return !view.IsHook(job) && !endsInHash(job.Name) }
-	if inTheWay := lists.Filter(f.fixedNames(jobs), isRegular); len(inTheWay) > 0 {
-		p.Costs = append(p.Costs, "an upgrade within those 10 minutes does not run "+f.List(inTheWay...)+
-			" again, and fails if it changes the pod template")
-	}
-	p.Declare(model.Site{Path: model.Path{"spec", ttlField}})
-	for _, job := range jobs {
-		if api, ok := job.API.(*batchv1.Job); ok && api.Spec.TTLSecondsAfterFinished != nil {
-			p.Set(job.At("spec", ttlField), fmt.Sprint(*api.Spec.TTLSecondsAfterFinished), seconds)
+	raise := func() *Proposal {
+		p := f.propose("raise %s of %s to %s", ttlField, f.List(jobs...), seconds)
+		p.Costs = []string{"a wait with a timeout of over 10 minutes can still miss the Job"}
+		p.Declare(model.Site{Path: model.Path{"spec", ttlField}})
+		for _, job := range jobs {
+			if api, ok := job.API.(*batchv1.Job); ok && api.Spec.TTLSecondsAfterFinished != nil {
+				p.Set(job.At("spec", ttlField), fmt.Sprint(*api.Spec.TTLSecondsAfterFinished), seconds)
+			}
 		}
+		return p
 	}
-	return p.Only()
+	plain := raise()
+	inTheWay := f.inTheWay(jobs)
+	if len(inTheWay) == 0 {
+		return plain.Only()
+	}
+	plain.Costs = append(plain.Costs, "an upgrade within those 10 minutes does not run "+f.List(inTheWay...)+
+		" again, and fails if it changes the pod template")
+	if f.onlyUnderArgo() {
+		return plain.Only() // its revision is always 1
+	}
+	return f.withNewNames(raise(), plain, inTheWay)
+}
+
+// inTheWay returns the regular Jobs that an upgrade would have to change, if they were still there.
+func (f *Fault) inTheWay(jobs []*model.Object) []*model.Object {
+	return lists.Filter(f.fixedNames(jobs), func(job *model.Object) bool {
+		return !view.IsHook(job) && !view.HasArgoHook(job) && len(f.Revisions(job.Ref)) > 1 && !endsInHash(job.Name)
+	})
+}
+
+// withNewNames adds names per revision to the first of two equal proposals, and makes the other a last resort.
+func (f *Fault) withNewNames(renewed, plain *Proposal, jobs []*model.Object) []*Proposal {
+	renewed.Title += ", with a name per revision"
+	f.nameByRevision(renewed, jobs)
+	plain.LastResort = true
+	return []*Proposal{renewed, plain}
 }
 
 func asLastResort(proposals []*Proposal) []*Proposal {
@@ -139,18 +163,10 @@ func (f *Fault) dropTTLIn(jobs []*model.Object, inValues bool) []*Proposal {
 		}
 		return p
 	}
-	inTheWay := lists.Filter(f.fixedNames(jobs), func(job *model.Object) bool {
-		return !view.IsHook(job) && !view.HasArgoHook(job) && len(f.Revisions(job.Ref)) > 1 && !endsInHash(job.Name)
-	})
-	plain := drop()
-	if len(inTheWay) == 0 {
-		return plain.Only()
+	if inTheWay := f.inTheWay(jobs); len(inTheWay) > 0 {
+		return f.withNewNames(drop(), drop(), inTheWay)
 	}
-	renewed := drop()
-	renewed.Title += ", with a name per revision"
-	f.nameByRevision(renewed, inTheWay)
-	plain.LastResort = true
-	return []*Proposal{renewed, plain}
+	return drop().Only()
 }
 
 func endsInHash(name string) bool { return model.LooksLikeHash(name[strings.LastIndex(name, "-")+1:]) }

@@ -37,11 +37,19 @@ func (f *Fault) rightName(wait model.Wait, meant *model.Object) []*Proposal {
 	if !ok {
 		p.Refuse("the name of %s cannot be spelt elsewhere", meant)
 	}
-	for _, site := range mentions(f.referrers(f.ReleaseOf(wait.Waiter.Object), wrong), wrong) {
+	for _, site := range f.retarget(p, wait, spelling) {
 		askIfConfigurable(p, site, wrong.Name)
-		p.Respell(site, wrong.Name, spelling)
 	}
 	return p.Only()
+}
+
+// retarget respells the name of a wait's target wherever its waiters have it, and returns those places.
+func (f *Fault) retarget(p *Proposal, wait model.Wait, spelling string) []model.Site {
+	sites := mentions(f.referrers(f.ReleaseOf(wait.Waiter.Object), wait.Target), wait.Target)
+	for _, site := range sites {
+		p.Respell(site, wait.Target.Name, spelling)
+	}
+	return sites
 }
 
 // followRelease puts the release's name in the place of one that a wait spells out, as in "shop-db". The chart
@@ -55,11 +63,9 @@ func (f *Fault) followRelease(wait model.Wait) []*Proposal {
 	meant := wait
 	meant.Target.Name = f.ReleaseName + "-" + rest
 	p := f.propose("wait for %s under the release's name, and not under %q", meant.Target, spelt)
-	for _, site := range mentions(f.referrers(release, wait.Target), wait.Target) {
-		if p.IsConfigurable(site, wait.Target.Name) {
-			return nil
-		}
-		p.Respell(site, wait.Target.Name, "{{ $.Release.Name }}-"+rest)
+	isConfigurable := func(site model.Site) bool { return p.IsConfigurable(site, wait.Target.Name) }
+	if slices.ContainsFunc(f.retarget(p, wait, "{{ $.Release.Name }}-"+rest), isConfigurable) {
+		return nil
 	}
 	p.Check = func(edited *view.View) string { return f.stillUnmet(meant, edited) }
 	return p.Only()

@@ -87,7 +87,31 @@ func rolloutStrategy(f *Fault, rs requests) []*Proposal {
 		return recreate.Only()
 	}
 	recreate.LastResort = true
+	if len(workloads) == 1 && workloads[0].Kind == "DaemonSet" {
+		return append(rolling.Only(), f.noSurgeOnHostNetwork(workloads[0], rolling.Catches)...)
+	}
 	return []*Proposal{rolling, recreate}
+}
+
+// noSurgeOnHostNetwork is for a DaemonSet whose values for a rollout also serve pods that can surge. It sets them
+// aside only while a value puts the pods on the host's network.
+func (f *Fault) noSurgeOnHostNetwork(set *model.Object, catches []string) []*Proposal {
+	p := f.propose("let a rollout of %s on the host's network stop an old pod first", f.List(set))
+	p.LastResort = true
+	p.Catches = catches
+	pod, path := set.Pod()
+	if !pod.Spec.HostNetwork {
+		return nil
+	}
+	update := set.At("spec", "updateStrategy", "rollingUpdate")
+	onHost, isSwitch := p.Pipeline(set.At(path.Key("spec", "hostNetwork")...))
+	unavailable, isValue := p.Pipeline(update.Key("maxUnavailable"))
+	if !isSwitch || !isValue {
+		return nil
+	}
+	p.SetWhile(update.Key("maxSurge"), onHost, "0")
+	p.SetWhile(update.Key("maxUnavailable"), onHost, "{{ "+unavailable+" | default 1 }}")
+	return p.Only()
 }
 
 // sharesClaimWithItself reports whether the fault is that a workload's old and new pods compete for a claim.

@@ -3,12 +3,13 @@ package view
 import (
 	"fmt"
 	"maps"
-	"regexp"
+	"path"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/waitlint/waitlint/analyzer/internal/catalog"
 	"github.com/waitlint/waitlint/analyzer/internal/guess"
 	"github.com/waitlint/waitlint/analyzer/internal/kube"
 	"github.com/waitlint/waitlint/analyzer/internal/lists"
@@ -19,6 +20,7 @@ import (
 // NamedServers returns the servers of the release whose names a Job's settings have. The Job may call them in a
 // way that the analysis cannot follow, so that it would hang before them, though the simulation passes.
 func (v *View) NamedServers(job *model.Object) []*model.Object {
+	mayBeAddress := func(t Text) bool { return !holdsName(t, v.ReleaseOf(job).Hints()) }
 	settings := joinSettings(append(lists.Filter(v.Dependencies(job), IsPassive), job), mayBeAddress)
 	return lists.Filter(v.ReleaseOf(job).Objects, func(server *model.Object) bool {
 		switch server.Kind {
@@ -35,11 +37,14 @@ func (v *View) NamedServers(job *model.Object) []*model.Object {
 	})
 }
 
-// notAnAddress matches the settings that name a user or a database, or that label telemetry. They often have the
-// application's name, which its Service has too.
-var notAnAddress = regexp.MustCompile(`(?i)(^|_)(user(_?name)?|(db|database|postgres|mysql)_name)$|^otel_\w*name$`)
-
-func mayBeAddress(t Text) bool { return !notAnAddress.MatchString(t.Label) }
+// holdsName reports whether a setting names a user or a database, or labels telemetry. It often has the
+// application's name, which the application's Service has too.
+func holdsName(t Text, hints *catalog.Hints) bool {
+	return slices.ContainsFunc(hints.NameSettings, func(pattern string) bool {
+		matches, _ := path.Match(pattern, strings.ToLower(t.Label)) // a malformed pattern matches nothing
+		return matches
+	})
+}
 
 // supplies reports whether a Job creates an object that one of the workloads needs.
 func (v *View) supplies(job *model.Object, workloads []*model.Object) bool {
