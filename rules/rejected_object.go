@@ -112,7 +112,7 @@ type defectWords struct {
 func wordDefect(defect model.Defect) defectWords {
 	field := fieldName(defect.Path)
 	found := fmt.Sprintf("%.100q", defect.Found)
-	takes := fmt.Sprintf("%s must be %s", field, defect.Expected)
+	mustBe := fmt.Sprintf("%s must be %s", field, defect.Expected)
 	switch defect.Kind {
 	case model.WrongType:
 		value := defect.Found
@@ -121,20 +121,20 @@ func wordDefect(defect model.Defect) defectWords {
 		}
 		return defectWords{
 			problem: fmt.Sprintf("has %s in %s", value, field),
-			reason:  takes,
+			reason:  mustBe,
 			advice:  typeAdvice(defect),
 		}
 	case model.InvalidName:
 		return defectWords{
 			problem: fmt.Sprintf("has the invalid name %s in %s", found, field),
-			reason:  takes,
+			reason:  mustBe,
 			refusal: "is invalid",
 			advice:  "make the name " + defect.Expected + `; lower, trunc and trimSuffix "-" can do that`,
 		}
 	case model.InvalidLabel:
 		return defectWords{
 			problem: fmt.Sprintf("has %s in a label, which is invalid", found),
-			reason:  takes,
+			reason:  mustBe,
 			refusal: "is invalid",
 			advice:  `pipe it through replace "+" "_" | trunc 63 | trimSuffix "-", or put the text in an annotation`,
 		}
@@ -175,8 +175,8 @@ func wordDefect(defect model.Defect) defectWords {
 	}
 	return defectWords{
 		problem: fmt.Sprintf("lacks %s in %s", defect.Expected, field),
-		reason:  takes,
-		advice:  "set the value that fills " + field + ", and have the template ask for it with required",
+		reason:  fmt.Sprintf("%s needs %s", field, defect.Expected),
+		advice:  "set " + field + "; if it comes from a value, make the template ask for that with required",
 	}
 }
 

@@ -52,7 +52,8 @@ func (w *Workspace) ofOperands(ctx context.Context, files []string) []target {
 	return targets
 }
 
-var amongOthers = model.Excluded.Excuse("it holds manifests, and stands among other files; name it on its own to check it")
+var amongOthers = model.Excluded.Excuse(
+	"it holds rendered manifests, and was named with other files; pass it alone to check it")
 
 // mayBeChanged tells a name from a list of changed files from the saved output of a command, which has to be read.
 func mayBeChanged(ctx context.Context, file string) bool {

@@ -18,7 +18,8 @@ func (w *Workspace) finishRelease(a *job) {
 	if then := a.Earlier; then != nil {
 		w.finishRelease(then)
 		if a.pending() && then.Err != nil && a.Gaps().Status().HasVerdict() {
-			gap := model.UncheckedUpgrade.Gap("the upgrade from %s was not simulated, as there %v", w.options.NewSince, then.Err)
+			const format = "the upgrade from %s was not simulated, as the release could not be checked there: %v"
+			gap := model.UncheckedUpgrade.Gap(format, w.options.NewSince, then.Err)
 			a.Result.Gaps = append(a.Result.Gaps, gap)
 		}
 	}

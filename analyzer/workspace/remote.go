@@ -49,7 +49,8 @@ func (o Options) remote(operand, version string) (*fetch.Chart, error) {
 	case version == "" || version == chart.Version:
 		return &chart, nil
 	case chart.Version != "" || chart.Name == "":
-		return nil, fmt.Errorf("%s is one version already, so it takes no other", fetch.Public(operand))
+		return nil, fmt.Errorf("%s already names a version, so leave out --version and --from-version",
+			fetch.Public(operand))
 	}
 	chart.Version = version
 	return &chart, nil

@@ -124,7 +124,7 @@ func (w *Workspace) ask(ctx context.Context, request check.Request, progress wor
 	response, again := w.pool.Do(ctx, request, request.Timeout, progress)
 	if again == nil && len(response.Result.Findings) > 0 {
 		response.Result.Notices = append(response.Result.Notices,
-			"the findings have advice only, since the chart with a fix applied "+w.options.Limits.explain(err).Message)
+			"the fixes were not verified, since the chart with a fix applied "+w.options.Limits.explain(err).Message)
 	}
 	return response, again
 }

@@ -23,6 +23,7 @@ import (
 //	want: quiet, want: no-error     there is no error and no warning; there is no error
 //	releases: NAMESPACE/NAME...     these are the releases
 //	findings: COUNT                 there are just so many, notes aside
+//	advises: TEXT                   a fix of some finding starts with this text
 //	mends: yes                      after `fix --releases --write` it is quiet
 //	mends: unsafely                 that takes --unsafe
 //
@@ -51,8 +52,15 @@ func TestReleases(t *testing.T) {
 				checkWant(t, whole, want)
 			}
 			count := 0
-			for range whole.Findings(false) {
+			advice := ""
+			for _, finding := range whole.Findings(false) {
 				count++
+				for _, fix := range finding.Fixes {
+					advice += "\n" + fix.Title
+				}
+			}
+			if header["advises"] != nil && !strings.Contains(advice, "\n"+header["advises"][0]) {
+				t.Errorf("the fixes are %q, want %s", advice, header["advises"][0])
 			}
 			if header["findings"] != nil && strconv.Itoa(count) != header["findings"][0] {
 				t.Errorf("there are %d findings, want %s", count, header["findings"][0])

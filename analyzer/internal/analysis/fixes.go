@@ -37,15 +37,14 @@ func (r *result) addFixes(
 	switch {
 	case err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) && !options.Patch:
 		r.Notices = append(r.Notices,
-			"the time ran out before the fixes were verified, so the findings have advice only; "+
-				"a longer timeout brings the fixes")
+			"the fixes were not verified, as the time ran out; raise --timeout")
 		return nil
 	case err != nil:
 		return cmp.Or(ctx.Err(), err)
 	case untried > 0:
 		r.Notices = append(r.Notices, fmt.Sprintf(
-			"%d of the findings have advice only, since one run tries fixes for at most %d findings, "+
-				"within a budget of trials; fix the others and run again",
+			"no fix was verified for %d of the findings, since one run tries only so many fixes, "+
+				"for at most %d findings; fix the others and run again",
 			untried, fix.MaxFindings))
 	}
 	if !options.Patch {
@@ -68,7 +67,7 @@ func (r *result) addPatch(ctx context.Context, fixer *fix.Fixer, targets []fix.T
 	}
 	if !complete {
 		r.Notices = append(r.Notices,
-			"the patch may not hold every fix, since the budget of trials is spent; apply it and run again")
+			"the patch may lack some fixes, since one run tries only so many; apply it and run again")
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
 	"github.com/waitlint/waitlint/analyzer/internal/redact"
 	"github.com/waitlint/waitlint/analyzer/model"
+	"github.com/waitlint/waitlint/rules"
 )
 
 // redact takes the credentials out of all but Patch, which has to apply. It comes last, since
@@ -27,27 +28,35 @@ func (r *result) redact(sets []model.Values, analysis *pipeline.Analysis) {
 		flagsOf(set).AddSecrets(secrets)
 	}
 
-	r.Notices = secrets.Texts(r.Notices)
+	r.Notices = secrets.Sentences(r.Notices)
 	for i, finding := range r.Findings {
-		r.Findings[i] = secrets.Finding(finding)
+		r.Findings[i] = redactFinding(secrets, finding)
 	}
 	for i, ignored := range r.Ignored {
-		r.Ignored[i].Finding = secrets.Finding(ignored.Finding)
+		r.Ignored[i].Finding = redactFinding(secrets, ignored.Finding)
 		for j, ignore := range ignored.Ignores {
-			ignored.Ignores[j].Reason = secrets.Text(ignore.Reason)
+			ignored.Ignores[j].Reason = secrets.Sentence(ignore.Reason)
 		}
 	}
 	for i, wait := range waits {
-		waits[i].Message = secrets.Text(wait.Message)
+		waits[i].Message = secrets.Sentence(wait.Message)
 	}
 	if r.Inventory != nil {
-		r.Inventory.Assumed = secrets.Texts(r.Inventory.Assumed)
+		r.Inventory.Assumed = secrets.Sentences(r.Inventory.Assumed)
 	}
 	if r.Graph != nil {
 		for i, edge := range r.Graph.Edges {
-			r.Graph.Edges[i].Label = secrets.Text(edge.Label)
+			r.Graph.Edges[i].Label = secrets.Sentence(edge.Label)
 		}
 	}
+}
+
+func redactFinding(secrets *redact.Secrets, finding model.Finding) model.Finding {
+	isBuiltIn := slices.ContainsFunc(rules.All(), func(rule model.Rule) bool { return rule.Name == finding.Rule })
+	if isBuiltIn {
+		return secrets.Finding(finding)
+	}
+	return secrets.ForeignFinding(finding)
 }
 
 func isPrivate(set model.Values) bool {

@@ -136,7 +136,7 @@ func (s *valueSearch) explain(ctx context.Context, finding *model.Finding) bool 
 	cause := s.settings[causes[0]]
 	if cause.At.File != "" {
 		finding.Location = s.editor.Quote(cause)
-		finding.Message += fmt.Sprintf(" (under this release's %s)", cause.Key())
+		finding.Message += fmt.Sprintf(" (caused by this release's value %s)", cause.Key())
 	}
 	return true
 }
@@ -202,7 +202,7 @@ func (s *valueSearch) verify(ctx context.Context, finding model.Finding, change 
 		return model.Fix{}, false
 	}
 	if gaps := s.Declared.Helm.Gaps; len(gaps) > 0 {
-		verdict.Questions = append(verdict.Questions, "what could not be read of the release does not undo it")
+		verdict.Questions = append(verdict.Questions, "no value that waitlint could not read overrides it")
 	}
 	title := fmt.Sprintf("set %s to %s in the release's values", change.Key(), change.Value)
 	found := model.Fix{Kind: model.UseValue, Value: value, OfRelease: true, Title: title}

@@ -62,7 +62,7 @@ func (t *orderTrial) addFix(ctx context.Context, finding *analysis.ClusterFindin
 }
 
 func noteUntried(advice []model.Fix) {
-	const format = "it was not tried, since one run tries %d changes of order; fix the other findings and run again"
+	const format = "it was not tried, since one run tries at most %d changes of order; fix the others and run again"
 	for i := range advice {
 		advice[i].Costs = append(advice[i].Costs, fmt.Sprintf(format, maxOrderTrials))
 	}

@@ -118,7 +118,7 @@ func bestVersion(versions []string, wanted string) (string, error) {
 // store keeps the archive of one version. Until both of its files are whole, the cache does not offer it.
 func (c cache) store(chart Chart, data []byte) (string, error) {
 	if !bytes.HasPrefix(data, []byte(gzipMagic)) {
-		return "", errors.New("the answer is not a chart archive; for a chart repository, use --repo URL NAME")
+		return "", errors.New("the download is not a chart archive; for a chart repository, use --repo URL NAME")
 	}
 	file := c.fileOf(chart)
 	err := cmp.Or(
@@ -127,7 +127,7 @@ func (c cache) store(chart Chart, data []byte) (string, error) {
 		replace(file+digestSuffix, []byte(digestOf(data))),
 	)
 	if err != nil {
-		return "", fmt.Errorf("the cache cannot be written; set HELM_CACHE_HOME to a folder that can: %w", err)
+		return "", fmt.Errorf("the cache cannot be written; set HELM_CACHE_HOME to a writable folder: %w", err)
 	}
 	return file, nil
 }

@@ -101,7 +101,7 @@ func TestCertificates(t *testing.T) {
 	for _, repository := range []string{secure.URL, "oci://" + secure.Listener.Addr().String() + "/charts"} {
 		chart := chartAt(repository, "db", "")
 		for login, text := range map[Login]string{
-			{}:                                  "--ca-file names",
+			{}:                                  "with --ca-file",
 			{CAFile: authority}:                 "db-1.0.0.tgz",
 			{Insecure: true}:                    "db-1.0.0.tgz",
 			{Insecure: true, CAFile: authority}: "db-1.0.0.tgz",

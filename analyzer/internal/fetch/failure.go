@@ -71,12 +71,12 @@ func explain(err error) error {
 	case errors.Is(err, content.ErrMismatchedDigest):
 		return errWrongDigest
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		return failure("the server's answer breaks off")
+		return failure("the server's response was cut off")
 	}
 	if _, ok := errors.AsType[*net.OpError](err); ok {
 		return failure("the connection fails, or the server rejects the TLS handshake")
 	}
-	return failure("the answer is not that of a chart repository or registry; `helm pull --debug` shows it")
+	return failure("the server is not a chart repository or registry; `helm pull --debug` shows its response")
 }
 
 func statusFailure(status int) error {
@@ -97,7 +97,7 @@ func (r repository) advise(err error, command string) error {
 	case errors.Is(err, errRefused):
 		return fmt.Errorf("%w; check the name, and log in with `%s` or with --username and --password", err, command)
 	case errors.Is(err, errCertificate):
-		return fmt.Errorf("%w; --ca-file names its authority", err)
+		return fmt.Errorf("%w; pass its CA certificate with --ca-file", err)
 	}
 	return err
 }

@@ -116,7 +116,7 @@ func (f *Fetcher) get(ctx context.Context, chart Chart) (string, error) {
 	if doubt != nil {
 		// The URL behind a name is stored too, and may hold a token.
 		if chart.isAlias() {
-			return "", withDoubt(errors.New("only Helm's own settings have its address"), doubt)
+			return "", withDoubt(errors.New("its URL is known only from `helm repo add`"), doubt)
 		}
 		source = repository{URL: source.URL, untrusted: true}
 	}
@@ -137,7 +137,7 @@ func (f *Fetcher) get(ctx context.Context, chart Chart) (string, error) {
 }
 
 func withDoubt(err, doubt error) error {
-	const remedy = "so it gets no stored credentials and must be public; --trust-repo URL vouches for it"
+	const remedy = "so it gets no stored credentials and must be public; pass --trust-repo URL to trust it"
 	return fmt.Errorf("%w; %w, %s", err, doubt, remedy)
 }
 

@@ -109,7 +109,7 @@ func TestTagsAsFluxPicksThem(t *testing.T) {
 		{"1.x", ".", "db-v1.3.0.tgz"},
 		{"<2.0.0-0", "beta", "db-1.4.0-beta.2.tgz"},
 		{"3.x", ".", "no such version"},
-		{"1.x", "(", "no regular expression"},
+		{"1.x", "(", "not a valid regular expression"},
 	} {
 		want(t, true, Chart{Repository: server.Registry(), Name: "db", Version: c.constraint, TagPattern: c.pattern}, c.want)
 	}
@@ -219,7 +219,7 @@ func TestBadAnswers(t *testing.T) {
 	answer(".tgz", other)
 	want(t, true, classic, "does not match the digest")
 	answer("/blobs/", other)
-	want(t, true, oci, "not that of a chart repository or registry")
+	want(t, true, oci, "not a chart repository or registry")
 	answer("index", other)
 	want(t, true, classic, "not the index")
 	answer("/", func(w http.ResponseWriter) { _, _ = w.Write(make([]byte, maxBytes+1)) })

@@ -24,11 +24,11 @@ import (
 func highestTag(tags []string, pattern, constraint string) (string, error) {
 	filter, err := regexp.Compile(pattern)
 	if err != nil {
-		return "", errors.New("its semverFilter is no regular expression")
+		return "", errors.New("its semverFilter is not a valid regular expression")
 	}
 	wanted, err := semver.NewConstraint(constraint)
 	if err != nil {
-		return "", fmt.Errorf("%.60q is no range of versions", constraint)
+		return "", fmt.Errorf("%.60q is not a valid version range", constraint)
 	}
 	var highest *semver.Version
 	var best string
@@ -55,7 +55,7 @@ func (f *Fetcher) allTags(ctx context.Context, source repository, chart Chart) (
 	}
 	list, err := remote.NewRepository(chart.reference())
 	if err != nil {
-		return nil, errors.New("its address is no repository of a registry")
+		return nil, errors.New("its address does not name a repository in a registry")
 	}
 	list.Client = &auth.Client{Client: httpClient, Cache: auth.NewCache(), Credential: loginFor(source, chart)}
 	var tags []string

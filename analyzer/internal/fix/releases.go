@@ -39,7 +39,8 @@ func VerifyOrder(before, after Ordering, finding model.Finding) Verdict {
 		}
 		was := before.predecessors(earlier[release.Ref])
 		is := after.predecessors(i)
-		if lost := missingFrom(is, was); len(lost) > 0 && involved(release.Ref) {
+		// In a cycle, a release was its own predecessor.
+		if lost := missingFrom(append(is, release.Ref), was); len(lost) > 0 && involved(release.Ref) {
 			v.Questions = append(v.Questions, fmt.Sprintf("%s needs nothing from %s", release.Ref, lost[0]))
 		}
 		if len(missingFrom(was, is)) > 0 && !involved(release.Ref) {

@@ -151,5 +151,5 @@ func (r *Reader) idleNotice(idle []string) string {
 	if len(idle) > 1 {
 		names += fmt.Sprintf(" (and %d more)", len(idle)-1)
 	}
-	return fmt.Sprintf("nothing is seen to deploy %s; name it to have it checked", names)
+	return fmt.Sprintf("nothing in the repository seems to deploy %s; pass its path to check it", names)
 }

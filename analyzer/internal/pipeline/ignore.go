@@ -54,7 +54,8 @@ func (a *Analysis) Ignoring(rules []model.Rule) (kept []*Problem, ignored []Igno
 	for _, key := range found.keys {
 		if !found.used[key] {
 			notices = append(notices,
-				fmt.Sprintf("the %s annotation of %s ignores %s, which was not found there", ignoreAnnotation, key.object, key.rule))
+				fmt.Sprintf("the %s annotation of %s ignores %s, but matches no finding",
+					ignoreAnnotation, key.object, key.rule))
 		}
 	}
 	return kept, ignored, notices, nil

@@ -91,7 +91,8 @@ func (c *Case) dropDeployers(client render.Client, err error) {
 	}
 	c.config.Deployers = kept
 	c.addGaps(model.UncheckedDeployer.Gap(
-		"it was not simulated under %s, where it does not render with %s (%v); if that is meant, set --deployer",
+		"it was not simulated under %s, where it does not render with %s (%v); if that is intended, "+
+			"choose others with --deployer",
 		strings.Join(names, " and "), client.Helm, err))
 }
 

@@ -12,36 +12,51 @@ import (
 
 // Finding returns a finding without credentials. Its excerpts were chosen with MayReveal already.
 func (s *Secrets) Finding(f model.Finding) model.Finding {
-	f.Message, f.Symptom, f.Workaround = s.Text(f.Message), s.Text(f.Symptom), s.Text(f.Workaround)
+	// A symptom quotes only what Kubernetes and the deployers say.
+	f.Symptom = s.Prose(f.Symptom)
+	return s.finding(f, s.Sentence)
+}
+
+// ForeignFinding is Finding for a rule of the library's caller, whose sentences may repeat a value anywhere.
+func (s *Secrets) ForeignFinding(f model.Finding) model.Finding {
+	f.Symptom = s.Text(f.Symptom)
+	return s.finding(f, s.Text)
+}
+
+func (s *Secrets) finding(f model.Finding, hide func(string) string) model.Finding {
+	f.Message = hide(f.Message)
+	f.Workaround = hide(f.Workaround)
 	f.Steps = slices.Clone(f.Steps)
 	f.Fixes = slices.Clone(f.Fixes)
 	f.Rejected = slices.Clone(f.Rejected)
 	for i, step := range f.Steps {
-		f.Steps[i].Message = s.Text(step.Message)
+		f.Steps[i].Message = hide(step.Message)
 	}
 	for i, fix := range f.Fixes {
-		f.Fixes[i] = s.fix(fix)
+		f.Fixes[i] = s.fix(fix, hide)
 	}
 	for i, rejected := range f.Rejected {
-		f.Rejected[i].Title = s.Text(rejected.Title)
-		f.Rejected[i].Reason = s.Text(rejected.Reason)
+		f.Rejected[i].Title = hide(rejected.Title)
+		f.Rejected[i].Reason = hide(rejected.Reason)
 	}
 	return f
 }
 
-// Texts is Text for each of a list.
-func (s *Secrets) Texts(texts []string) []string {
+// Sentences is Sentence for each of a list.
+func (s *Secrets) Sentences(texts []string) []string { return each(texts, s.Sentence) }
+
+func each(texts []string, hide func(string) string) []string {
 	texts = slices.Clone(texts)
 	for i, text := range texts {
-		texts[i] = s.Text(text)
+		texts[i] = hide(text)
 	}
 	return texts
 }
 
-func (s *Secrets) fix(fix model.Fix) model.Fix {
-	fix.Title = s.Text(fix.Title)
-	fix.Question = s.Text(fix.Question)
-	fix.Costs = s.Texts(fix.Costs)
+func (s *Secrets) fix(fix model.Fix, hide func(string) string) model.Fix {
+	fix.Title = hide(fix.Title)
+	fix.Question = hide(fix.Question)
+	fix.Costs = each(fix.Costs, hide)
 	var safe bool
 	// Tools apply patches and edits unseen, so a masked one would write the mask into the chart.
 	fix.Diff, safe = s.patch(fix.Diff)

@@ -11,9 +11,12 @@ import (
 // mask stands for a credential in text.
 const mask = "***"
 
-// Text hides the credentials in a sentence.
-func (s *Secrets) Text(text string) string {
-	return cover(text, mask, append(s.known(text, named), s.patterns.find(text, s.patterns.inText)...))
+// Text hides the credentials in a text of which nothing is known, so that any word may be a value.
+func (s *Secrets) Text(text string) string { return cover(text, mask, s.inText(text, s.isName)) }
+
+// inText finds the credentials in a message, but for the values that are harmless there.
+func (s *Secrets) inText(text string, isHarmless func(value string) bool) []span {
+	return append(s.known(text, named, isHarmless), s.patterns.find(text, s.patterns.inText)...)
 }
 
 // TemplateError is Text for an error of Helm's engine, which quotes pieces of what tpl was given.
@@ -56,16 +59,16 @@ func (s *Secrets) MayReveal(line string) bool {
 // inSource finds the credentials in lines of a chart.
 func (s *Secrets) inSource(text string) []span {
 	keysBlanked := s.patterns.valuesPath.ReplaceAllStringFunc(text, func(path string) string { return strings.Repeat(" ", len(path)) })
-	return append(s.known(keysBlanked, kept), s.patterns.find(text, s.patterns.inSource)...)
+	return append(s.known(keysBlanked, kept, s.isPublic), s.patterns.find(text, s.patterns.inSource)...)
 }
 
 // known finds the values that were learnt. One that looks like a word counts only where it stands
 // alone, and only if it has the given secrecy.
-func (s *Secrets) known(text string, least secrecy) []span {
+func (s *Secrets) known(text string, least secrecy, isHarmless func(value string) bool) []span {
 	var found []span
 	for value, level := range s.values {
 		shortest := map[secrecy]int{kept: 6, named: 4, private: 4}[level]
-		if len(value) < shortest || !strings.Contains(text, value) || s.isPublic(value) {
+		if len(value) < shortest || !strings.Contains(text, value) || isHarmless(value) {
 			continue
 		}
 		wordlike := isWordlike(value)
@@ -85,6 +88,11 @@ func (s *Secrets) known(text string, least secrecy) []span {
 
 func (s *Secrets) isPublic(value string) bool {
 	return s.public[value] || !slices.ContainsFunc(nameWords(value), func(word string) bool { return !s.public[word] })
+}
+
+// isName reports whether a message has to spell a value. A password is often the name of its user or its database too.
+func (s *Secrets) isName(value string) bool {
+	return s.isPublic(value) || s.names[value] && s.credentials[value] && isWordlike(value)
 }
 
 // isWordlike reports whether a value could be a part of other text by chance, as a word or a name can.

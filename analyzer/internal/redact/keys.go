@@ -49,6 +49,12 @@ func isSetting(key string) bool {
 			"image|repository|tag|hook|labels|passwordkey|tokenkey|userkey|usernamekey|labelkey|labelkeys|topologykey")
 }
 
+// holdsName is true of the keys whose values name a user, a database, a host or an object.
+func holdsName(key string) bool {
+	return !isCredential(key) && endsWithAny(strings.ToLower(key),
+		"name|nameoverride|user|database|db|host|bucket|keyspace")
+}
+
 // passesCredential judges two arguments in a row. After -p come ports, paths and patches too.
 func passesCredential(flag, value string) bool {
 	if flag == "-p" {

@@ -97,7 +97,9 @@ func TestPatchesLoseOnlyTheLinesThatShowACredential(t *testing.T) {
 
 func TestAFixThatChangesACredentialsLineHasNoPatch(t *testing.T) {
 	for line, withheld := range map[string]bool{"a: b\n": false, "secretKey: abc\n": true, "mysql -pabc\n": true} {
-		fix := knowing(t, "").fix(model.Fix{Diff: udiff.Unified("a/f", "b/f", "c\n", "c\n"+line), Edits: []model.Edit{{Text: line}}})
+		fix := knowing(t, "").Finding(model.Finding{Fixes: []model.Fix{
+			{Diff: udiff.Unified("a/f", "b/f", "c\n", "c\n"+line), Edits: []model.Edit{{Text: line}}},
+		}}).Fixes[0]
 		if (fix.Diff == "") != withheld || (fix.Edits == nil) != withheld || (len(fix.Costs) == 1) != withheld {
 			t.Errorf("for %q, got %+v", line, fix)
 		}
@@ -111,6 +113,8 @@ func FuzzNoTextBreaksRedaction(f *testing.F) {
 		s.AddValues(map[string]any{"password": secret, "other": text})
 		s.TemplateError(text, true)
 		s.MayReveal(text)
+		s.Sentence(text + secret)
+		s.Demand(text+" "+secret, text, [][]byte{[]byte(text)})
 		s.patch(udiff.Unified("a/f", "b/f", text, secret))
 		if isWordlike(secret) || secret != strings.TrimSpace(secret) || strings.Contains(secret, "*") || s.isPublic(secret) {
 			return

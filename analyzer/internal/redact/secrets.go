@@ -23,6 +23,10 @@ type Secrets struct {
 	values map[string]secrecy
 	// public holds the keys of the values and the words of the objects' names, which a report has to spell.
 	public map[string]bool
+	// credentials holds the values that stand under the name of one.
+	credentials map[string]bool
+	// names holds what the release calls itself, its users, its databases and the keys of its Secrets.
+	names map[string]bool
 	// templates holds the values that tpl would expand.
 	templates []string
 	// searched holds the texts in which the patterns have looked. Each render repeats most of them.
@@ -44,7 +48,14 @@ const (
 
 // New returns a set that knows no value yet, and so finds credentials only by their place.
 func New() *Secrets {
-	s := &Secrets{values: map[string]secrecy{}, public: map[string]bool{}, searched: map[string]bool{}, patterns: compiledPatterns()}
+	s := &Secrets{
+		values:      map[string]secrecy{},
+		public:      map[string]bool{},
+		credentials: map[string]bool{},
+		names:       map[string]bool{},
+		searched:    map[string]bool{},
+		patterns:    compiledPatterns(),
+	}
 	for word := range strings.FieldsSeq(vocabulary) {
 		s.public[word] = true
 	}
@@ -55,10 +66,18 @@ func New() *Secrets {
 // passwords. Hiding one would garble the message, and give the password away all the same.
 const vocabulary = `Chart Release Values before chart cluster complete container create creation database default delete error failed
 	helm hook init install job name password placeholder pod post pre ready release required rollback schema secret service succeeded
-	template test token upgrade value values wait`
+	template test token upgrade value values wait
+	Secret calling data defined evaluating expected field function interface invalid kind matches pointer string type`
 
 // AddValues learns from a chart's values.
 func (s *Secrets) AddValues(values map[string]any) { s.walk(values, "", 0) }
+
+// AddNames learns the names of a chart, a release or a namespace.
+func (s *Secrets) AddNames(names ...string) {
+	for _, name := range names {
+		s.names[name] = true
+	}
+}
 
 // AddPrivate learns texts that are hidden whatever their keys are called.
 func (s *Secrets) AddPrivate(texts []string) {
@@ -101,6 +120,7 @@ func (s *Secrets) walk(value any, key string, level secrecy) {
 			level = named
 		}
 		s.learn(value, level)
+		s.learnName(key, value)
 		for _, word := range randomWords(value) {
 			s.add(word, named)
 		}
@@ -115,13 +135,14 @@ func (s *Secrets) walk(value any, key string, level secrecy) {
 func (s *Secrets) AddObjects(objects []*model.Object) {
 	for _, object := range objects {
 		s.publish(object.Name)
+		s.AddNames(object.Namespace)
 		switch api := object.API.(type) {
 		case *corev1.Secret:
 			for key, value := range api.StringData {
-				s.learn(value, max(kept, secrecyOf(key)))
+				s.learnEntry(key, value)
 			}
 			for key, value := range api.Data {
-				s.learn(string(value), max(kept, secrecyOf(key)))
+				s.learnEntry(key, string(value))
 			}
 		case *corev1.ConfigMap:
 			for key, value := range api.Data {
@@ -136,9 +157,22 @@ func (s *Secrets) AddObjects(objects []*model.Object) {
 				s.publish(container.Name)
 				for _, variable := range container.Env {
 					s.learn(variable.Value, secrecyOf(variable.Name))
+					s.learnName(variable.Name, variable.Value)
 				}
 			}
 		}
+	}
+}
+
+// learnEntry records an entry of a Secret.
+func (s *Secrets) learnEntry(key, value string) {
+	s.AddNames(key)
+	s.learn(value, max(kept, secrecyOf(key)))
+}
+
+func (s *Secrets) learnName(key, value string) {
+	if holdsName(key) {
+		s.AddNames(value)
 	}
 }
 
@@ -187,6 +221,9 @@ func (s *Secrets) learn(text string, level secrecy) {
 func (s *Secrets) add(value string, level secrecy) {
 	if isSwitch(value) {
 		return
+	}
+	if level == named {
+		s.credentials[value] = true
 	}
 	quoted := strconv.Quote(value)
 	encoded := base64.StdEncoding.EncodeToString([]byte(value))

@@ -59,7 +59,7 @@ var (
 func (e *RefusedError) Error() string { return e.message }
 
 // explain rewords an error of the engine, which is long, names templates and not files, and quotes values.
-func (r *Renderer) explain(failed *execution) error {
+func (r *Renderer) explain(failed *execution, revision Revision) error {
 	text := failed.err.Error()
 	match := placedError.FindStringSubmatch(text)
 	if match == nil {
@@ -70,19 +70,33 @@ func (r *Renderer) explain(failed *execution) error {
 		return failure
 	}
 	place := r.place(match[2], match[3])
-	problem := r.secrets().TemplateError(match[4], false)
 	if match[1] == "parse" {
+		problem := r.secrets().TemplateError(match[4], false)
 		return &TemplateError{SyntaxError, oneLine(fmt.Sprintf("%s: invalid template: %.600s", place, problem))}
 	}
 	refusal := &RefusedError{Template: match[2], NotFound: failed.cluster.lacks(failed.questions)}
-	refusal.Demand = oneLine(fmt.Sprintf("%.1000s", strings.TrimRight(strings.TrimSpace(problem), ".")))
-	refusal.message = oneLine(fmt.Sprintf("%s: the chart refuses these values: %s; set them with -f or --set", place,
-		refusal.Demand))
+	call := ""
 	if t := r.templates.byName[match[2]]; t != nil {
 		line, _ := strconv.Atoi(match[3])
 		refusal.At = t.File.Location(line)
+		call = lineOf(t.File.Data, line)
 	}
+	secrets := r.secrets()
+	secrets.AddObjects(revision.Cluster) // lookup may have read them
+	demand := secrets.Demand(match[4], call, r.templateTexts())
+	refusal.Demand = oneLine(fmt.Sprintf("%.1000s", strings.TrimRight(strings.TrimSpace(demand), ".")))
+	refusal.message = oneLine(fmt.Sprintf("%s: the chart refuses these values: %s; set them with -f or --set", place,
+		refusal.Demand))
 	return refusal
+}
+
+// lineOf returns a line by its number, or "" if the text has no such line.
+func lineOf(text []byte, number int) string {
+	lines := strings.Split(string(text), "\n")
+	if number < 1 || number > len(lines) {
+		return ""
+	}
+	return lines[number-1]
 }
 
 // explainExecution keeps the outermost and the innermost of the calls that an error went through.

@@ -49,7 +49,7 @@ func (r *Renderer) print(ctx context.Context, revision Revision) (map[string]str
 	}
 	r.waive(e.host.waived)
 	if e.err != nil {
-		return nil, r.explain(e)
+		return nil, r.explain(e, revision)
 	}
 	return e.printed, nil
 }

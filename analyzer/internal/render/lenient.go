@@ -33,7 +33,7 @@ func (r *Renderer) Waived() []string {
 	defer r.mutex.Unlock()
 	messages := make([]string, len(r.waived))
 	for i, message := range r.waived {
-		messages[i] = r.secrets().TemplateError(message, false)
+		messages[i] = r.secrets().Demand(message, "", r.templateTexts())
 	}
 	return messages
 }

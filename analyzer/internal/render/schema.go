@@ -61,7 +61,7 @@ func (r *Renderer) validate(c *chart.Chart, values map[string]any, scope []strin
 	}
 	problems := violations(failure, scope)
 	slices.Sort(problems)
-	text := r.secrets().Text(strings.Join(slices.Compact(problems), "; "))
+	text := r.secrets().Prose(strings.Join(slices.Compact(problems), "; "))
 	refusal := fmt.Sprintf("%s: the schema refuses these values: %.1000s; change them with -f or --set", file, text)
 	return &RefusedError{message: oneLine(refusal)}
 }

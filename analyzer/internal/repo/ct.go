@@ -56,7 +56,7 @@ func ParseChartTesting(data []byte) (ChartTesting, error) {
 	}
 	if problems, ok := errors.AsType[*yaml.TypeError](err); ok {
 		line, _, _ := strings.Cut(problems.Errors[0], ":")
-		return settings, fmt.Errorf("%s: this value has not the type that chart-testing expects", line)
+		return settings, fmt.Errorf("%s: this value does not have the type that chart-testing expects", line)
 	}
 	return settings, err
 }

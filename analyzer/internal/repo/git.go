@@ -36,7 +36,8 @@ func (g Git) MergeBase(ctx context.Context, ref string) (string, error) {
 	}
 	out, err := g.run(ctx, "merge-base", commit, "HEAD")
 	if errors.Is(err, errNoAnswer) {
-		return "", fmt.Errorf("%q and HEAD share no history: %s", ref, g.remedy(ctx, ref, "name a ref that this branch grew from"))
+		return "", fmt.Errorf("%q and HEAD share no history: %s", ref, g.remedy(ctx, ref,
+			"name a ref that this branch was created from"))
 	}
 	return strings.TrimSpace(out), err
 }

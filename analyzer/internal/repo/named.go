@@ -45,7 +45,7 @@ func CheckReadable(path string) error {
 // CheckWritable refuses a path that goes through any link which a repository holds.
 func CheckWritable(path string) error {
 	if link, _ := heldLink(path); link != "" {
-		return fmt.Errorf("%s is a link in the repository, and waitlint writes through none; name its target instead",
+		return fmt.Errorf("%s is a symbolic link, which waitlint does not write through; name its target instead",
 			Relative(Real("."), link))
 	}
 	return nil

@@ -55,7 +55,7 @@ func (f *Fault) correctReference(wait model.Wait, meant *model.Object) []*Propos
 	respell := func(p *Proposal, like model.Site, sites ...reference) *Proposal {
 		spelling, ok := p.Expression(like)
 		if !ok {
-			p.Refuse("the name in %s cannot be spelt elsewhere", like.Object)
+			p.Refuse("the name in %s cannot be built in another template", like.Object)
 		}
 		for _, r := range sites {
 			p.Respell(r.site, r.name, spelling)
@@ -63,24 +63,24 @@ func (f *Fault) correctReference(wait model.Wait, meant *model.Object) []*Propos
 		return p
 	}
 	name := meant.At("metadata", "name")
-	point := respell(f.propose("refer to %s, and not to %s", meant, wait.Target.Name), name, wrong...)
+	point := respell(f.propose("refer to %s instead of %q", meant, wait.Target.Name), name, wrong...)
 	// The API accepts no object under a name with capitals, so nobody can have made that one.
 	if view.HoldsData(meant) && len(validation.IsDNS1123Subdomain(wait.Target.Name)) == 0 {
-		point.Ask("no release has its data in a %s that was made by hand", wait.Target)
+		point.Ask("no release has its data in a %s that was created by hand", wait.Target)
 	}
 	// A value such as existingSecret both switches the object off and gives the reference another name.
 	conditions, _ := point.Conditions(meant.At("kind"))
 	isConfigurable := slices.ContainsFunc(wrong, func(r reference) bool { return point.IsConfigurable(r.site, r.name) })
 	mayBeOverridden := isConfigurable && len(conditions) > 0
 	if mayBeOverridden {
-		point.Ask("no values switch %s off, and give the reference a name of their own", meant)
+		point.Ask("nobody disables %s in order to use an existing object", meant)
 	}
 	isEasierToPoint := len(right) > 0 || len(wrong) == 1
 	if isEasierToPoint && !mayBeOverridden || !view.IsPassive(meant) {
 		return point.Only()
 	}
 	point.LastResort = true
-	rename := f.propose("give %s the name that is referred to, %s", meant, wait.Target.Name)
+	rename := f.propose("rename %s to %q, the name that the reference uses", meant, wait.Target.Name)
 	respell(rename, wrong[0].site, append(right, reference{site: name, name: meant.Name})...)
 	return []*Proposal{rename, point}
 }

@@ -35,7 +35,8 @@ func cleanupHook(f *Fault, rs requests) []*Proposal {
 	}
 	p := f.propose("delete %s in a pre-delete hook", f.List(objects...))
 	p.RunsMore = true
-	p.Ask("the uninstall may delete %s with all that a controller keeps for it, data included", f.List(objects...))
+	p.Ask("the uninstall may delete %s and everything that a controller manages for it, including data",
+		f.List(objects...))
 	p.Catches = []string{"the uninstall pulls " + kubectlImage + ", and stops if that Job fails; --no-hooks skips it"}
 	role := "Role"
 	rules := []string{}
@@ -99,7 +100,7 @@ func (f *Fault) deleteArguments(p *Proposal, d deletion) []string {
 	for _, object := range d.objects {
 		name, ok := f.sourceText(p, object.At("metadata", "name"), object.Name)
 		if !ok {
-			p.Refuse("the name of %s cannot be spelt elsewhere", object)
+			p.Refuse("the name of %s cannot be built in another template", object)
 		}
 		arguments = append(arguments, name)
 	}

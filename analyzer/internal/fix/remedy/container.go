@@ -42,12 +42,12 @@ func initContainer(f *Fault, rs requests) []*Proposal {
 	}
 	host := hosts[0]
 	p := f.propose("do the work of %s in an init container of %s", f.List(job), host)
-	p.Ask("the work of %s can run at each start of each pod, and twice at once", f.List(job))
+	p.Ask("the work of %s can run whenever a pod starts, and in several pods at once", f.List(job))
 	// A hook that lacks only settings can stay first.
 	p.LastResort = rs[0].Peer == nil && !sharesClaim(host) && len(f.Servers(job)) == 0
 	when, complete := p.Conditions(job.At("kind"))
 	if !complete {
-		p.Refuse("it cannot be told with which values %s is rendered", job)
+		p.Refuse("waitlint cannot tell with which values %s is rendered", job)
 	}
 	given, _ := p.Conditions(host.At("kind"))
 	condition := edit.All(lists.Without(when, given)...)

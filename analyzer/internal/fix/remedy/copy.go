@@ -34,7 +34,7 @@ func (f *Fault) supplyHooks(hooks []*model.Object) []*Proposal {
 	p := f.propose("give %s a hook copy of %s", f.List(hooks...), f.List(regular...))
 	if active := lists.Filter(regular, func(o *model.Object) bool { return !view.IsPassive(o) }); len(active) > 0 {
 		p.Title = fmt.Sprintf("give %s hook copies of what it needs", f.List(hooks...))
-		p.RejectReason = fmt.Sprintf("it also needs %s, which no copy can stand in for", active[0])
+		p.RejectReason = fmt.Sprintf("it also needs %s, which cannot be copied as a hook", active[0])
 		return p.Only()
 	}
 	onInstall := slices.ContainsFunc(f.Occurrences, func(o pipeline.Occurrence) bool {
@@ -113,7 +113,8 @@ func (f *Fault) copyAll(p *Proposal, hooks, regular []*model.Object) {
 				makeHook)
 			copied = append(copied, object)
 			if p.Spells(object, randomCall) {
-				p.Ask("no values have %s made at random, since its copy would then hold other data", object)
+				p.Ask("no values make the chart generate %s at random, since its copy would then hold other data",
+					object)
 			}
 		}
 		if object.Kind == "ServiceAccount" {
@@ -121,7 +122,7 @@ func (f *Fault) copyAll(p *Proposal, hooks, regular []*model.Object) {
 		}
 	}
 	if len(copied) == 0 {
-		p.Title = "make " + f.List(regular...) + " " + aOrMany(regular, "hook") + " of a lower weight, under a new name"
+		p.Title = "make " + f.List(regular...) + " " + aOrMany(regular, "hook") + " with a lower weight and a new name"
 		return
 	}
 	p.Costs = append(p.Costs, "a later change to "+f.List(copied...)+" has to be made in the copy too")
@@ -152,7 +153,7 @@ func (c *copier) redirect(d *edit.Draft, object *model.Object, given []string) {
 		}
 		rendered, complete := d.Conditions(original.At("kind"))
 		if !complete && original != object {
-			d.Refuse("it cannot be told with which values %s is rendered", original)
+			d.Refuse("waitlint cannot tell with which values %s is rendered", original)
 		}
 		here, _ := d.Conditions(r.site)
 		suffix := copySuffix
@@ -227,7 +228,8 @@ func unlikeCopy(v *view.View, originals []*model.Object) string {
 			original := release.Find(ref)
 			ref.Name += copySuffix
 			if copied := release.Find(ref); original != nil && copied != nil && !view.SameData(original, copied) {
-				return fmt.Sprintf("the copy of %s would hold other data, as its template makes that at random", object)
+				return fmt.Sprintf("the copy of %s would hold other data, as its template generates that at random",
+					object)
 			}
 		}
 	}

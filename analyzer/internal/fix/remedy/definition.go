@@ -13,10 +13,10 @@ import (
 func moveCRD(f *Fault, rs requests) []*Proposal {
 	definitions := f.subjects(rs)
 	objects := f.peers(rs)
-	wait := f.propose("render %s only where the cluster has the kind", f.List(objects...))
+	wait := f.propose("render %s only if the cluster has the CRD", f.List(objects...))
 	wait.LastResort = true
 	wait.MayDrop = f.Refs(objects)
-	wait.Ask("%s may be left out until a run finds the definition in place", f.List(objects...))
+	wait.Ask("%s may be left out until a later run finds the CRD installed", f.List(objects...))
 	for _, object := range objects {
 		wait.RenderIf(object, served(object))
 	}

@@ -50,7 +50,7 @@ func (f *Fault) afterDefinition(objects []*model.Object) []*Proposal {
 			})
 	})
 	objects = slices.Concat(objects, followers)
-	p := f.propose("make %s %s while the cluster lacks the kind", f.List(objects...),
+	p := f.propose("make %s %s until the CRD is installed", f.List(objects...),
 		aOrMany(objects, "post-install hook"))
 	p.LastResort = true
 	p.Ask("a rollback to revision 1 may delete %s", f.List(objects...))
@@ -82,7 +82,7 @@ func (f *Fault) firstOnInstall(objects []*model.Object, weight int) *Proposal {
 	}
 	if argo, _ := f.selects(); argo &&
 		slices.ContainsFunc(objects, func(o *model.Object) bool { return o.Kind == "ServiceAccount" }) {
-		p.RejectReason = "each sync would replace the account, which voids the tokens of its pods"
+		p.RejectReason = "each sync would replace the ServiceAccount, which invalidates the tokens of its pods"
 	}
 	for _, object := range objects {
 		var kept []edit.Annotation

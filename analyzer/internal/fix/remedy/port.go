@@ -42,7 +42,7 @@ func (f *Fault) rightPort(wait model.Wait) []*Proposal {
 		if !portable || !f.SameChart(service, wrong.By) {
 			spelling = number
 		}
-		p.Title = fmt.Sprintf("have the wait dial port %s of %s, and not %d", number, service, wrong.Port())
+		p.Title = fmt.Sprintf("make the wait connect to port %s of %s instead of %d", number, service, wrong.Port())
 		f.respellPort(p, wrong, spelling)
 		p.Catches = lists.AppendNew(p.Catches, f.otherUses(wrong)...)
 	}
@@ -142,5 +142,5 @@ func (f *Fault) stillUnmet(wait model.Wait, edited *view.View) string {
 			return ""
 		}
 	}
-	return fmt.Sprintf("%s would not be seen to reach %s", wait.Waiter.Object, wait.Target)
+	return fmt.Sprintf("waitlint could not confirm that %s would reach %s", wait.Waiter.Object, wait.Target)
 }

@@ -77,7 +77,7 @@ func grantAccess(f *Fault, rs requests) []*Proposal {
 	proposals := slices.Concat(f.grantVerbs(root.Target, pods, grants), f.ownRole(root.Target, pods, grants))
 	if !lists.All(grants, grant.isHarmless) {
 		for _, p := range proposals {
-			p.Ask("%s may have the right to %s", root.Target, describeGrants(grants))
+			p.Ask("%s may be granted %s", root.Target, describeGrants(grants))
 		}
 	}
 	return proposals
@@ -140,7 +140,7 @@ func (f *Fault) noteReach(p *Proposal, role *model.Object, account model.Ref, gr
 		p.Ask("%s may do that in every namespace", account)
 	}
 	if len(others) > 0 {
-		p.Catches = append(p.Catches, fmt.Sprintf("%s gains these rights too", view.InWords(others)))
+		p.Catches = append(p.Catches, fmt.Sprintf("%s gains these permissions too", view.InWords(others)))
 	}
 }
 

@@ -84,7 +84,7 @@ func (f *Fault) rename(p *Proposal, suffix edit.Suffix, jobs []*model.Object) (n
 				return slices.ContainsFunc(sites, func(site model.Site) bool { return p.SameLine(u.At, site) })
 			}) {
 				renamings = append(renamings, renaming(other))
-				p.Title += fmt.Sprintf(", and rename %s likewise", other)
+				p.Title += fmt.Sprintf(", and rename %s in the same way", other)
 			}
 		}
 	}

@@ -31,7 +31,7 @@ func useValue(f *Fault, rs requests) []*Proposal {
 		if occasion != "" {
 			occasion = ", as the chart advises for " + occasion
 			p.Title += occasion
-			p.Catches = []string{"to spare the chart's other users, set it in your own values instead"}
+			p.Catches = []string{"to leave the default unchanged for other users, set it in your own values instead"}
 			if s.OnlyRemoves || f.documentedFor(s) != "--wait" {
 				p.Ask("that suits all of the chart's users, whose default it changes")
 			}
@@ -95,7 +95,7 @@ func (f *Fault) leftInPlace(hook *model.Object, edited *view.View) string {
 		!lists.All(revisions, func(o *model.Object) bool { return maps.Equal(o.Annotations, hook.Annotations) }) {
 		return ""
 	}
-	return f.List(hook) + " would stay the hook that it is"
+	return f.List(hook) + " would still be the same hook"
 }
 
 // usersValue returns what the fault's own set of values gives a value.

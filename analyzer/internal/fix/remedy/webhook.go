@@ -27,7 +27,7 @@ func exemptWebhook(f *Fault, rs requests) []*Proposal {
 	var keys, expressions []string
 	exempt := func(key, value string, ok bool) {
 		if !ok {
-			p.Refuse("no label tells the objects from others")
+			p.Refuse("no label sets these objects apart from others")
 			return
 		}
 		expression := fmt.Sprintf("- key: %s\n  operator: NotIn\n  values:\n    - %s", key, value)
@@ -55,9 +55,9 @@ func exemptWebhook(f *Fault, rs requests) []*Proposal {
 	loophole := "anything with the same value of the label " + strings.Join(keys, " or ")
 	// A mutating webhook enforces nothing, and its own pods can never have been through it.
 	if configuration.Kind == "MutatingWebhookConfiguration" && len(objects) == 0 {
-		p.Catches = []string{loophole + " passes the webhook unseen"}
+		p.Catches = []string{loophole + " bypasses the webhook"}
 	} else {
-		p.Ask("%s may pass the webhook unseen", loophole)
+		p.Ask("%s may bypass the webhook", loophole)
 	}
 	lines := strings.Split(strings.Join(expressions, "\n"), "\n")
 	for _, index := range webhooks {

@@ -28,7 +28,7 @@ func reorder(f *Fault, rs requests) []*Proposal {
 		return nil
 	}
 	below := view.WeightOf(slices.MinFunc(needing, view.RunsBefore)) - 1
-	lower := f.propose("give %s the weight %d", f.List(later...), below)
+	lower := f.propose("give %s the hook weight %d", f.List(later...), below)
 	for _, object := range later {
 		lower.Annotate(object, weighted(below))
 	}
@@ -50,7 +50,7 @@ func (f *Fault) raise(hooks, needed []*model.Object) *Proposal {
 		return view.RunsOnce(o) && !f.Contains(hooks, o) && !f.Contains(needed, o) &&
 			view.HookedOn(o, view.HookEvents(first)...) && view.WeightOf(o) > view.WeightOf(first)
 	})
-	p := f.propose("give %s the weight %d", f.List(hooks...), view.WeightOf(first)+by)
+	p := f.propose("give %s the hook weight %d", f.List(hooks...), view.WeightOf(first)+by)
 	isOvertaken := func(o *model.Object) bool { return view.WeightOf(o) <= view.WeightOf(first)+by }
 	if slices.ContainsFunc(followers, isOvertaken) {
 		p.Title += ", and keep " + f.List(followers...) + " after that"

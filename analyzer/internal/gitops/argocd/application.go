@@ -234,6 +234,7 @@ func (a *application) addPart(part *cluster.Unit, parameters []files.Node, under
 	part.UnknownKind = a.unit.UnknownKind
 	part.Refusal = a.unit.Refusal
 	part.Manual = a.unit.Manual
+	part.Wave = a.unit.Wave
 	part.SkipsDryRun = a.unit.SkipsDryRun
 	part.DoneWhenHealthy = true
 	part.Helm.Deployers = []string{"argocd"}

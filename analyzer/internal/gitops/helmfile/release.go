@@ -287,7 +287,7 @@ func (rel *release) findChart() error {
 	case files.Below("..", dir):
 		rel.Unread = fmt.Sprintf("its chart %s lies outside the repository", chart)
 	case r.IsDir(dir) && !r.IsChart(dir):
-		rel.Unread = fmt.Sprintf("%s holds no chart, but files of which helmfile makes one", chart)
+		rel.Unread = fmt.Sprintf("%s is not a chart, and waitlint does not turn it into one as helmfile does", chart)
 	case r.Exists(dir) || strings.HasPrefix(chart, ".") || name == "":
 		rel.Helm.Chart.Path = dir
 	default:

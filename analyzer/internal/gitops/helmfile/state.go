@@ -176,7 +176,7 @@ func (r *reader) loadDocument(s *state, document files.Node, includers []string)
 		case files.LooksRemote(base.Value):
 			return layer{}, unreadError{fmt.Errorf("its base %s was not fetched", files.WithoutCredentials(base.Value))}
 		case slices.Contains(includers, name):
-			return layer{}, files.FaultAt(base.Location(), "%s is a base of itself", base.Value)
+			return layer{}, files.FaultAt(base.Location(), "%s includes itself through bases", base.Value)
 		case len(s.inputs) > mostLayers:
 			return layer{}, files.FaultAt(base.Location(), "the helmfile reads more than the limit of %d files", mostLayers)
 		}
@@ -304,7 +304,7 @@ func (r *reader) stateValues(in *scope, entries []files.RawJSON, known map[strin
 		for _, name := range r.Glob(path.Join(in.dir, pattern)) {
 			f, err := r.templates.file(in, r.File(name), r.fileData(gotmpl.Merge(known, values)))
 			if err == nil && add(f.Data) != nil {
-				err = fmt.Errorf("%s is no map of values", f.Shown)
+				err = fmt.Errorf("%s is not a map of values", f.Shown)
 			}
 			if err != nil {
 				in.gaps = append(in.gaps, err.Error())

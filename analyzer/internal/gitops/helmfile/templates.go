@@ -65,7 +65,7 @@ func (t *templates) standIn(value, format string, args ...any) string {
 }
 
 func (t *templates) env(name string) string {
-	return t.standIn("", "the variable %s is taken to be unset", name)
+	return t.standIn("", "the variable %s is assumed to be unset", name)
 }
 
 func (t *templates) requiredEnv(name string) string {
