@@ -13,6 +13,8 @@ type Inventory struct {
 	Waits      int        `json:"waits"`
 	Unresolved int        `json:"unresolved"`
 	WaitList   []SeenWait `json:"waitList"`
+	// ProvisionList holds what the objects do for others, besides existing and becoming ready.
+	ProvisionList []SeenProvision `json:"provisionList"`
 	// Assumed holds what the release needs and is taken to find in the cluster, as Kind/name.
 	Assumed []string `json:"assumed"`
 	// Unselected names the deployers that were not simulated, though objects carry their annotations.
@@ -28,4 +30,11 @@ type SeenWait struct {
 	// Message says which part of it waits, and for what.
 	Message    string `json:"message"`
 	Understood bool   `json:"understood"`
+}
+
+// SeenProvision is something that an object creates, sets up or takes away as it runs.
+type SeenProvision struct {
+	// Object is the provider, as Kind/name, and Message says what it does.
+	Object  string `json:"object"`
+	Message string `json:"message"`
 }

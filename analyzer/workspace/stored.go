@@ -44,7 +44,10 @@ func (w *Workspace) readStored() error {
 	}
 	w.stored.rules = w.options.Rules
 	w.notices = append(w.notices, w.stored.rules.Notices()...)
-	return cmp.Or(w.stored.config.CheckSelection(w.stored.rules), w.readChartTesting(homes), w.readBaseline(), w.readKnowledge())
+	if err := w.stored.config.CheckSelection(w.stored.rules); err != nil {
+		return err
+	}
+	return cmp.Or(w.readChartTesting(homes), w.readBaseline(), w.readKnowledge())
 }
 
 // homes lists the folders in which settings are looked for: from the working folder up to the

@@ -13,11 +13,14 @@ import (
 // fixes are found on the real text. The analysis is nil where the chart did not render.
 func (r *result) redact(sets []model.Values, analysis *pipeline.Analysis) {
 	var waits []model.SeenWait
+	var provisions []model.SeenProvision
 	if r.Inventory != nil {
 		waits = r.Inventory.WaitList
+		provisions = r.Inventory.ProvisionList
 	}
 	// Most charts have nothing to quote, and learning their secrets takes a while.
-	if len(r.Findings)+len(r.Ignored)+len(waits) == 0 && r.Graph == nil && !slices.ContainsFunc(sets, isPrivate) {
+	quotes := len(r.Findings) + len(r.Ignored) + len(waits) + len(provisions)
+	if quotes == 0 && r.Graph == nil && !slices.ContainsFunc(sets, isPrivate) {
 		return
 	}
 	secrets := redact.New()
@@ -40,6 +43,9 @@ func (r *result) redact(sets []model.Values, analysis *pipeline.Analysis) {
 	}
 	for i, wait := range waits {
 		waits[i].Message = secrets.Sentence(wait.Message)
+	}
+	for i, provision := range provisions {
+		provisions[i].Message = secrets.Sentence(provision.Message)
 	}
 	if r.Inventory != nil {
 		r.Inventory.Assumed = secrets.Sentences(r.Inventory.Assumed)

@@ -52,7 +52,11 @@ func (a *Analysis) noteUnrendered(values Values, err error) {
 	case values.ChartsOwn:
 		a.Gaps = append(a.Gaps, model.UncheckedValues.Gap("one set of values does not render: %v", err))
 	default:
-		a.Gaps = append(a.Gaps, model.Broken.Gap("one set of values does not render: %v", err))
+		cause := model.Broken
+		if gap, _ := errors.AsType[model.Gap](err); gap.Cause == model.NotFetched {
+			cause = gap.Cause
+		}
+		a.Gaps = append(a.Gaps, cause.Gap("one set of values does not render: %v", err))
 	}
 }
 

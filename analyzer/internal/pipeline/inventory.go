@@ -15,7 +15,12 @@ import (
 
 // Inventory says what the analysis saw.
 func (a *Analysis) Inventory() *model.Inventory {
-	tally := inventoryBuilder{objects: map[model.Ref]bool{}, waits: map[waitKey]bool{}, assumed: map[string]bool{}}
+	tally := inventoryBuilder{
+		objects:    map[model.Ref]bool{},
+		waits:      map[waitKey]bool{},
+		provisions: map[provisionKey]bool{},
+		assumed:    map[string]bool{},
+	}
 	for _, c := range a.Cases {
 		if !c.chart.IsRendered() {
 			tally.Values = append(tally.Values, c.Values.Name)
@@ -39,9 +44,15 @@ func (a *Analysis) Inventory() *model.Inventory {
 // inventoryBuilder counts each thing once, however many renders and runs have it.
 type inventoryBuilder struct {
 	model.Inventory
-	objects map[model.Ref]bool
-	waits   map[waitKey]bool
-	assumed map[string]bool
+	objects    map[model.Ref]bool
+	waits      map[waitKey]bool
+	provisions map[provisionKey]bool
+	assumed    map[string]bool
+}
+
+type provisionKey struct {
+	provider model.Ref
+	needs.ProvisionKey
 }
 
 type waitKey struct {
@@ -63,6 +74,7 @@ func (b *inventoryBuilder) addObjects(c *Case) {
 			ref := c.StableRef(object.Ref)
 			b.objects[ref] = true
 			b.addCuts(ref, r.needs.Plan(object).Cuts())
+			b.addProvisions(ref, r.needs.Plan(object))
 			for key := range object.Annotations {
 				for _, d := range unselected {
 					if strings.HasPrefix(key, d.AnnotationPrefix) {
@@ -87,6 +99,38 @@ func (b *inventoryBuilder) addCuts(object model.Ref, cuts needs.Cuts) {
 	for _, file := range cuts.Files {
 		add("only the first %d KiB of %s were searched for settings", guess.MaxConfiguration>>10, file)
 	}
+}
+
+// addProvisions leaves out what is merely possible, which any unknown program is taken to provide.
+func (b *inventoryBuilder) addProvisions(provider model.Ref, plan *needs.Plan) {
+	for _, milestone := range plan.Milestones {
+		provision := milestone.Gives
+		if provision == nil || provision.Speculative || provision.Evidence < model.Indicated {
+			continue
+		}
+		key := provisionKey{provider, provision.Key()}
+		if b.provisions[key] {
+			continue
+		}
+		b.provisions[key] = true
+		message := describeProvision(provision)
+		if !provision.Evidence.Certain() {
+			message += " (inferred)"
+		}
+		b.ProvisionList = append(b.ProvisionList, model.SeenProvision{Object: plan.Object.String(), Message: message})
+	}
+}
+
+func describeProvision(provision *needs.Provision) string {
+	switch {
+	case provision.Stops != nil:
+		return "scales a workload to zero"
+	case provision.Deletes != nil && provision.Deletes.Target.Name == "":
+		return "deletes objects of the kind " + provision.Deletes.Target.Kind
+	case provision.Deletes != nil:
+		return "deletes " + provision.Deletes.Target.String()
+	}
+	return provision.What
 }
 
 func (b *inventoryBuilder) addRuns(c *Case) {

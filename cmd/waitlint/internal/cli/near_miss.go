@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -17,7 +18,7 @@ var checkingVerbs = []string{
 // refuseForeignCommand answers `waitlint lint PATH` before anything is checked, unless "lint" is a path.
 func refuseForeignCommand(flags *cli.Context) error {
 	word := flags.Args().First()
-	isForeign := slices.Contains(checkingVerbs, word) || word == "version"
+	isForeign := meansCheck(flags.App, word) || word == "version"
 	if !isForeign || flags.IsSet("repo") || workspace.IsKnownPath(flags.Context, word) {
 		return nil
 	}
@@ -30,8 +31,17 @@ func refuseForeignCommand(flags *cli.Context) error {
 		meant.operands = []string{"."}
 	}
 	meant.purposes = []string{"check the charts"}
-	say("waitlint: there is no command %q; a check is just `waitlint PATH`\n%s", word, meant)
+	say("waitlint: there is no command %q, and no such path; a check is just `waitlint PATH`\n%s", word, meant)
 	return exitTrouble
+}
+
+// meansCheck reports whether a word is one of the verbs, or a slip for one and for none of the commands.
+func meansCheck(app *cli.App, word string) bool {
+	near, found := workspace.Nearest(word, slices.Concat(commandNames(app), checkingVerbs))
+	if !found || strings.ContainsAny(word, `./\`) {
+		return false
+	}
+	return slices.Contains(checkingVerbs, near) && strings.EqualFold(near[:1], word[:1])
 }
 
 // foreignFlags holds what other linters call some of waitlint's flags.

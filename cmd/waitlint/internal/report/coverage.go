@@ -149,6 +149,9 @@ func (c Chart) coverageFacts() []fact {
 	for _, wait := range seen.WaitList {
 		facts = append(facts, fact{label: when(!wait.Understood, "not ") + "understood", text: wait.Object + ": " + wait.Message})
 	}
+	for _, provision := range seen.ProvisionList {
+		facts = append(facts, fact{label: "provides", text: provision.Object + ": " + provision.Message})
+	}
 	for _, limit := range seen.Limits {
 		facts = append(facts, fact{label: "limit reached", text: limit})
 	}
