@@ -1,8 +1,10 @@
 package shell
 
 import (
+	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/internal/argv"
@@ -130,4 +132,15 @@ func (r *run) copyFiles(s state, args []string) state {
 		}
 	}
 	return s
+}
+
+// makingTemporary prints the name of a new file, as mktemp does. Each statement takes turns among a few names,
+// since a loop that made up a new one in every round would never come to rest.
+func (s state) makingTemporary(f frame) state {
+	const names = 4
+	statement := fmt.Sprintf("tmp.%d.%d", len(f.source.text), f.callAt)
+	turn, _ := strconv.Atoi(s.files.text(statement))
+	name := fmt.Sprintf("/tmp/%s.%d", statement, turn)
+	s.files = s.files.without(name).with(statement, value{text: strconv.Itoa((turn + 1) % names)})
+	return s.print(name + "\n")
 }

@@ -25,6 +25,7 @@ func (r *run) simple(f frame, s state, call *syntax.CallExpr) states {
 			return states{assigned}
 		}
 		f.callText = f.source.sourceText(call)
+		f.callAt = call.Pos().Offset()
 		ends := r.invoke(f, assigned, command)
 		for _, assign := range call.Assigns {
 			if assign.Name != nil {

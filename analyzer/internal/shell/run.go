@@ -21,8 +21,9 @@ type frame struct {
 	source *source
 	// depth counts the commands, pipes and redirections around it, and so names their buffers.
 	depth int
-	// callText is the text of the statement, for Call.Text.
+	// callText is the text of the statement, for Call.Text, and callAt its offset in the source.
 	callText string
+	callAt   uint
 	// tested is set where a failure does not trigger errexit.
 	tested                                   bool
 	inspected, retried, background, replaces bool

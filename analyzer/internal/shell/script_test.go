@@ -104,6 +104,8 @@ func verdictCases() map[string][]string {
 			`until probe db; do echo waiting; done | tee log; app`,
 			`until probe db; do sleep 1; done; while true; do work; sleep 60; done`,
 			`probe db & wait $!`,
+			`while :; do out=$(mktemp); err=$(mktemp); probe db > $out 2> $err; grep -q resolve $err || break; done`,
+			`new() { mktemp; }; a=$(new); b=$(new); echo db > $a; echo cache > $b; probe $(cat $a)`,
 			`for h in cache db; do until probe $h; do sleep 1; done & done; wait; app`,
 			`trap 'rm -f /tmp/x' EXIT; probe db`,
 			`trap 'exit 1' ERR; probe db; app`,

@@ -44,7 +44,7 @@ func (r *run) utility(f frame, s state, name string, args []string) (states, boo
 	case "dirname", "basename", "pwd", "readlink", "realpath":
 		s = s.print(s.pathPart(name, argv.Parse(args).Operands) + "\n")
 	case "mktemp":
-		s = s.print("/tmp/tmp." + strconv.Itoa(len(f.callText)) + "." + strconv.Itoa(r.clock) + "\n")
+		s = s.makingTemporary(f)
 	case "touch":
 		r.noteChange(s, argv.Parse(args).Operands...)
 		for _, file := range argv.Parse(args).Operands {
