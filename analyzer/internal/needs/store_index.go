@@ -1,8 +1,11 @@
 package needs
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/internal/tools"
@@ -100,22 +103,55 @@ func (x *storeIndex) sample(signs []storeSign) []*Provision {
 	return found
 }
 
-// representatives keeps, of the like provisions of objects with the same kind and annotations, the first by name.
+// representatives keeps one of the like provisions of objects with the same kind and annotations.
 func representatives(provisions []*Provision) []*Provision {
 	if len(provisions) <= maxMigrations {
 		return provisions
 	}
-	slices.SortStableFunc(provisions, func(a, b *Provision) int { return strings.Compare(a.plan.Object.Name, b.plan.Object.Name) })
+	// An annotation with very many values is a remark or a rank, such as a weight. The lowest rank runs first.
+	varied := variedAnnotations(provisions)
+	slices.SortStableFunc(provisions, func(a, b *Provision) int {
+		byRank := slices.Compare(ranks(a.plan.Object, varied), ranks(b.plan.Object, varied))
+		return cmp.Or(byRank, strings.Compare(a.plan.Object.Name, b.plan.Object.Name))
+	})
 	seen := map[string]bool{}
 	var kept []*Provision
 	for _, p := range provisions {
-		class := fmt.Sprint(p.plan.Object.Kind, p.plan.Object.Annotations, p.Store, p.Evidence, p.Speculative)
+		annotations := maps.Clone(p.plan.Object.Annotations)
+		for _, key := range varied {
+			delete(annotations, key)
+		}
+		class := fmt.Sprint(p.plan.Object.Kind, annotations, p.Store, p.Evidence, p.Speculative)
 		if !seen[class] {
 			seen[class] = true
 			kept = append(kept, p)
 		}
 	}
 	return kept
+}
+
+func variedAnnotations(provisions []*Provision) []string {
+	const many = 16
+	values := map[string]map[string]bool{}
+	for _, p := range provisions {
+		for key, value := range p.plan.Object.Annotations {
+			if values[key] == nil {
+				values[key] = map[string]bool{}
+			}
+			values[key][value] = true
+		}
+	}
+	maps.DeleteFunc(values, func(_ string, distinct map[string]bool) bool { return len(distinct) <= many })
+	return slices.Sorted(maps.Keys(values))
+}
+
+// ranks reads annotations as numbers. One that is absent or no number counts as 0.
+func ranks(object *model.Object, keys []string) []int {
+	numbers := make([]int, len(keys))
+	for i, key := range keys {
+		numbers[i], _ = strconv.Atoi(object.Annotations[key])
+	}
+	return numbers
 }
 
 func (x *storeIndex) isCrowded(store Store) bool {
