@@ -3,6 +3,7 @@ package kustomize
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strconv"
 
 	"sigs.k8s.io/kustomize/api/konfig"
@@ -31,11 +32,42 @@ type postRender struct {
 	input bytes.Buffer
 	// indexes finds a document by its object's kind and name.
 	indexes map[model.Ref]int
+	// hasRenamed says that an object has come back under another name.
+	hasRenamed bool
 }
 
 // Apply returns each document as the build changes it, at the same index. One that the build deletes becomes "".
 func (p PostRenderer) Apply(tree *files.Tree, documents []string) ([]string, error) {
-	r := &postRender{PostRenderer: p, indexes: map[model.Ref]int{}}
+	if changed, ok := p.applyInParts(tree, documents); ok {
+		return changed, nil
+	}
+	return p.start().apply(tree, documents)
+}
+
+// applyInParts builds a few documents at a time. It returns false if one of them may bear on another:
+// through a changed name, or through a patch that fails where its object is absent.
+func (p PostRenderer) applyInParts(tree *files.Tree, documents []string) ([]string, bool) {
+	// Only the recipe of a HelmRelease is sure to hold nothing but patches and images.
+	if len(documents) <= partSize || p.Into != "" {
+		return nil, false
+	}
+	var changed []string
+	for part := range slices.Chunk(documents, partSize) {
+		r := p.start()
+		built, err := r.apply(tree, part)
+		if err != nil || r.hasRenamed {
+			return nil, false
+		}
+		changed = append(changed, built...)
+	}
+	return changed, true
+}
+
+func (p PostRenderer) start() *postRender {
+	return &postRender{PostRenderer: p, indexes: map[model.Ref]int{}}
+}
+
+func (r *postRender) apply(tree *files.Tree, documents []string) ([]string, error) {
 	changed := make([]string, len(documents))
 	for i, document := range documents {
 		untouched, err := r.add(i, document)
@@ -44,20 +76,21 @@ func (p PostRenderer) Apply(tree *files.Tree, documents []string) ([]string, err
 		}
 		changed[i] = untouched
 	}
-	injected := injection{dir: cmp.Or(p.Into, topDir), objects: append(r.input.Bytes(), '\n')}
-	_, resources, err := run(tree, p.Recipe, injected)
+	injected := injection{dir: cmp.Or(r.Into, topDir), objects: append(r.input.Bytes(), '\n')}
+	_, resources, err := run(tree, r.Recipe, injected)
 	if err != nil {
 		return nil, err
 	}
 	for _, built := range resources {
 		annotations := built.GetAnnotations()
+		named, keptName := r.indexes[model.Ref{Kind: built.GetKind(), Name: built.GetName()}]
+		r.hasRenamed = r.hasRenamed || !keptName
 		i, err := strconv.Atoi(annotations[indexAnnotation])
 		if err != nil || i < 0 || i >= len(changed) { // a patch may replace all annotations
-			var isFromChart bool
-			i, isFromChart = r.indexes[model.Ref{Kind: built.GetKind(), Name: built.GetName()}]
-			if !isFromChart {
+			if !keptName {
 				continue
 			}
+			i = named
 		}
 		delete(annotations, indexAnnotation)
 		if err := cmp.Or(built.SetAnnotations(annotations), built.SetOrigin(nil)); err != nil {

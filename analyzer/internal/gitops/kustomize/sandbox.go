@@ -126,6 +126,10 @@ func briefly(err error) error {
 			message = cmp.Or(rest, message)
 		}
 	}
+	// The cause of a plug-in's failure follows its whole configuration.
+	if _, cause, found := strings.Cut(message, "\n`: "); found {
+		message = cause
+	}
 	message, _, _ = strings.Cut(message, "\n")
 	message, _, _ = strings.Cut(message, ` [patch: "`)
 	message = strings.ReplaceAll(strings.Trim(message, `"`), sourceDir+"/", "")
