@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/waitlint/waitlint/analyzer/internal/gates"
 	"github.com/waitlint/waitlint/analyzer/internal/guess"
@@ -22,6 +23,7 @@ const maxSamples = 8
 // and is not safe for concurrent use.
 type Finder struct {
 	release *render.Release
+	outline func() (*render.Outline, error)
 	// candidates is keyed by the kind of object.
 	candidates map[string][]*candidate
 }
@@ -35,7 +37,7 @@ type candidate struct {
 
 // New takes any render of the chart under those values.
 func New(release *render.Release) *Finder {
-	return &Finder{release: release, candidates: map[string][]*candidate{}}
+	return &Finder{release: release, outline: sync.OnceValues(release.Outline), candidates: map[string][]*candidate{}}
 }
 
 // Find returns the changes of values with which the chart renders an object, or nil if it knows of none.
@@ -62,7 +64,7 @@ func (f *Finder) candidatesFor(kind string) []*candidate {
 	if known {
 		return candidates
 	}
-	if outline, err := f.release.Outline(); err == nil {
+	if outline, err := f.outline(); err == nil {
 		for _, maker := range gates.Makers(outline, kind) {
 			candidates = append(candidates, &candidate{Maker: maker})
 		}
