@@ -105,7 +105,8 @@ func (e pictureEdge) caption(crowded bool) string {
 	words := strings.Fields(e.label)
 	for i, word := range words {
 		if name := strings.TrimSuffix(word, ","); name == e.to.object {
-			words[i] = "it" + word[len(name):]
+			kind, _, _ := strings.Cut(name, "/")
+			words[i] = "the " + kind + word[len(name):]
 		}
 	}
 	label := strings.Join(words, " ")
