@@ -227,6 +227,9 @@ func (p page) shortfall(charts []Chart) string {
 		names[i] = p.name(chart)
 	}
 	reason := p.remark(charts[0].Error)
+	if p.forReviewer && charts[0].Gaps.Has(model.Excluded) {
+		reason = "excluded by the settings"
+	}
 	return fmt.Sprintf(shortfalls[charts[0].Status], someOf(names, mostNamed)) + when(reason != "", ": "+reason)
 }
 

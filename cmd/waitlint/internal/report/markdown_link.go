@@ -38,6 +38,9 @@ var (
 	mentionedPlace = regexp.MustCompile(`([^\s:;][^:;\n]*):([1-9]\d{0,8}):`)
 )
 
+// queryToPath undoes what only a query may have in place of a space and a slash.
+var queryToPath = strings.NewReplacer("+", "%20", "%2F", "/")
+
 // Files lists the files that the report may link to.
 func (r Report) Files() []string {
 	files := r.mentionedFiles()
@@ -156,12 +159,9 @@ func (l linker) address(location model.Location) string {
 	if !inRepository || !commitID.MatchString(commit) || !webAddress.MatchString(l.site.Files) {
 		return ""
 	}
-	address := l.site.Files + "/" + commit
-	for name := range strings.SplitSeq(location.File, "/") {
-		// Unlike PathEscape, this leaves no character that has a meaning in Markdown.
-		address += "/" + strings.ReplaceAll(url.QueryEscape(name), "+", "%20")
-	}
-	return address + when(location.Line > 0, "#L"+strconv.Itoa(location.Line))
+	// Unlike PathEscape, QueryEscape leaves no character that has a meaning in Markdown.
+	file := queryToPath.Replace(url.QueryEscape(location.File))
+	return l.site.Files + "/" + commit + "/" + file + when(location.Line > 0, "#L"+strconv.Itoa(location.Line))
 }
 
 // markdownLink leaves a label as it is if there is no address to lead to.

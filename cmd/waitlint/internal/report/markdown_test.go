@@ -34,6 +34,8 @@ func TestCommentIsForAReviewer(t *testing.T) {
 	report := sample()
 	report.Charts[1].Error = "without redis; pass --fetch, or run `helm dependency build`; values.yaml is empty"
 	report.Charts[2].Error = "it is not in the cache, and only --fetch lets waitlint download it"
+	excluded := model.Gaps{model.Excluded.Excuse("excluded with --exclude")}
+	report.Charts = append(report.Charts, Chart{Path: "old", Status: excluded.Status(), Gaps: excluded, Error: excluded.Reason()})
 	got := commentOn(report)
 	for _, flag := range regexp.MustCompile(`--[a-z][a-z-]*`).FindAllString(got, -1) {
 		if flag != "--wait" {
