@@ -159,6 +159,8 @@ func explain(document *yaml.Node, cause *jsonschema.ValidationError, compiler *j
 	case *kind.MinProperties:
 		found.text = fmt.Sprintf("%s must be %s", name, schema.Description)
 		found.vague = true
+	case *kind.MinItems:
+		found.text = name + " must not be an empty list"
 	case *kind.Required:
 		found.text = fmt.Sprintf("%s needs the key %q", name, problem.Missing[0])
 		found.vague = true
