@@ -193,7 +193,7 @@ func (w *Workspace) prepareFrom(ctx context.Context, a *job) error {
 		return err
 	}
 	if a.Manifests != nil {
-		return errors.New("the earlier revision of rendered manifests is a file or a chart, and no ref")
+		return errors.New("with rendered manifests, --from takes a file or a chart, not a git ref")
 	}
 	snapshot, err := w.history.snapshot(ctx, a.target, ref, false)
 	if err != nil {

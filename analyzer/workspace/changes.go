@@ -64,7 +64,7 @@ func (w *Workspace) ofFiles(files []string) []target {
 	}
 	selected := w.touched(distinct(candidates), places(files))
 	if len(files) > 0 && len(selected) == 0 {
-		w.notices = append(w.notices, "no chart holds the files given")
+		w.notices = append(w.notices, "the given files belong to no chart")
 	}
 	return selected
 }

@@ -19,8 +19,8 @@ func (w *Workspace) refuseNewDoubts(analyses []*job) {
 			})
 			if i >= 0 {
 				a.Result.Gaps = append(a.Result.Gaps, model.UnreadRelease.Gap(
-					"that is new in this change, and so is a finding of %s which is an error unless the unread part "+
-						"mends it; mend the finding, or ignore it with a reason", other.Verdict.Shown[i].Rule))
+					"this change makes that part unreadable, and adds a %s finding that may be an error; "+
+						"fix the finding, or ignore it with a reason", other.Verdict.Shown[i].Rule))
 				break
 			}
 		}

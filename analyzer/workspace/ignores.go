@@ -45,8 +45,9 @@ func (w *Workspace) writeBaseline(file string, analyses []*job) error {
 
 func (w *Workspace) noticeOldBaseline() {
 	if file := w.stored.baselineFile; slices.ContainsFunc(w.stored.baseline.Findings, config.Entry.AcceptsAnyImpact) {
-		w.notices = append(w.notices, fmt.Sprintf("%s has entries of version 1, which also hide later faults of the same cause; "+
-			"renew them with --write-baseline %[1]s", file))
+		w.notices = append(w.notices, fmt.Sprintf(
+			"%s has entries in the old format, which also hide new findings with the same cause; "+
+				"renew them with --write-baseline %[1]s", file))
 	}
 }
 

@@ -91,7 +91,7 @@ func (r Request) analyzeDeclared(ctx context.Context, chart *load.Chart, options
 	}
 	if search.cutShort {
 		result.Notices = append(result.Notices,
-			"the search for the values behind the findings reached its limit, so some findings may not name theirs")
+			"some findings may not name the value that causes them, as the search for it reached its limit")
 	}
 	return result, nil
 }

@@ -69,7 +69,7 @@ func ParseBaseline(data []byte) (Baseline, error) {
 }
 
 func notBaseline(err error) error {
-	return fmt.Errorf("is not a baseline, as --write-baseline makes one: %w", err)
+	return fmt.Errorf("is not a baseline from --write-baseline: %w", err)
 }
 
 func (e Entry) validate() error {

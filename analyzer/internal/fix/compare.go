@@ -154,7 +154,8 @@ func (c comparison) keepsWaits() {
 				wait.What)
 		case wait.Explicit ||
 			wait.Evidence.Certain() && len(wait.On) > 0: // an inferred wait goes with the Job that it was inferred from
-			c.object(lost, loose.waiter, "the wait is dropped, and not met: %s %s", wait.Waiter.Object, wait.What)
+			c.object(lost, loose.waiter, "it would remove a wait instead of satisfying it: %s %s",
+				wait.Waiter.Object, wait.What)
 		}
 	}
 }

@@ -143,7 +143,7 @@ func (r *Release) guessedNeed(c *container, guessed guess.Guess) *Need {
 	switch wanted := need.condition.(type) {
 	case permitted:
 		need.condition = permitted{} // an unknown program may bring a token of its own
-		need.phrasing.verb = "likely uses the API, as"
+		need.phrasing.verb = "likely calls the Kubernetes API as"
 	case reachable:
 		need.phrasing = phrasing{verb: "connects to", remark: reasonOf(guessed)}
 	case exists:

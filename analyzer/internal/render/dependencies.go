@@ -32,7 +32,7 @@ func (e *MissingError) Unwrap() error {
 func (e *MissingError) Error() string {
 	var others string
 	if len(e.Names) > 1 {
-		others = fmt.Sprintf(", like %.400s", strings.Join(e.Names[1:], ", "))
+		others = fmt.Sprintf("; also missing: %.400s", strings.Join(e.Names[1:], ", "))
 	}
 	remedy := "pass --fetch, or run"
 	if !e.first.Remote {
@@ -58,10 +58,10 @@ func (r *Renderer) checkDependencies() error {
 			switch dependency := r.tree.Dependency(entry); {
 			case dependency.StandIn != "" && dependency.DownloadFailed:
 				r.gaps = lists.AppendNew(r.gaps, model.MissingDependency.Gap(
-					"the dependency %s was not downloaded (%.600v), so %s stands in",
+					"the dependency %s was not downloaded (%.600v), so %s was used instead",
 					dependency.Name, dependency.Cause, dependency.StandIn))
 			case dependency.StandIn != "":
-				r.notice("the dependency %s is not in charts/, so %s stands in",
+				r.notice("the dependency %s is not in charts/, so %s was used instead",
 					dependency.Name, dependency.StandIn)
 			case dependency.Missing && !dependency.Required:
 				r.notice("%s; Helm renders the subchart without it", absence(dependency))

@@ -46,7 +46,7 @@ func unreadPart(item decoded) string {
 			" does not have the type that Kubernetes expects, so it was not checked"
 	}
 	if template != nil && len(template.Spec.Containers) == 0 {
-		return "the pods of " + item.object.String() + " have no containers, so they were not checked"
+		return item.object.String() + " has no containers, so it was not checked"
 	}
 	return ""
 }

@@ -36,11 +36,11 @@ func removeLeftover(f *Fault, rs requests) []*Proposal {
 	}
 	p := f.propose("add %s to the delete policy of %s", policy, f.List(hooks...))
 	if policy == deleting {
-		p.Costs = []string{"the logs of a hook that has succeeded go with it"}
+		p.Costs = []string{"the hook's logs are deleted when it succeeds"}
 	}
 	for _, hook := range hooks {
 		if !view.IsPassive(hook) && !view.RunsOnce(hook) {
-			p.Ask("each run may delete %s, with whatever it holds", hook)
+			p.Ask("each run may delete %s and its data", hook)
 		}
 		p.Annotate(hook, listed(hook, edit.Policy, append([]string{replacing, policy}, items(hook, edit.Policy)...)))
 	}
@@ -72,7 +72,7 @@ func keepTarget(f *Fault, rs requests) []*Proposal {
 	p := f.propose("keep %s after it has succeeded", f.List(hooks...))
 	// A hook that another hook needs is better moved than left behind.
 	p.LastResort = rs[0].occurrence.Stall != nil && rs[0].occurrence.Stall.Root().Waiter.Hook
-	p.Costs = f.costUnder("", "as a hook, "+f.List(hooks...)+" outlives helm uninstall")
+	p.Costs = f.costUnder("", "helm uninstall leaves "+f.List(hooks...)+" behind, as it does any hook")
 	for _, hook := range hooks {
 		if policies := items(hook, edit.Policy); slices.Contains(policies, deleting) {
 			p.Title = "take " + deleting + " out of the delete policy of " + f.List(hooks...)
@@ -153,7 +153,7 @@ func (f *Fault) dropTTLIn(jobs []*model.Object, inValues bool) []*Proposal {
 		p.Costs = f.costUnder(everySync, "")
 		for _, job := range jobs {
 			if inValues && p.Unset(job.At("spec", ttlField)) {
-				p.Title = "unset the value behind " + ttlField + " of " + f.List(jobs...)
+				p.Title = "unset the value that sets " + ttlField + " of " + f.List(jobs...)
 			} else {
 				p.Remove(job.At("spec"), ttlField)
 			}

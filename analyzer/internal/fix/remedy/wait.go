@@ -31,11 +31,11 @@ func changeWait(f *Fault, rs requests) []*Proposal {
 // rightName has a wait name the object of the release that it nearly names.
 func (f *Fault) rightName(wait model.Wait, meant *model.Object) []*Proposal {
 	wrong := wait.Target
-	p := f.propose("wait for %s, and not for %s", meant, wrong.Name)
+	p := f.propose("wait for %s instead of %q", meant, wrong.Name)
 	p.Advice = p.Title
 	spelling, ok := p.Expression(meant.At("metadata", "name"))
 	if !ok {
-		p.Refuse("the name of %s cannot be spelt elsewhere", meant)
+		p.Refuse("the name of %s cannot be built in another template", meant)
 	}
 	for _, site := range f.retarget(p, wait, spelling) {
 		askIfConfigurable(p, site, wrong.Name)
@@ -62,7 +62,7 @@ func (f *Fault) followRelease(wait model.Wait) []*Proposal {
 	}
 	meant := wait
 	meant.Target.Name = f.ReleaseName + "-" + rest
-	p := f.propose("wait for %s under the release's name, and not under %q", meant.Target, spelt)
+	p := f.propose("wait for %s with the release's name instead of %q", meant.Target, spelt)
 	isConfigurable := func(site model.Site) bool { return p.IsConfigurable(site, wait.Target.Name) }
 	if slices.ContainsFunc(f.retarget(p, wait, "{{ $.Release.Name }}-"+rest), isConfigurable) {
 		return nil
@@ -110,7 +110,7 @@ func (f *Fault) waitWithTarget(root model.Wait) []*Proposal {
 		return nil
 	}
 	p.MayDrop = []model.Ref{root.Target}
-	p.Costs = []string{"nothing waits for what takes its place outside the release"}
+	p.Costs = []string{"with an external replacement, the pod no longer waits for it"}
 	for _, wait := range f.Uses(f.ReleaseOf(waiter), root.Target) {
 		c, ok := view.ContainerAt(wait.At)
 		if !ok || !f.onlyWaits(c) || !f.SameChart(wait.By, waiter) {

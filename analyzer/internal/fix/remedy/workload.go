@@ -57,7 +57,7 @@ func publishPeers(f *Fault, rs requests) []*Proposal {
 
 // rolloutStrategy has a rollout take an old pod away without waiting for the new one.
 func rolloutStrategy(f *Fault, rs requests) []*Proposal {
-	const gap = "nothing serves in the old pod's place until the new one is ready"
+	const gap = "there is one pod fewer until the new one is ready"
 	workloads := f.subjects(rs)
 	rolling := f.propose("let a rollout of %s stop an old pod first, with maxUnavailable: 1", f.List(workloads...))
 	recreate := f.propose("give %s the Recreate strategy", f.List(workloads...))

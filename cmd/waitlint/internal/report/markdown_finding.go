@@ -102,7 +102,7 @@ func (p page) explanation(d diagnostic) string {
 	out.WriteString(labelled("Symptom", MarkdownText(d.Symptom)))
 	out.WriteString(labelled("Same cause", MarkdownText(d.otherVictims())))
 	// The place of a packed dependency says so already.
-	out.WriteString(when(d.ThirdParty && d.Location.Packaged == "", "\nThe fault lies wholly in a dependency.\n"))
+	out.WriteString(when(d.ThirdParty && d.Location.Packaged == "", "\nThe problem lies entirely in a dependency.\n"))
 	return out.String()
 }
 
@@ -114,7 +114,7 @@ func (p page) bestFix(d diagnostic) (summary, patch string) {
 	}
 	fix := fixes[0]
 	if earlier, shown := p.patched[fix.Diff]; shown {
-		return labelled("Fix", "the one for "+earlier+" above mends this too"), ""
+		return labelled("Fix", "the one for "+earlier+" above fixes this too"), ""
 	}
 	summary = "\n" + MarkdownFix(fix) + p.applyLink(d) + "\n"
 	if !fix.Verified || fix.Diff == "" {

@@ -132,7 +132,7 @@ func TestAPatchIsShownOnce(t *testing.T) {
 	other := deadlock()
 	other.Location.Line++
 	got := commentOn(Report{Charts: []Chart{checked(deadlock(), other)}})
-	if strings.Count(got, "```diff") != 1 || !strings.Contains(got, "mends this too") {
+	if strings.Count(got, "```diff") != 1 || !strings.Contains(got, "fixes this too") {
 		t.Error(got)
 	}
 }

@@ -48,9 +48,10 @@ func (c Chart) releaseFact() fact {
 	if r == nil || r.Name == "" {
 		return fact{}
 	}
-	text := r.Name + " in " + cmp.Or(r.Namespace, "default") + ", of " + c.Path + when(r.Version != "", " "+r.Version)
+	text := r.Name + " in namespace " + cmp.Or(r.Namespace, "default") + ", chart " + c.Path +
+		when(r.Version != "", " "+r.Version)
 	isElsewhere := r.Cluster != "" && r.Cluster != r.Location.File && r.Cluster != "."
-	return fact{label: "release", text: text + when(isElsewhere, ", from "+r.Cluster)}
+	return fact{label: "release", text: text + when(isElsewhere, ", deployed from "+r.Cluster)}
 }
 
 // noun is what the report's entries are.
