@@ -72,6 +72,7 @@ func (o *Options) deployers() ([]*deployer.Deployer, error) {
 	tunings := o.Tunings
 	tunings.Install = o.withFlags(tunings.Install)
 	tunings.Upgrade = o.withFlags(tunings.Upgrade)
+	tunings.Rollback = o.withFlags(tunings.Rollback)
 	var chosen []*deployer.Deployer
 	for _, name := range lists.AppendNew(nil, orElse(o.Deployers, "helm3", "helm4")...) {
 		i := slices.IndexFunc(all, func(d *deployer.Deployer) bool { return d.Name == name })

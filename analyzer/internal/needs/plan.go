@@ -61,6 +61,8 @@ type Plan struct {
 	unresolved []*Need
 	// moreUnresolved says that there are more of them than MaxUnresolved.
 	moreUnresolved bool
+	// statesNeeds says that the pod has the annotation waitlint/needs, which tells what those waits are for.
+	statesNeeds bool
 
 	// controller is nil for a kind that has no entry.
 	controller *controller
@@ -84,12 +86,16 @@ type Health struct {
 func (p *Plan) Milestone(stage Stage) int { return p.stages[stage] }
 
 // Needs returns the plan's needs, the unresolved ones among them, but for those that only add to another.
+// A pod that states its needs has no unresolved ones.
 func (p *Plan) Needs() []*Need {
 	var all []*Need
 	for _, milestone := range p.Milestones {
 		if need := milestone.Need; need != nil && !need.secondary {
 			all = append(all, need)
 		}
+	}
+	if p.statesNeeds {
+		return all
 	}
 	return append(all, p.unresolved...)
 }

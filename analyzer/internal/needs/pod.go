@@ -45,6 +45,7 @@ func (p *Plan) describePods() {
 
 // planPod lays the milestones of a pod's life out, from its admission to its end.
 func (r *Release) planPod(p *Plan, declared annotations) {
+	p.statesNeeds = len(declared.needs) > 0
 	p.stages[Exists] = p.all()
 	p.stages[Scheduled] = p.then(p.stages[Exists], gather(r.sources.beforeScheduling, p)...)
 	p.stages[Networked] = p.then(p.stages[Scheduled], gather(r.sources.beforeMounting, p)...)

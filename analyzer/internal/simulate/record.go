@@ -115,6 +115,10 @@ func (g *blockage) stall(c cause) model.Stall {
 	for _, n := range path {
 		stall.Waits = append(stall.Waits, w.view(n.pod, n.need))
 		restOn(&stall, n.need.Heuristic)
+		// Such a need is simulated at any floor, so the floor alone does not say how sure the stall is.
+		if n.need.Traits().MetByRemoval {
+			stall.Evidence = min(stall.Evidence, n.need.Evidence)
+		}
 	}
 	if c.loop != nil {
 		stall.Cause = model.Loop
@@ -129,7 +133,6 @@ func (n *node) isOrder() bool { return n.need == n.pod.plan.Order }
 // explain says why the provider of the root need is not there.
 func (w *world) explain(stall *model.Stall, root *node) {
 	if root.need.Traits().MetByRemoval {
-		stall.Evidence = min(stall.Evidence, root.need.Evidence)
 		w.explainHold(stall, w.holding(root.pod, root.need))
 		return
 	}
