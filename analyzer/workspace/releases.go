@@ -183,6 +183,7 @@ const readingSlack = 4
 
 // readClusters has a worker read the repository, and again for as long as remote charts turn out to declare releases.
 func (w *Workspace) readClusters(ctx context.Context, input gitops.Input) ([]*cluster, []string, error) {
+	// Each level reads the repository again, and remote charts can name each other without end.
 	const deepest = 4
 	input.Archives = map[string]string{}
 	looked := map[gitops.Address]bool{}

@@ -11,6 +11,7 @@ import (
 	"oras.land/oras-go/v2/registry/remote/retry"
 )
 
+// maxRedirects ends a loop of redirects where net/http would, whose own check keepCredentials replaces.
 const maxRedirects = 10
 
 // read returns what a chart repository has at an address.

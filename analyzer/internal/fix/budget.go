@@ -4,8 +4,8 @@ import (
 	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
 )
 
-// The bounds on the work for one chart, which docs/limits.md lists. None of them is a time, so
-// that a chart gets the same fixes on any machine.
+// The bounds on the work for one chart. None of them is a time, so that a chart gets the same fixes on any machine.
+// docs/limits.md lists the first three.
 const (
 	// MaxFindings is how many findings get remedies tried.
 	MaxFindings = 200

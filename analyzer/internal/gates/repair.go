@@ -42,8 +42,9 @@ func (c *Chart) Repair(base, changes Changes, message string) (Changes, bool) {
 
 // repair adds to own what the refusals that plainly apply call for, as far as an aim allows.
 func (s *state) repair(own Changes, keep aim) (Changes, *state) {
-	const most = 32
-	for progress := true; progress && len(own) < most; {
+	// maxAdded ends the search where each value that is added makes the chart ask for another.
+	const maxAdded = 32
+	for progress := true; progress && len(own) < maxAdded; {
 		before := len(own)
 		for _, r := range s.refusals {
 			if s.verdicts[r.when] == yes {

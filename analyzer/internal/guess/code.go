@@ -50,9 +50,10 @@ func (p program) names() []string {
 
 // arguments returns the tokens in the brackets that follow an index, or in Ruby's manner the rest of the line.
 func (p program) arguments(i int) program {
-	const most = 60
+	// maxTokens keeps the work linear in code whose brackets never close. Later arguments are not read.
+	const maxTokens = 60
 	depth := 0
-	rest := p[i+1 : min(len(p), i+most)]
+	rest := p[i+1 : min(len(p), i+maxTokens)]
 	for j, t := range rest {
 		switch {
 		case t.isString:

@@ -4,7 +4,8 @@
 // before it, and a need is met by any one of its providers.
 //
 // Each kind of need is a condition, in a file named need_KIND.go. That file says what could meet the need, what its
-// absence means, how the later stages treat it, and how it is worded. docs/extending.md shows how to add one.
+// absence means, how the later stages treat it, and how it is worded.
+// docs/contributing/extending.md shows how to add one.
 package needs
 
 import (

@@ -1,6 +1,6 @@
 package render
 
-// The limits are listed in docs/limits.md.
+// These limits keep a hostile template from filling memory or the stack. docs/limits.md lists the first two.
 const (
 	maxOutputBytes = 100 << 20
 	maxObjects     = 50_000
@@ -8,5 +8,6 @@ const (
 	maxCount = 1 << 20
 	// maxStackFrames allows a few hundred nested calls of tpl.
 	maxStackFrames = 8_000
-	maxMessage     = 1800
+	// maxMessage cuts an error of the engine, which can quote a whole template.
+	maxMessage = 1800
 )

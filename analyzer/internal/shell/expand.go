@@ -163,6 +163,7 @@ func (e *expander) capture(stmts []*syntax.Stmt) (string, state) {
 	f.replaces = false
 	name := f.buffer("$")
 	if e.next == len(e.ends) {
+		// Each substitution that is kept apart multiplies the paths, so the outcomes of the later ones are joined.
 		const mostForks = 3
 		ends := e.run.substitution(f, e.state, name, stmts)
 		if len(ends) == 0 {

@@ -59,6 +59,7 @@ type steps struct {
 	taken int
 }
 
+// maxQuerySteps ends a query that loops. Its output and its exit code are then unknown.
 const maxQuerySteps = 2000
 
 func (s *steps) Done() <-chan struct{} {

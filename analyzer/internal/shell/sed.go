@@ -60,10 +60,11 @@ var toGoTemplate = strings.NewReplacer(
 
 // substitutions reports false for a script that has any other command.
 func substitutions(script string, extended bool) ([]substitution, bool) {
-	const most = 32
+	// maxCommands bounds the regular expressions that one call compiles. The result of a longer script is unknown.
+	const maxCommands = 32
 	var commands []substitution
 	for script = strings.TrimLeft(script, "; \n"); script != ""; script = strings.TrimLeft(script, "; \n") {
-		if len(script) < 4 || script[0] != 's' || len(commands) == most {
+		if len(script) < 4 || script[0] != 's' || len(commands) == maxCommands {
 			return nil, false
 		}
 		parts := strings.SplitN(strings.NewReplacer(`\\`, `\\`, `\/`, escapedSlash).Replace(script[2:]), script[1:2], 3)

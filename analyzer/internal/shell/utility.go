@@ -153,10 +153,11 @@ func sequence(args []string) string {
 	first, _ := strconv.Atoi(args[0])
 	step, _ := strconv.Atoi(args[1])
 	last, _ := strconv.Atoi(args[2])
-	const most = 20_000
+	// maxNumbers keeps a huge range from filling memory. The output of a longer one is unknown.
+	const maxNumbers = 20_000
 	var out strings.Builder
 	for n, count := first, 0; step > 0 && n <= last || step < 0 && n >= last; n, count = n+step, count+1 {
-		if count > most {
+		if count > maxNumbers {
 			return Unknown
 		}
 		out.WriteString(strconv.Itoa(n) + "\n")

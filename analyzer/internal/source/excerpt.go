@@ -9,6 +9,7 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
+// maxExcerpt cuts a quoted line, since one line of a template can hold a whole document.
 const maxExcerpt = 240
 
 // excerpt returns the line's text, or nothing if it could hold a secret.

@@ -17,11 +17,13 @@ import (
 )
 
 const (
+	// requestTimeout and maxRetries keep a host that is down from holding a CI job up.
 	requestTimeout = time.Minute
 	maxRetries     = 3
 	// maxPause keeps a CI job from idling until the hourly limit resets.
 	maxPause = 5 * time.Minute
 	pageSize = 100
+	// maxPages ends a list whose server always names a next page.
 	maxPages = 100
 )
 
