@@ -24,7 +24,8 @@ const (
 	maxBytes = 64 << 20
 	// maxUntrustedBytes bounds all that a run takes from repositories that are not trusted.
 	maxUntrustedBytes = 1 << 30
-	maxTime           = 2 * time.Minute
+	// maxTime is for one chart with its retries, so that a server which stalls cannot hold the run up.
+	maxTime = 2 * time.Minute
 )
 
 // anyVersion is the constraint that Helm's --devel stands for.

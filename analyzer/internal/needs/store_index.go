@@ -13,6 +13,7 @@ import (
 )
 
 // maxMigrations bounds the provisions that are compared with a need for a schema which has a migration of its own.
+// Comparing each with each would take quadratic time. Past it, a stall on that schema is at most a warning.
 const maxMigrations = 64
 
 // storeIndex finds the provisions that have a sign in common with a store. Its zero value is ready.

@@ -15,6 +15,7 @@ import (
 
 // useValue sets a value with which the chart does the same work in another way, or which it documents for this case.
 func useValue(f *Fault, rs requests) []*Proposal {
+	// Each switch costs a trial, so only the likeliest are tried.
 	const most = 3
 	object := rs[0].Subject.Object
 	switches := f.Editable().NewDraft().Switches(rs[0].Subject)

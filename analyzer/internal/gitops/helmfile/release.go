@@ -150,6 +150,7 @@ func (s *state) inherited(own map[string]any, defaults, heirs []string) (map[str
 	return merged, nil
 }
 
+// deepestInheritance bounds the work on templates that each inherit from several others. A deeper release fails.
 const deepestInheritance = 8
 
 // identify runs the templates in the fields that name the release, each of which may use those before it.
