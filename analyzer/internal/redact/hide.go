@@ -12,7 +12,7 @@ import (
 const mask = "***"
 
 // Text hides the credentials in a text of which nothing is known, so that any word may be a value.
-func (s *Secrets) Text(text string) string { return cover(text, mask, s.inText(text, s.isName)) }
+func (s *Secrets) Text(text string) string { return cover(text, s.inText(text, s.isName)) }
 
 // inText finds the credentials in a message, but for the values that are harmless there.
 func (s *Secrets) inText(text string, isHarmless func(value string) bool) []span {
@@ -47,7 +47,7 @@ func (s *Secrets) TemplateError(text string, inSecret bool) string {
 			pieces = append(pieces, at)
 		}
 	}
-	return s.Text(cover(text, mask, pieces))
+	return s.Text(cover(text, pieces))
 }
 
 // MayReveal reports whether a line of a chart could show a credential. It errs towards yes.
@@ -119,14 +119,14 @@ func standsAlone(before, after string, level secrecy) bool {
 	return !unicode.In(previous, unicode.Letter, unicode.Digit) && !unicode.In(next, unicode.Letter, unicode.Digit)
 }
 
-// cover replaces the spans of a text, which may overlap.
-func cover(text, with string, spans []span) string {
+// cover masks the spans of a text, which may overlap.
+func cover(text string, spans []span) string {
 	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	var out strings.Builder
 	done := 0
 	for _, s := range spans {
 		if s.start >= done {
-			out.WriteString(text[done:s.start] + with)
+			out.WriteString(text[done:s.start] + mask)
 		}
 		done = max(done, s.end)
 	}

@@ -25,7 +25,7 @@ type Secrets struct {
 	public map[string]bool
 	// credentials holds the values that stand under the name of one.
 	credentials map[string]bool
-	// names holds what the release calls itself, its users, its databases and the keys of its Secrets.
+	// names holds what the release calls itself, its users, databases, ports and volumes, and its Secrets' keys.
 	names map[string]bool
 	// templates holds the values that tpl would expand.
 	templates []string
@@ -155,6 +155,12 @@ func (s *Secrets) AddObjects(objects []*model.Object) {
 		if template, _ := object.Pod(); template != nil {
 			for _, container := range slices.Concat(template.Spec.InitContainers, template.Spec.Containers) {
 				s.publish(container.Name)
+				for _, port := range container.Ports {
+					s.AddNames(port.Name)
+				}
+				for _, mount := range container.VolumeMounts {
+					s.AddNames(mount.Name)
+				}
 				for _, variable := range container.Env {
 					s.learn(variable.Value, secrecyOf(variable.Name))
 					s.learnName(variable.Name, variable.Value)

@@ -11,8 +11,8 @@ import (
 // Hiding it there would garble the text, and the gap would give the credential away.
 
 var (
-	// ordinaryWord matches local, Recreate and ReadWriteOnce, but no name with dashes and no generated text.
-	ordinaryWord = regexp.MustCompile(`^[A-Za-z][a-z]{1,15}([A-Z][a-z]{2,15}){0,3}$`)
+	// ordinaryWord matches local, ReadWriteOnce and PostgreSQL, but no name with dashes and no generated text.
+	ordinaryWord = regexp.MustCompile(`^([A-Za-z][a-z]{1,15}([A-Z][a-z]{2,15}){0,3})?([A-Z]{2,4})?$`)
 	// quotation matches what %q and JSON write, even if it was cut short.
 	quotation = regexp.MustCompile(`"(?:\\.|[^"\\])*"?`)
 	// indirection matches the template code that may print any value without naming it.
@@ -23,14 +23,14 @@ var (
 // Sentence hides the credentials in a sentence of waitlint's own. Those put whatever they repeat of a chart's
 // values in quotes, or after Kind/ or key=. So an ordinary word that stands free is waitlint's.
 func (s *Secrets) Sentence(text string) string {
-	return cover(text, mask, slices.DeleteFunc(s.inText(text, s.isName), func(at span) bool {
+	return cover(text, slices.DeleteFunc(s.inText(text, s.isName), func(at span) bool {
 		return ordinaryWord.MatchString(text[at.start:at.end]) && standsFree(text, at)
 	}))
 }
 
 // Prose hides the credentials in a text that repeats no value at all, so that every ordinary word is its own.
 func (s *Secrets) Prose(text string) string {
-	return cover(text, mask, slices.DeleteFunc(s.inText(text, s.isName), func(at span) bool {
+	return cover(text, slices.DeleteFunc(s.inText(text, s.isName), func(at span) bool {
 		return ordinaryWord.MatchString(text[at.start:at.end])
 	}))
 }
@@ -50,7 +50,7 @@ func (s *Secrets) Demand(message, call string, templates [][]byte) string {
 	for _, template := range templates {
 		source.WriteString(strings.Join(strings.Fields(escapes.Replace(string(template))), " ") + "\n")
 	}
-	return cover(message, mask, slices.DeleteFunc(found, func(at span) bool {
+	return cover(message, slices.DeleteFunc(found, func(at span) bool {
 		return isWordlike(message[at.start:at.end]) && isSpeltOut(message, at, source.String())
 	}))
 }

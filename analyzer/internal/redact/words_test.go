@@ -14,6 +14,7 @@ func TestNoPasswordGarblesASentenceOfOurOwn(t *testing.T) {
 		"helm install --wait never finishes: Job/migrate runs before Service/orders exists, but needs it",
 		"use the Recreate strategy, or set restartPolicy: Always (which restarts every container)",
 		"pass --fetch, or run `helm dependency build`; Helm's hooks follow.",
+		"PostgreSQL rejects logins, and RBAC does not allow that",
 		"add before-hook-creation to its delete policy, or move it to crds/",
 	}
 	for _, sentence := range sentences {
