@@ -52,15 +52,17 @@ func TestReleases(t *testing.T) {
 				checkWant(t, whole, want)
 			}
 			count := 0
-			advice := ""
+			var titles []string
 			for _, finding := range whole.Findings(false) {
 				count++
 				for _, fix := range finding.Fixes {
-					advice += "\n" + fix.Title
+					titles = append(titles, fix.Title)
 				}
 			}
-			if header["advises"] != nil && !strings.Contains(advice, "\n"+header["advises"][0]) {
-				t.Errorf("the fixes are %q, want %s", advice, header["advises"][0])
+			for _, want := range header["advises"] {
+				if !slices.ContainsFunc(titles, func(title string) bool { return strings.HasPrefix(title, want) }) {
+					t.Errorf("the fixes are %q, want %s", titles, want)
+				}
 			}
 			if header["findings"] != nil && strconv.Itoa(count) != header["findings"][0] {
 				t.Errorf("there are %d findings, want %s", count, header["findings"][0])
