@@ -34,21 +34,28 @@ func Parse(name string, data []byte) (*File, error) {
 	return catalog.NewFile(read), nil
 }
 
-// BuiltIn returns the files that come with waitlint, which every analysis uses. The first call decodes them.
+// BuiltIn returns the files that come with waitlint, which every analysis uses. The first call decodes them,
+// without their examples.
 func BuiltIn() []*File { return builtIn() }
 
 //nolint:gochecknoglobals // as constant as the embedded files, and decoding them takes longer than a small chart
 var builtIn = sync.OnceValue(func() []*File {
 	names, _ := fs.Glob(entries, "entries/*.yaml")
 	files := make([]*File, len(names))
+	var decoding sync.WaitGroup
 	for i, name := range names {
-		data, _ := entries.ReadFile(name)
-		var read catalog.Entries
-		// A test holds these files to the schema, so that no run has to.
-		if err := yaml.Unmarshal(data, &read); err != nil {
-			panic(fmt.Sprintf("%s: %v", name, err))
-		}
-		files[i] = catalog.NewFile(read)
+		decoding.Go(func() { files[i] = decodeBuiltIn(name) })
 	}
+	decoding.Wait()
 	return files
 })
+
+func decodeBuiltIn(name string) *File {
+	data, _ := entries.ReadFile(name)
+	var read catalog.Entries
+	// Tests hold these files to the schema and to their examples, so that no run has to.
+	if err := yaml.Unmarshal([]byte(yamlfile.WithoutBlocks(string(data), "examples")), &read); err != nil {
+		panic(fmt.Sprintf("%s: %v", name, err))
+	}
+	return catalog.NewFile(read)
+}

@@ -15,14 +15,18 @@ import (
 
 func TestControllersDoWhatTheirExamplesSay(t *testing.T) {
 	t.Parallel()
-	for c := range new(Release).controllers {
+	var controllers []catalog.Controller
+	for _, file := range builtInWithExamples(t) {
+		controllers = append(controllers, catalog.Of(file).Controllers...)
+	}
+	for _, c := range controllers {
 		t.Run(c.Kind[0]+"."+c.Group[0], func(t *testing.T) {
 			t.Parallel()
 			if len(c.Source) == 0 || len(c.Examples) == 0 {
 				t.Error("the entry lacks a source or an example")
 			}
 			for _, example := range c.Examples {
-				if got := meaning(t, c, example); !slices.Equal(got, example.Means) {
+				if got := meaning(t, controller{&c, model.Known}, example); !slices.Equal(got, example.Means) {
 					t.Errorf("%v\n got: %q\nwant: %q", example.Object, got, example.Means)
 				}
 			}

@@ -2,9 +2,11 @@ package needs
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,9 +23,27 @@ import (
 
 // TestExamples runs the examples of the built-in tools and servers.
 func TestExamples(t *testing.T) {
-	for _, file := range knowledge.BuiltIn() {
+	for _, file := range builtInWithExamples(t) {
 		checkExamples(t, file)
 	}
+}
+
+func builtInWithExamples(t *testing.T) []*knowledge.File {
+	t.Helper()
+	paths, err := filepath.Glob("../../knowledge/entries/*.yaml")
+	if len(paths) == 0 {
+		t.Fatalf("found no entries: %v", err)
+	}
+	var files []*knowledge.File
+	for _, path := range paths {
+		data, readErr := os.ReadFile(path)
+		file, err := knowledge.Parse(path, data)
+		if err := errors.Join(readErr, err); err != nil {
+			t.Fatal(err)
+		}
+		files = append(files, file)
+	}
+	return files
 }
 
 func TestExamplesOfTheManual(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer/internal/kube"
 	"github.com/waitlint/waitlint/analyzer/internal/lists"
+	"github.com/waitlint/waitlint/analyzer/internal/yamlfile"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
@@ -36,7 +37,9 @@ func (r *Release) CRDs() []*model.Object { return slices.Concat(r.renderer.CRDs(
 
 func (r *Renderer) addCRDs(output *Output) {
 	for start, end := range documents(output.Text) {
-		found, err := r.objects(documentKey{output.Template.Name, withoutSchemas(output.Text[start:end]), start})
+		// The schemas are nearly all of a definition.
+		document := yamlfile.WithoutBlocks(output.Text[start:end], "openAPIV3Schema")
+		found, err := r.objects(documentKey{output.Template.Name, document, start})
 		if err != nil || slices.ContainsFunc(found, func(item decoded) bool { return item.object == nil }) {
 			r.unreadCRDs = lists.AppendNew(r.unreadCRDs, output.Template.File.Path)
 			continue
@@ -83,24 +86,4 @@ func definedAPIs(objects []*model.Object) []string {
 	}
 	slices.Sort(apis)
 	return slices.Compact(apis)
-}
-
-// withoutSchemas drops the lines below each openAPIV3Schema key, which are nearly all of a CRD.
-func withoutSchemas(document string) string {
-	var kept strings.Builder
-	inside := -1
-	for line := range strings.Lines(document) {
-		content := strings.TrimLeft(line, " ")
-		indent := len(line) - len(content)
-		content = strings.TrimSpace(content)
-		if inside >= 0 && (indent > inside || content == "" || content[0] == '#') {
-			continue
-		}
-		inside = -1
-		if content == "openAPIV3Schema:" {
-			inside = indent
-		}
-		kept.WriteString(line)
-	}
-	return kept.String()
 }

@@ -145,14 +145,15 @@ const sourceComment = "# Source: "
 // IsRendered reports whether the release was read from manifests, and not rendered from a chart.
 func (r *Release) IsRendered() bool { return r.renderer.chart.IsRendered() }
 
-var namedSource = regexp.MustCompile(`\A(?:#.*\n)*?` + sourceComment + `(.{1,300}?)\s*(?:\n|\z)`)
+var namedSource = regexp.MustCompile(`\A(?:#.*\n)*?` + sourceComment + `(.+?)\s*(?:\n|\z)`)
 
 // NamedSource returns the template that Helm's comment names above an object of rendered manifests, or "".
 func (r *Release) NamedSource(object *model.Object) string {
 	if !r.renderer.chart.IsRendered() {
 		return ""
 	}
-	if match := namedSource.FindStringSubmatch(r.Document(object)); match != nil {
+	const longest = 300
+	if match := namedSource.FindStringSubmatch(r.Document(object)); match != nil && len(match[1]) <= longest {
 		return match[1]
 	}
 	return ""

@@ -2,10 +2,13 @@
 //
 // The packages of Helm and Kubernetes take about 25 ms to initialise, in each of the two processes. So that both
 // can do that at the same time, the first worker is started while this package is initialised. Go comes to it before
-// the slow ones only as long as it imports nothing but os; a test holds it to that.
+// the slow ones only as long as it imports nothing but os and runtime; a test holds it to that.
 package child
 
-import "os"
+import (
+	"os"
+	"runtime"
+)
 
 // workerFlag is spelt as a flag, so that a test binary which is started by mistake refuses it and runs no tests.
 const workerFlag = "--as-worker"
@@ -21,6 +24,7 @@ var early = startEarly()
 
 func startEarly() chan Process {
 	started := make(chan Process, 1)
+	defer postponeCollection()
 	if IsWorker() {
 		return started
 	}
@@ -29,6 +33,15 @@ func startEarly() chan Process {
 		started <- first
 	}
 	return started
+}
+
+// postponeCollection spares the other packages the garbage collections that they would cause as they are initialised.
+// Go next collects when the heap has doubled, and a block that is never touched takes no memory.
+// The usual way, runtime/debug, would be initialised too late.
+func postponeCollection() {
+	block := make([]byte, 16<<20)
+	runtime.GC()
+	runtime.KeepAlive(block)
 }
 
 // IsWorker reports whether this process is a worker.
@@ -71,9 +84,7 @@ func start() (Process, error) {
 	own := Process{Stdin: writers[0], Stdout: readers[1], Stderr: readers[2]}
 	theirs := []*os.File{readers[0], writers[1], writers[2]}
 	defer closeAll(theirs...)
-	// This spares the worker a garbage collection while its packages are initialised. It then sets its own pace.
-	environment := append(os.Environ(), "GOGC=400")
-	own.Process, err = os.StartProcess(self, []string{self, workerFlag}, &os.ProcAttr{Env: environment, Files: theirs})
+	own.Process, err = os.StartProcess(self, []string{self, workerFlag}, &os.ProcAttr{Files: theirs})
 	if err != nil {
 		closeAll(own.Stdin, own.Stdout, own.Stderr)
 	}
