@@ -52,6 +52,8 @@ type search struct {
 	// results is keyed by input, and byWaits by what the install render waits for.
 	results map[string]*result
 	byWaits map[digest]*result
+	// anticipated holds, by input, the charts whose installs are being rendered already.
+	anticipated map[string]*load.Chart
 	// shown holds the causes that the user's own values show, and settled those of the findings so far.
 	shown, settled map[cause]bool
 	// causing holds the reduced inputs that cause a fault at each place.
@@ -65,10 +67,12 @@ type search struct {
 func Run(
 	ctx context.Context, chart *load.Chart, config pipeline.Config, analysis *pipeline.Analysis, options Options,
 ) (*Outcome, error) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
 	s := &search{
 		options: options, chart: chart, config: config, values: config.Values[0],
 		release: cmp.Or(config.Render.ReleaseName, render.DefaultReleaseName),
-		results: map[string]*result{}, byWaits: map[digest]*result{},
+		results: map[string]*result{}, byWaits: map[digest]*result{}, anticipated: map[string]*load.Chart{},
 		shown: map[cause]bool{}, settled: map[cause]bool{}, causing: map[place][]input{},
 	}
 	if analysis != nil {

@@ -56,6 +56,8 @@ func argsOf(changes gates.Changes) []string {
 
 func (s *search) configure(in input) (pipeline.Config, pipeline.Values) {
 	config := s.config
+	// A trial shares its renders only with its anticipation.
+	config.Shared = true
 	values := s.values
 	values.Values = s.base.Overlay(in.changes).Over(values.Values)
 	config.Render.ReleaseName = cmp.Or(in.release, config.Render.ReleaseName)

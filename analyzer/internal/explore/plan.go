@@ -57,12 +57,15 @@ func (s *search) run(ctx context.Context) {
 	early := min(len(direct), s.options.Budget/8)
 	queue := slices.Concat(direct[:early], s.releaseNames(), interleave(direct[early:], s.pack(ctx, others)))
 	var effective []gates.Goal
-	for _, b := range queue {
+	for i, b := range queue {
+		s.anticipate(ctx, queue[i+1:])
 		if s.attempt(ctx, b) && len(b.goals) == 1 && b.goals[0].Rank == gates.Direct {
 			effective = append(effective, b.goals[0])
 		}
 	}
-	for _, b := range s.pack(ctx, s.pairs(ctx, effective)) {
+	queue = s.pack(ctx, s.pairs(ctx, effective))
+	for i, b := range queue {
+		s.anticipate(ctx, queue[i+1:])
 		s.attempt(ctx, b)
 	}
 }
@@ -128,14 +131,19 @@ func (s *search) pairs(ctx context.Context, goals []gates.Goal) []batch {
 	return batches
 }
 
+// affordsTrial reports whether another trial can follow some installs. A tenth of the budget is kept
+// for reducing and locating what the last trials find.
+func (s *search) affordsTrial(after int) bool {
+	return s.affords(after*s.installCost() + s.worstCost() + s.options.Budget/10)
+}
+
 // attempt tries a batch, and its halves if it does not render. It reports whether the waits were new.
 func (s *search) attempt(ctx context.Context, b batch) bool {
 	in := b.input()
 	if _, tried := s.results[in.String()]; tried {
 		return false
 	}
-	// A tenth of the budget is kept for reducing and locating what the last trials find.
-	if !s.affords(s.worstCost() + s.options.Budget/10) {
+	if !s.affordsTrial(0) {
 		s.Left += b.size()
 		return false
 	}

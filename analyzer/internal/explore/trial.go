@@ -71,7 +71,7 @@ func (s *search) evaluate(ctx context.Context, in input, skipFamiliar bool) *res
 		return &result{err: errBudget}
 	}
 	config, values := s.configure(in)
-	c, err := pipeline.Begin(ctx, s.chart, config, values)
+	c, err := pipeline.Begin(ctx, s.chartFor(in), config, values)
 	s.spend(s.installCost())
 	if s.lacksDependency(c, err) {
 		s.notice("some values were not explored, since they enable a dependency that is missing; run `helm dependency build`")

@@ -14,12 +14,17 @@ import (
 type Cache struct {
 	results sync.Map
 	size    atomic.Int64
+	// outer, if set, is read but never added to.
+	outer *Cache
 }
 
 // Remember returns what compute gave for the same key in this cache. The key must therefore hold all that the
 // result depends on, and have a type of its own. A caller waits for a result that another is working on.
 func Remember[K comparable, V any](c *Cache, key K, compute func() V) V {
 	stored, known := c.results.Load(key)
+	if !known && c.outer != nil {
+		stored, known = c.outer.results.Load(key)
+	}
 	if !known {
 		stored, _ = c.results.LoadOrStore(key, sync.OnceValue(compute))
 	}
@@ -30,6 +35,13 @@ func Remember[K comparable, V any](c *Cache, key K, compute func() V) V {
 // Memo is Remember in a chart's cache, which its edited copies share.
 func Memo[K comparable, V any](c *Chart, key K, compute func() V) V {
 	return Remember(c.cache, key, compute)
+}
+
+// Apart returns a copy of the chart that profits from its cache, and adds nothing to that.
+func (c *Chart) Apart() *Chart {
+	apart := *c
+	apart.cache = &Cache{outer: c.cache}
+	return &apart
 }
 
 // Size counts the bytes of text that the cache's results were made from. They take a few times as much memory.

@@ -38,3 +38,12 @@ func (c *Case) InstallNeeds() *needs.Release { return c.install.needs }
 func (c *Case) RenderNotes(ctx context.Context) error {
 	return c.renderer.RenderNotes(ctx, render.Revision{Number: 1, Seed: 1})
 }
+
+// Anticipate starts on the install that Begin will render, given the same chart and a Shared config.
+func Anticipate(ctx context.Context, chart *load.Chart, config Config, values Values) {
+	client := config.Deployers[0].Client
+	// Begin reports the failure.
+	if renderer, err := newCase(chart, config, values).newRenderer(chart, values.Values, client.Helm); err == nil {
+		renderer.Anticipate(ctx, firstRevision(renderer, client))
+	}
+}

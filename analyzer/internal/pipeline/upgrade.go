@@ -31,7 +31,7 @@ func upgradeRevision(d *deployer.Deployer, renderer *render.Renderer, number int
 
 // anticipateUpgrades starts on the upgrades of a lineage beside its install, on cores that would be idle.
 func (c *Case) anticipateUpgrades(ctx context.Context, l *lineage) {
-	if c.config.Busy || !c.needsUpgrade() || c.chart.IsRendered() {
+	if c.config.Busy || !c.needsUpgrade() || c.chart.IsRendered() || l.renderer.MayDefineKinds() {
 		return
 	}
 	first := slices.IndexFunc(c.config.Deployers, func(d *deployer.Deployer) bool { return d.Client == l.client })

@@ -52,14 +52,17 @@ func (r *Renderer) executionKey(revision Revision) executionKey {
 // Anticipate starts on a revision that Render will probably be asked for, so that it overlaps the render before it.
 // Its Cluster need not be known yet. If the rest turns out otherwise, the work is lost and nothing else. It stops with ctx.
 func (r *Renderer) Anticipate(ctx context.Context, revision Revision) {
-	if r.OfManifests() {
-		return
-	}
-	// The kinds that an earlier revision defines are among the capabilities, so those cannot be foreseen.
-	definesKinds := func(t *Template) bool { return t.prints() && bytes.Contains(t.File.Data, []byte(kube.DefinitionKind)) }
-	if !slices.ContainsFunc(r.templates.list, definesKinds) {
+	if !r.OfManifests() {
 		r.executionOf(ctx, revision)
 	}
+}
+
+// MayDefineKinds reports whether a template may print a definition. That would change the capabilities
+// of the later revisions, so those cannot be anticipated.
+func (r *Renderer) MayDefineKinds() bool {
+	return slices.ContainsFunc(r.templates.list, func(t *Template) bool {
+		return t.prints() && bytes.Contains(t.File.Data, []byte(kube.DefinitionKind))
+	})
 }
 
 // executionOf returns the first execution of a revision, and starts it if there is none.
