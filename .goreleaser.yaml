@@ -25,6 +25,7 @@ archives:
     files:
       - LICENSE
       - README*
+      - CHANGELOG.md
       - docs/*.md
       - docs/*.svg
       - docs/*.json
