@@ -135,6 +135,7 @@ func (c comparison) keepsPair(a, b move) {
 	case view.RunsOnce(b.was.Object) && weighed && samePhase && a.is.Weight >= b.is.Weight:
 		j.final = true
 	case c.follows(b.is, a.is):
+		c.askAboutUnfinished(a.is, b.is)
 		return
 	case view.RunsOnce(b.was.Object) && c.before.ShareStore(a.was.Object, b.was.Object):
 		j.pair = &remedy.JobPair{First: a.is.Object, Second: b.is.Object, View: c.after.View}
@@ -148,6 +149,23 @@ func (c comparison) keepsPair(a, b move) {
 		j.final = true
 	}
 	c.objections = append(c.objections, j)
+}
+
+// askAboutUnfinished asks about a hook that goes on from the work of a Job which is now regular. Unless it is told to,
+// Helm starts the hook without waiting for that Job. Under a switch of the chart, its authors have chosen that order.
+func (c comparison) askAboutUnfinished(first, second model.Event) {
+	ref := c.names.Of(first.Object.Ref)
+	hookAfterRegular := !first.Hook && second.Hook && view.RunsOnce(second.Object)
+	if !hookAfterRegular || c.after.completes[ref] || c.bySwitch {
+		return
+	}
+	related := c.after.ShareStore(first.Object, second.Object) || view.SharesImage(first.Object, second.Object)
+	waits := slices.ContainsFunc(c.after.waits, func(wait model.Wait) bool {
+		return wait.Waiter.Object == second.Object && wait.Explicit && slices.Contains(c.after.Refs(wait.On), ref)
+	})
+	if related && !waits {
+		c.remark(ref, question, "%s can start before %s is done", c.after.List(second.Object), ref)
+	}
 }
 
 func (c comparison) follows(second, first model.Event) bool {

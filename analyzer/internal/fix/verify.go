@@ -16,6 +16,8 @@ type trial struct {
 	base, next *state
 	// shared says that the edits of several faults are in it.
 	shared bool
+	// bySwitch says that the edit sets one of the chart's own switches.
+	bySwitch bool
 	// objections holds all that speaks against the edited chart, and brought the new warnings and notes that do not.
 	objections []objection
 	brought    []*pipeline.Problem
@@ -95,7 +97,7 @@ func (x *Fixer) analyze(ctx context.Context, base *state, changed files, config 
 // newTrial holds two analyses with the same sets of values against each other. It returns nil if they cannot be
 // compared.
 func newTrial(ctx context.Context, base, next *state, declared declaration) *trial {
-	t := &trial{base: base, next: next}
+	t := &trial{base: base, next: next, bySwitch: declared.bySwitch}
 	before := base.summaries()
 	after := next.summaries()
 	// An upgrade that stops rendering is only a notice, and would hide its faults.

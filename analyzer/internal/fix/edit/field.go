@@ -253,6 +253,13 @@ func (d *Draft) Remove(parent model.Site, keys ...string) {
 	}
 }
 
+// RemoveComment takes out the comment above a field or a list item.
+func (d *Draft) RemoveComment(site model.Site) {
+	if at, ok := d.reserve(site); ok {
+		d.removeLines(at.commentAbove(), at.previous())
+	}
+}
+
 func (d *Draft) removeField(at line) {
 	if at.isItem() {
 		d.Refuse("%s also starts a list item", at)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	rbacv1 "k8s.io/api/rbac/v1"
+
 	"github.com/waitlint/waitlint/analyzer/internal/deployer"
 	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
 	"github.com/waitlint/waitlint/analyzer/internal/fix/view"
@@ -31,7 +33,7 @@ func (f *Fault) supplyHooks(hooks []*model.Object) []*Proposal {
 	if len(regular) == 0 {
 		return nil
 	}
-	p := f.propose("give %s a hook copy of %s", f.List(hooks...), f.List(regular...))
+	p := f.propose("%s", f.copyTitle(hooks, regular))
 	if active := lists.Filter(regular, func(o *model.Object) bool { return !view.IsPassive(o) }); len(active) > 0 {
 		p.Title = fmt.Sprintf("give %s hook copies of what it needs", f.List(hooks...))
 		p.RejectReason = fmt.Sprintf("it also needs %s, which cannot be copied as a hook", active[0])
@@ -52,16 +54,47 @@ func (f *Fault) supplyHooks(hooks []*model.Object) []*Proposal {
 					named[0]))
 		}
 	}
+	for _, binding := range lists.Filter(regular, bindsOnlyGroups) {
+		unseen = append(unseen,
+			fmt.Sprintf("%s gets its rights from %s, which is for a whole group", f.List(hooks...), binding))
+	}
 	f.copyAll(p, hooks, regular)
 	proposals := p.Only()
 	if onInstall && !f.onlyUnderArgo() {
-		proposals = append(proposals,
-			f.firstOnInstall(regular, view.WeightOf(slices.MinFunc(hooks, view.RunsBefore))-1))
+		proposals = append(proposals, f.supplyOnInstall(hooks, regular)...)
 	}
 	for _, p := range proposals {
 		p.Questions = append(slices.Clip(unseen), p.Questions...)
 	}
 	return proposals
+}
+
+func (f *Fault) copyTitle(hooks, copied []*model.Object) string {
+	return fmt.Sprintf("give %s a hook copy of %s", f.List(hooks...), f.List(copied...))
+}
+
+// bindsOnlyGroups reports whether an object is a binding that names no account.
+func bindsOnlyGroups(object *model.Object) bool {
+	_, subjects := bound(object)
+	return len(subjects) > 0 && lists.All(subjects, func(s rbacv1.Subject) bool { return s.Kind == rbacv1.GroupKind })
+}
+
+// supplyOnInstall makes what hooks need hooks in the install alone. Since such objects outlive the release, it first
+// tries with copies of those that hold credentials.
+func (f *Fault) supplyOnInstall(hooks, regular []*model.Object) []*Proposal {
+	weight := view.WeightOf(slices.MinFunc(hooks, view.RunsBefore)) - 1
+	all := f.firstOnInstall(regular, weight)
+	secrets := lists.Filter(regular, func(o *model.Object) bool { return strings.Contains(o.Kind, "Secret") })
+	if len(secrets) == 0 || len(secrets) == len(regular) {
+		return all.Only()
+	}
+	mixed := f.firstOnInstall(lists.Without(regular, secrets), weight)
+	firstPart := mixed.Title
+	mixed.Title = f.copyTitle(hooks, secrets)
+	f.copyAll(mixed, hooks, secrets)
+	mixed.Title = firstPart + "; " + mixed.Title
+	mixed.Quiet = true
+	return []*Proposal{mixed, all}
 }
 
 // copier points the references of hooks, and those between the copies, at the copies.
@@ -109,8 +142,11 @@ func (f *Fault) copyAll(p *Proposal, hooks, regular []*model.Object) {
 		if condition := edit.All(lists.Without(c.when, own)...); condition == "" && dedicated {
 			makeHook(p.Draft)
 		} else {
-			p.Copy(object, "A copy for hooks, which run while the regular "+object.Kind+" does not exist.", condition,
-				makeHook)
+			comment := "A copy for hooks, which run while the regular " + object.Kind + " does not exist."
+			p.Copy(object, comment, condition, func(d *edit.Draft) {
+				makeHook(d)
+				c.trim(d, object, hooks)
+			})
 			copied = append(copied, object)
 			if p.Spells(object, randomCall) {
 				p.Ask("no values make the chart generate %s at random, since its copy would then hold other data",
@@ -227,7 +263,7 @@ func unlikeCopy(v *view.View, originals []*model.Object) string {
 			ref := object.Ref
 			original := release.Find(ref)
 			ref.Name += copySuffix
-			if copied := release.Find(ref); original != nil && copied != nil && !view.SameData(original, copied) {
+			if copied := release.Find(ref); original != nil && copied != nil && !view.HasDataOf(original, copied) {
 				return fmt.Sprintf("the copy of %s would hold other data, as its template generates that at random",
 					object)
 			}

@@ -156,6 +156,8 @@ func misfit(role *model.Object, g grant) int {
 	return 2
 }
 
+const waiterSuffix = "-waiter"
+
 // ownRole adds a Role and its binding, and an account where the pod has none.
 func (f *Fault) ownRole(account model.Ref, pods []*model.Object, grants []grant) []*Proposal {
 	if slices.ContainsFunc(grants, func(g grant) bool { return g.ClusterWide || g.Kind == "" && g.Group == "" }) {
@@ -165,10 +167,21 @@ func (f *Fault) ownRole(account model.Ref, pods []*model.Object, grants []grant)
 	if account.Name != "default" {
 		pods = pods[:1]
 	}
+	// shared is the name of an account that is rendered whatever the values, for the further pods to use.
+	var shared string
 	for _, pod := range pods {
 		_, path := pod.Pod()
 		field := pod.At(path.Key("spec", "serviceAccountName")...)
-		name := p.Spelling(pod.At("metadata", "name")) + "-waiter"
+		if shared != "" && f.SameChart(pod, pods[0]) && !view.IsHook(pod) {
+			p.Set(field, account.Name, shared)
+			continue
+		}
+		conditions, complete := p.Conditions(pod.At("kind"))
+		portable, isPortable := p.Expression(pod.At("metadata", "name"))
+		if pod == pods[0] && complete && len(conditions) == 0 && isPortable {
+			shared = portable + waiterSuffix
+		}
+		name := p.Spelling(pod.At("metadata", "name")) + waiterSuffix
 		head := func(apiVersion, kind string) []string {
 			return append([]string{"apiVersion: " + apiVersion, "kind: " + kind}, companionMetadata(p, pod, name)...)
 		}

@@ -19,6 +19,18 @@ func SameData(a, b *model.Object) bool {
 	return maps.Equal(first, second)
 }
 
+// HasDataOf reports whether a Secret or a ConfigMap holds all the texts of another.
+func HasDataOf(whole, part *model.Object) bool {
+	all, _ := kube.Data(whole)
+	some, _ := kube.Data(part)
+	for key, text := range some {
+		if all[key] != text {
+			return false
+		}
+	}
+	return true
+}
+
 // IsJob reports whether an object is a Job.
 func IsJob(object *model.Object) bool { return object.Kind == "Job" }
 
