@@ -40,13 +40,14 @@ func outcome(ctx context.Context, r *render.Renderer, err error, revision render
 		return err.Error()
 	}
 	rendered, err := r.Render(ctx, revision)
-	seen := fmt.Sprintln(err, r.Disabled(), r.Waived(), r.LookedUp(model.Ref{Kind: "ConfigMap", Namespace: "default", Name: "kept"}))
+	kept := model.Ref{Kind: "ConfigMap", Namespace: "default", Name: "kept"}
+	seen := []string{fmt.Sprintln(err, r.Disabled(), r.Waived(), r.LookedUp(kept))}
 	if err == nil {
 		for _, object := range rendered.Objects {
-			seen += object.Namespace + rendered.Document(object) + "\n"
+			seen = append(seen, object.Namespace, rendered.Document(object))
 		}
 	}
-	return seen
+	return strings.Join(seen, "\n")
 }
 
 func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
