@@ -18,6 +18,9 @@ import (
 // and the upgrade from there.
 func (w *Workspace) prepareComparison(ctx context.Context, analyses []*job, ref string) error {
 	defer w.options.NewMeter("reading "+ref, 0).Clear()
+	if len(analyses) > 0 {
+		w.anticipate(ctx, analyses[0])
+	}
 	for _, now := range analyses {
 		if err := w.prepareEarlier(ctx, now, ref); err != nil {
 			return fmt.Errorf("cannot compare with %s: %w", ref, err)

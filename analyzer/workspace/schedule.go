@@ -55,9 +55,9 @@ func (w *Workspace) runAll(ctx context.Context, analyses []*job) error {
 // runWithEarlier checks a chart beside its earlier self, with which it has most of the work in common.
 func (w *Workspace) runWithEarlier(ctx context.Context, now *job, meter Meter) {
 	then := now.Earlier
-	if now.Request.Group == "" {
-		now.Request.Group = "chart " + now.Name()
-		defer w.endGroup(ctx, now.Request.Group)
+	if now.Declared == nil {
+		now.Request.Group = groupOf(now)
+		defer w.tell(ctx, check.Request{Group: now.Request.Group, EndsGroup: true})
 	}
 	then.Request.Group = now.Request.Group
 	then.Request.Busy = now.Request.Busy
@@ -71,10 +71,25 @@ func (w *Workspace) runWithEarlier(ctx context.Context, now *job, meter Meter) {
 	}
 }
 
-// endGroup frees the memory of a group. If that fails, its worker is gone, and the memory with it.
-func (w *Workspace) endGroup(ctx context.Context, group string) {
-	limit := w.options.Limits.Timeout
-	_, _ = w.pool.Do(ctx, check.Request{Group: group, EndsGroup: true, Timeout: limit}, limit, nil)
+// groupOf names the group of a chart and its earlier self.
+func groupOf(a *job) string { return "chart " + a.Name() }
+
+// anticipate gives the worker a start on a chart, since it would be idle while git is asked for the base.
+func (w *Workspace) anticipate(ctx context.Context, a *job) {
+	// With --fetch, the chart's dependencies are not known yet.
+	if !a.pending() || a.Declared != nil || a.Manifests != nil || w.options.Fetch.Online {
+		return
+	}
+	a.Request.Group = groupOf(a)
+	request := a.Request
+	request.Anticipate = true
+	w.tell(ctx, request)
+}
+
+// tell sends a request that only saves time or memory, and so may fail.
+func (w *Workspace) tell(ctx context.Context, request check.Request) {
+	request.Timeout = w.options.Limits.Timeout
+	_, _ = w.pool.Do(ctx, request, request.Timeout, nil)
 }
 
 func pendingOf(analyses []*job) []*job {

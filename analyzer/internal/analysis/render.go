@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/waitlint/waitlint/analyzer/internal/load"
+	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
 	"github.com/waitlint/waitlint/analyzer/internal/render"
 	"github.com/waitlint/waitlint/analyzer/internal/source"
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -43,4 +44,11 @@ func Render(ctx context.Context, chart *load.Chart, options Options, locate func
 		}
 	}
 	return manifests, nil
+}
+
+// Anticipate starts on the first install that Analyze will render, given the same chart and Shared options.
+func Anticipate(ctx context.Context, chart *load.Chart, options Options) {
+	if config, err := options.config(); err == nil {
+		pipeline.Anticipate(ctx, chart, config, config.Values[0])
+	}
 }

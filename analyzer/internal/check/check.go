@@ -85,6 +85,8 @@ type Request struct {
 	// EndsGroup asks for nothing but to forget those.
 	Group     string
 	EndsGroup bool
+	// Anticipate asks for no answer, but for a start on the install that a request of the group will need.
+	Anticipate bool
 	// Busy says that other requests use every core.
 	Busy  bool
 	cache *load.Cache

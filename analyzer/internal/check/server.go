@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/waitlint/waitlint/analyzer/internal/analysis"
 	"github.com/waitlint/waitlint/analyzer/internal/gitops"
 	"github.com/waitlint/waitlint/analyzer/internal/load"
 	"github.com/waitlint/waitlint/analyzer/internal/worker"
@@ -30,6 +31,9 @@ func (s *Server) Answer(ctx context.Context, request Request, progress worker.Pr
 	case request.EndsGroup:
 		s.forget(request.Group)
 		return Response{}
+	case request.Anticipate:
+		go request.anticipate(context.WithoutCancel(ctx))
+		return Response{}
 	case request.ListDependencies:
 		return Response{Dependencies: request.dependencies()}
 	case request.Read != nil:
@@ -39,6 +43,15 @@ func (s *Server) Answer(ctx context.Context, request Request, progress worker.Pr
 		return request.Order.answer(ctx, progress)
 	}
 	return request.answer(ctx, progress)
+}
+
+// anticipate leaves any failure to the request that follows.
+func (r Request) anticipate(ctx context.Context) {
+	chart, loadErr := r.load(ctx, r.Chart)
+	options, err := r.options()
+	if loadErr == nil && err == nil {
+		analysis.Anticipate(ctx, chart, options)
+	}
 }
 
 func (s *Server) cacheOf(group string) *load.Cache {

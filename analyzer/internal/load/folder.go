@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"helm.sh/helm/v3/pkg/ignore"
@@ -37,6 +38,8 @@ func (l *loading) openFolder(dir string, at place) (*unit, error) {
 	}
 	return l.assemble(w.files, at)
 }
+
+var subchartValues = regexp.MustCompile(`^(charts/[^/_.][^/]*/)+values\.yaml$`)
 
 // walk collects a folder's files as Helm's loader.LoadDir does, but follows only links that stay inside.
 type walk struct {
@@ -106,7 +109,12 @@ func (w *walk) entry(parent boundary.Folder, disk, name string, entry fs.DirEntr
 	}
 	spelled := w.spell(disk)
 	data, err := w.readWithin(info, spelled, maxFileBytes, read)
-	w.files = append(w.files, File{Path: spelled, Data: data, name: name})
+	file := File{Path: spelled, Data: data, name: name}
+	w.files = append(w.files, file)
+	if subchartValues.MatchString(name) {
+		// Another core parses them while the rest is read. The subchart reports their error.
+		go func() { _, _ = w.cache.parseValues(file.Text()) }()
+	}
 	return err
 }
 
