@@ -41,8 +41,10 @@ spec:
         - name: wait
 WAIT`
 
-// stubKubectl answers as kubectl does for a Job in the state $JOB. A pending Job completes at the third look.
+// stubKubectl answers as kubectl does for a Job in the state $JOB. A pending Job completes at the third look,
+// and a late one is created while the guard sleeps.
 const stubKubectl = `#!/bin/sh
+if [ $JOB = late ] && [ ! -e slept ]; then JOB=gone; fi
 case $JOB in
 forbidden) echo 'Error from server (Forbidden)' >&2; exit 1 ;;
 unreachable) echo 'Unable to connect to the server' >&2; exit 1 ;;
@@ -76,11 +78,11 @@ func TestGuardsPassOnlyOnACompleteOrAbsentJob(t *testing.T) {
 				container = "image: bitnami/kubectl:1.34\n" + container
 			}
 			argv := guardedCommand(t, "          "+strings.NewReplacer("\n", "\n          ", "JOB", job).Replace(container)+"\n")
-			for state, want := range map[string]bool{"present": true, "gone": true, "forbidden": false, "unreachable": false, "pending": false} {
+			for state, want := range map[string]bool{"present": true, "late": true, "gone": true, "forbidden": false, "unreachable": false, "pending": false} {
 				passed, completed := runGuard(t, busybox, argv, state)
 				// A script that retries sees a pending Job complete, and any other fails.
 				want = want || completed
-				if passed != want || state == "present" && !completed {
+				if passed != want || (state == "present" || state == "late") && !completed {
 					t.Errorf("with the Job %s, passed is %t and completed %t:\n%q", state, passed, completed, argv)
 				}
 			}
@@ -105,7 +107,7 @@ func guardedCommand(t *testing.T, container string) []string {
 	dir := t.TempDir()
 	writeChartFile(t, filepath.Join(dir, "Chart.yaml"), "apiVersion: v2\nname: shop\nversion: 1.0.0\n")
 	writeChartFile(t, filepath.Join(dir, "templates", "all.yaml"), strings.Replace(gatedChart, "WAIT", container, 1))
-	result := analyzeFolder(t, dir, analyzer.Options{Patch: true, FixNotes: true})
+	result := analyzeFolder(t, dir, analyzer.Options{Patch: true, Unsafe: true, FixNotes: true})
 	if result.Patch == nil || result.Patch.Kind != model.GuardWait {
 		t.Fatalf("there is no guard: %+v", result.Findings)
 	}
@@ -123,7 +125,11 @@ func guardedCommand(t *testing.T, container string) []string {
 		t.Fatal(err)
 	}
 	pod, _ := release.Objects[len(release.Objects)-1].Pod()
-	return slices.Concat(pod.Spec.InitContainers[0].Command, pod.Spec.InitContainers[0].Args)
+	argv := slices.Concat(pod.Spec.InitContainers[0].Command, pod.Spec.InitContainers[0].Args)
+	for i := range argv {
+		argv[i] = strings.ReplaceAll(argv[i], "sleep 30", "touch slept")
+	}
+	return argv
 }
 
 func runGuard(t *testing.T, busybox string, argv []string, state string) (passed, completed bool) {

@@ -8,15 +8,13 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-// rank puts safe fixes first, then the chart's own switch, then those that bring no warning, then the smallest edit.
-// A last resort comes after its like.
+// rank puts safe fixes first, then the chart's own switch, then the smallest edit. A last resort comes after its like.
 func (x *Fixer) rank(s *search) {
 	slices.SortStableFunc(s.verified, func(a, b *outcome) int {
 		return cmp.Or(
 			trueFirst(a.isSafe(), b.isSafe()),
 			trueFirst(a.steps[0].Kind == model.UseValue, b.steps[0].Kind == model.UseValue),
 			trueFirst(!a.steps[0].LastResort, !b.steps[0].LastResort),
-			trueFirst(len(a.warnings) == 0, len(b.warnings) == 0),
 			x.size(a)-x.size(b),
 		)
 	})

@@ -114,6 +114,7 @@ func (c comparison) remarkOnMoves() {
 		ref := c.names.Of(before.Object.Ref)
 		if applied && view.IsJob(now.Object) && before.Hook && !now.Hook && !c.after.completes[ref] {
 			c.remark(ref, cost, "%s notices a failed Job only with --wait-for-jobs", c.after.Deployer)
+			c.askAboutFailure(before.Object, now.Object)
 		}
 	}
 }

@@ -71,6 +71,35 @@ func (l runSummary) mayDoMore(job model.Ref) bool {
 	})
 }
 
+// askAboutFailure asks about a hook that has become a regular Job, if an install would hide that it failed: no pod
+// needs its work, or it starts beside its server and may give up before that is ready.
+func (c comparison) askAboutFailure(hook, job *model.Object) {
+	if c.before.Action != model.Install || c.bySwitch {
+		return
+	}
+	ref := c.names.Of(job.Ref)
+	isAwaited := slices.ContainsFunc(c.after.waits, func(wait model.Wait) bool {
+		return c.after.HasPods(wait.Waiter.Object) && slices.Contains(c.after.Refs(wait.On), ref)
+	})
+	// A hook that ran first was the one that hung, so no install has ever reported its failure.
+	ranFirst := view.HookedOn(hook, "pre-install")
+	if !isAwaited && !ranFirst {
+		c.remark(ref, question, "an install may succeed though %s has failed, for which no pod waits", ref)
+	}
+	const defaultRetries = 6 // which take about 10 minutes
+	api, _ := job.API.(*batchv1.Job)
+	hasWait := slices.ContainsFunc(c.after.waits, func(wait model.Wait) bool {
+		return wait.Waiter.Object == job && wait.Explicit
+	})
+	if api == nil || hasWait || len(api.Spec.Template.Spec.InitContainers) > 0 || !ranFirst {
+		return
+	}
+	hasServer := len(c.after.Servers(job)) > 0 || slices.ContainsFunc(c.after.Dependencies(job), view.HoldsData)
+	if retries := ptr.Deref(api.Spec.BackoffLimit, defaultRetries); hasServer && retries < defaultRetries {
+		c.remark(ref, question, "the server of %s is ready before its %d retries are spent", ref, retries)
+	}
+}
+
 // askAboutRevived asks about the delete hooks that never got to run, since one of them could not start.
 func (c comparison) askAboutRevived() {
 	for _, stall := range c.before.Stalls {

@@ -3,6 +3,8 @@ package edit
 import (
 	"bytes"
 	"path"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/internal/load"
@@ -72,6 +74,16 @@ func (c *Chart) templates() []templateFile {
 		c.listed = append(c.listed, templateFile{file, string(file.Text())})
 	}
 	return c.listed
+}
+
+// Mentions reports whether a template of the chart, or its own values or README, has a match, be it in a comment.
+func (c *Chart) Mentions(pattern *regexp.Regexp) bool {
+	files := slices.Clone(c.loaded.Templates())
+	for _, name := range []string{valuesFile, readmeFile} {
+		file, _ := c.loaded.File(path.Join(c.loaded.Name(), name))
+		files = append(files, file)
+	}
+	return slices.ContainsFunc(files, func(file load.File) bool { return file.Editable && pattern.Match(file.Data) })
 }
 
 // Subchart returns the names that lead from the root chart to the one that renders an object.

@@ -3,6 +3,7 @@ package edit
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -10,12 +11,19 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
+// GuardGrace is how many seconds a guard gives an absent Job to be created.
+const GuardGrace = 30
+
 // GuardLines returns the start of a guard, which "fi" ends. Only an answer of the API that there is no such
-// Job skips what follows: a refusal or an API that cannot be reached stops the script.
+// Job skips what follows: a refusal or an API that cannot be reached stops the script. Helm applies workloads before
+// Jobs, so an absent Job first gets time to appear.
 func GuardLines(kubectl, job string, flags ...string) []string {
-	lookup := strings.Join(slices.Concat([]string{kubectl, "get", "job", job}, flags,
-		[]string{"--ignore-not-found", "-o", "name"}), " ")
-	return []string{"found=$(" + lookup + ") || exit 1", `if [ -n "$found" ]; then`}
+	get := strings.Join(slices.Concat([]string{kubectl, "get", "job", job}, flags), " ")
+	return []string{
+		get + " || sleep " + strconv.Itoa(GuardGrace),
+		"found=$(" + get + " --ignore-not-found -o name) || exit 1",
+		`if [ -n "$found" ]; then`,
+	}
 }
 
 // Guard has a script's command, or the loop that retries it, run only while a Job exists.

@@ -13,7 +13,10 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-const valuesFile = "values.yaml"
+const (
+	valuesFile = "values.yaml"
+	readmeFile = "README.md"
+)
 
 // Value is one of a chart's values.
 type Value struct {
@@ -231,7 +234,7 @@ func (d *Draft) SetValue(v Value, text string) {
 // updateReadme changes a default in the table of the README beside a values file, if that has a row for the value.
 // Many charts generate that table, and check that it is up to date.
 func (d *Draft) updateReadme(values *file, v Value, old, text string) {
-	readme, exists := d.loaded.File(path.Join(path.Dir(values.Path), "README.md"))
+	readme, exists := d.loaded.File(path.Join(path.Dir(values.Path), readmeFile))
 	if !exists || !readme.Editable || old == "" {
 		return
 	}

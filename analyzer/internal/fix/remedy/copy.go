@@ -58,10 +58,13 @@ func (f *Fault) supplyHooks(hooks []*model.Object) []*Proposal {
 		unseen = append(unseen,
 			fmt.Sprintf("%s gets its rights from %s, which is for a whole group", f.List(hooks...), binding))
 	}
-	f.copyAll(p, hooks, regular)
+	f.copyAll(p, hooks, regular, false)
 	proposals := p.Only()
 	if onInstall && !f.onlyUnderArgo() {
-		proposals = append(proposals, f.supplyOnInstall(hooks, regular)...)
+		if slices.ContainsFunc(regular, func(o *model.Object) bool { return o.Kind == "ServiceAccount" }) {
+			proposals = append(proposals, f.copiesOnInstall(hooks, regular))
+		}
+		proposals = append(proposals, f.firstOnInstall(hooks, regular))
 	}
 	for _, p := range proposals {
 		p.Questions = append(slices.Clip(unseen), p.Questions...)
@@ -79,22 +82,14 @@ func bindsOnlyGroups(object *model.Object) bool {
 	return len(subjects) > 0 && lists.All(subjects, func(s rbacv1.Subject) bool { return s.Kind == rbacv1.GroupKind })
 }
 
-// supplyOnInstall makes what hooks need hooks in the install alone. Since such objects outlive the release, it first
-// tries with copies of those that hold credentials.
-func (f *Fault) supplyOnInstall(hooks, regular []*model.Object) []*Proposal {
-	weight := view.WeightOf(slices.MinFunc(hooks, view.RunsBefore)) - 1
-	all := f.firstOnInstall(regular, weight)
-	secrets := lists.Filter(regular, func(o *model.Object) bool { return strings.Contains(o.Kind, "Secret") })
-	if len(secrets) == 0 || len(secrets) == len(regular) {
-		return all.Only()
-	}
-	mixed := f.firstOnInstall(lists.Without(regular, secrets), weight)
-	firstPart := mixed.Title
-	mixed.Title = f.copyTitle(hooks, secrets)
-	f.copyAll(mixed, hooks, secrets)
-	mixed.Title = firstPart + "; " + mixed.Title
-	mixed.Quiet = true
-	return []*Proposal{mixed, all}
+// copiesOnInstall gives hooks their copies in the install alone. An upgrade then still has the account to which users
+// may have given a cloud role, and an install could not succeed before.
+func (f *Fault) copiesOnInstall(hooks, regular []*model.Object) *Proposal {
+	p := f.propose("%s", f.copyTitle(hooks, regular)+" on install")
+	p.LastResort = true
+	p.Quiet = true
+	f.copyAll(p, hooks, regular, true)
+	return p
 }
 
 // copier points the references of hooks, and those between the copies, at the copies.
@@ -106,7 +101,7 @@ type copier struct {
 	when []string
 }
 
-func (f *Fault) copyAll(p *Proposal, hooks, regular []*model.Object) {
+func (f *Fault) copyAll(p *Proposal, hooks, regular []*model.Object, installOnly bool) {
 	c := &copier{Fault: f, originals: map[model.Ref]*model.Object{}, when: sharedConditions(p, hooks)}
 	for _, object := range regular {
 		c.originals[model.Ref{Kind: object.Kind, Name: object.Name}] = object
@@ -116,10 +111,16 @@ func (f *Fault) copyAll(p *Proposal, hooks, regular []*model.Object) {
 			p.MayDrop = append(p.MayDrop, made.Creates)
 		}
 	}
+	annotations := annotationsBefore(p, hooks)
+	if installOnly {
+		c.when = append(c.when, onInstallOnly)
+		if i := slices.IndexFunc(annotations, func(a edit.Annotation) bool { return a.Key == edit.Hook }); i >= 0 {
+			annotations[i].Value = "pre-install"
+		}
+	}
 	for _, hook := range hooks {
 		c.redirect(p.Draft, hook, nil)
 	}
-	annotations := annotationsBefore(p, hooks)
 	// What is named after a hook and serves nothing else needs no regular twin, only the new name.
 	dedicated := lists.All(regular, func(o *model.Object) bool {
 		return strings.HasPrefix(o.Name, hooks[0].Name) && !f.UsedElsewhere(o, slices.Concat(hooks, regular))
@@ -154,7 +155,7 @@ func (f *Fault) copyAll(p *Proposal, hooks, regular []*model.Object) {
 			}
 		}
 		if object.Kind == "ServiceAccount" {
-			f.heedIdentity(p, object)
+			f.heedIdentity(p, object, installOnly && !f.servesArgo())
 		}
 	}
 	if len(copied) == 0 {
@@ -166,12 +167,12 @@ func (f *Fault) copyAll(p *Proposal, hooks, regular []*model.Object) {
 }
 
 // heedIdentity deals with a cloud role, which trusts an account by its name. An account that takes annotations
-// from the values, and has no rights in the cluster, is there for little else.
-func (f *Fault) heedIdentity(p *Proposal, account *model.Object) {
+// from the values, and has no rights in the cluster, is there for little else. That matters less if upgrades keep it.
+func (f *Fault) heedIdentity(p *Proposal, account *model.Object, keptInUpgrades bool) {
 	mayHaveRole := p.Spells(account, annotationsWord)
 	hasRights := len(view.Bindings(f.ReleaseOf(account), account.Ref)) > 0
 	switch {
-	case len(account.Annotations) > 0, mayHaveRole && !hasRights:
+	case len(account.Annotations) > 0, mayHaveRole && !hasRights && !keptInUpgrades:
 		p.Ask("what is granted to %s outside the chart, such as a cloud role, is granted to its copy too", account)
 	case mayHaveRole:
 		p.Catches = append(p.Catches,

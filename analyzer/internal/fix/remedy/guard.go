@@ -1,8 +1,11 @@
 package remedy
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+
+	batchv1 "k8s.io/api/batch/v1"
 
 	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
 	"github.com/waitlint/waitlint/analyzer/internal/fix/view"
@@ -16,7 +19,13 @@ func guardWait(f *Fault, rs requests) []*Proposal {
 	jobs := f.peers(rs)
 	propose := func() *Proposal {
 		p := f.propose("skip the wait for %s when the Job is gone", f.List(jobs...))
-		p.Catches = []string{"a pod also skips the wait if it starts before the Job has been created"}
+		p.Catches = []string{
+			fmt.Sprintf("a pod that finds no Job for %d seconds starts, whether or not its work is done", edit.GuardGrace),
+		}
+		if renewed := lists.Filter(jobs, f.isCreatedInUpgrades); len(renewed) > 0 {
+			p.Ask("a pod may take the absence of %s for its success, though each upgrade creates it after the pods",
+				f.List(renewed...))
+		}
 		return p
 	}
 	var lasting, brief []view.Use
@@ -50,6 +59,13 @@ func guardWait(f *Fault, rs requests) []*Proposal {
 	return []*Proposal{inPlace, forked}
 }
 
+// isCreatedInUpgrades reports whether a regular Job is new in an upgrade, by its name or because a TTL has removed it.
+func (f *Fault) isCreatedInUpgrades(job *model.Object) bool {
+	api, ok := job.API.(*batchv1.Job)
+	hasTTL := ok && api.Spec.TTLSecondsAfterFinished != nil
+	return !view.IsHook(job) && (hasTTL || len(f.fixedNames([]*model.Object{job})) == 0)
+}
+
 func guardAll(d *edit.Draft, waits []view.Use) {
 	for _, wait := range waits {
 		guard(d, wait.At, wait.Target.Name)
@@ -62,8 +78,9 @@ func guard(p *edit.Draft, wait model.Site, job string) {
 	case ok && strings.Contains(c.Image, "k8s-wait-for") && len(c.Command) == 0 && len(c.Args) == 2 && c.Args[1] == job:
 		// The image's entry point is wait_for.sh, and the arguments stay as they are.
 		script := edit.GuardLines("kubectl", `"$2"`)
-		p.AddBefore(c.Site.Key("args"), "command:", "  - sh", "  - -c", "  - |", "    "+script[0],
-			"    "+script[1]+` exec wait_for.sh "$@"; fi`, "  - sh")
+		script[len(script)-1] += ` exec wait_for.sh "$@"; fi`
+		command := slices.Concat([]string{"command:", "  - sh", "  - -c", "  - |"}, edit.Indented(4, script...))
+		p.AddBefore(c.Site.Key("args"), append(command, "  - sh")...)
 	case !ok || slices.ContainsFunc(slices.Concat(c.Command, c.Args), isScriptFlag):
 		p.Guard(wait, job)
 	default:

@@ -2,6 +2,7 @@ package remedy
 
 import (
 	"path"
+	"regexp"
 	"slices"
 
 	"github.com/waitlint/waitlint/analyzer/internal/fix/edit"
@@ -9,6 +10,8 @@ import (
 	"github.com/waitlint/waitlint/analyzer/internal/lists"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
+
+var argoName = regexp.MustCompile(`(?i)argo[ -]?cd`)
 
 // regularToHook gives stuck hooks what they need as hooks, or else makes the subject itself one.
 func regularToHook(f *Fault, rs requests) []*Proposal {
@@ -60,7 +63,9 @@ func (f *Fault) afterDefinition(objects []*model.Object) []*Proposal {
 		if !f.Contains(followers, object) {
 			condition = "not (" + served(object) + ")"
 		}
-		hookForNow(p, object, condition, edit.Annotation{Key: edit.Hook, Value: "post-install,post-upgrade"})
+		hook := edit.Annotation{Key: edit.Hook, Value: "post-install,post-upgrade"}
+		p.Add(object.At("metadata", "annotations"), hookWhile(condition, hook)...)
+		labelAsManaged(p, object)
 	}
 	return p.Only()
 }
@@ -71,40 +76,42 @@ func served(object *model.Object) string {
 }
 
 // firstOnInstall makes regular objects hooks in the install alone. Later revisions take them over, and so do
-// existing releases.
-func (f *Fault) firstOnInstall(objects []*model.Object, weight int) *Proposal {
+// existing releases. Where the hooks that need them are switched off, nothing changes.
+func (f *Fault) firstOnInstall(hooks, objects []*model.Object) *Proposal {
 	p := f.propose("make %s %s on install, and regular from then on", f.List(objects...),
 		aOrMany(objects, "pre-install hook"))
 	p.LastResort = true
 	p.Catches = f.costUnder("", "helm uninstall leaves "+f.List(objects...)+" behind")
-	if f.servesArgo() {
+	// To Argo CD, every sync is an install.
+	if f.servesArgo() || p.Mentions(argoName) {
 		p.Ask("Argo CD may delete and create %s in every sync", f.List(objects...))
 	}
 	if argo, _ := f.selects(); argo &&
 		slices.ContainsFunc(objects, func(o *model.Object) bool { return o.Kind == "ServiceAccount" }) {
 		p.RejectReason = "each sync would replace the ServiceAccount, which invalidates the tokens of its pods"
 	}
+	weight := weighted(view.WeightOf(slices.MinFunc(hooks, view.RunsBefore)) - 1)
 	for _, object := range objects {
-		var kept []edit.Annotation
+		var lines []string
 		// Revision 1 has it only as a hook, so a rollback would delete it.
 		if object.Annotations[resourcePolicy] == "" {
-			kept = []edit.Annotation{{Key: resourcePolicy, Value: "keep"}}
+			lines = edit.Lines(edit.Annotation{Key: resourcePolicy, Value: "keep"})
 		}
-		hookForNow(p, object, onInstallOnly,
-			append([]edit.Annotation{{Key: edit.Hook, Value: "pre-install"}, weighted(weight)}, kept...)...)
+		lines = append(lines, hookWhile(onInstallOnly, edit.Annotation{Key: edit.Hook, Value: "pre-install"}, weight)...)
+		if f.SameChart(object, hooks[0]) {
+			own, _ := p.Conditions(object.At("kind"))
+			lines = edit.Under(edit.All(lists.Without(sharedConditions(p, hooks), own)...), lines...)
+		}
+		p.Add(object.At("metadata", "annotations"), lines...)
+		labelAsManaged(p, object)
 	}
 	return p
 }
 
-// hookForNow makes an object a hook while a condition holds, with the metadata by which Helm then takes it over.
-func hookForNow(p *Proposal, object *model.Object, condition string, hook ...edit.Annotation) {
-	always := lists.Filter(hook, func(a edit.Annotation) bool { return a.Key == resourcePolicy })
-	forNow := append(lists.Filter(hook, func(a edit.Annotation) bool {
-		return a.Key != resourcePolicy
-	}), ownership()...)
-	p.Add(object.At("metadata", "annotations"),
-		append(edit.Lines(always...), edit.Under(condition, edit.Lines(forNow...)...)...)...)
-	labelAsManaged(p, object)
+// hookWhile returns the annotations that make an object a hook while a condition holds, and by which Helm then takes
+// it over.
+func hookWhile(condition string, hook ...edit.Annotation) []string {
+	return edit.Under(condition, edit.Lines(append(hook, ownership()...)...)...)
 }
 
 func ownership() []edit.Annotation {

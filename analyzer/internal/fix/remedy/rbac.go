@@ -164,6 +164,9 @@ func (f *Fault) ownRole(account model.Ref, pods []*model.Object, grants []grant)
 		return nil
 	}
 	p := f.propose("give %s a Role that allows %s", f.List(pods...), describeGrants(grants))
+	if stray := f.strayBinding(pods[0], grants[0]); stray != nil {
+		p.Ask("%s, which gives such rights to an account that the chart lacks, is not meant for %s", stray, account)
+	}
 	if account.Name != "default" {
 		pods = pods[:1]
 	}
@@ -203,6 +206,22 @@ func (f *Fault) ownRole(account model.Ref, pods []*model.Object, grants []grant)
 				bindingFields("Role", name, subject)...))...)
 	}
 	return p.Only()
+}
+
+// strayBinding returns a binding whose role is about the same resource, and none of whose accounts is rendered.
+func (f *Fault) strayBinding(pod *model.Object, g grant) *model.Object {
+	objects := f.ReleaseOf(pod).Objects
+	for _, binding := range objects {
+		ref, subjects := bound(binding)
+		isItsRole := func(o *model.Object) bool { return o.Kind == ref.Kind && o.Name == ref.Name && misfit(o, g) == 0 }
+		isItsAccount := func(o *model.Object) bool {
+			return slices.ContainsFunc(subjects, func(s rbacv1.Subject) bool { return s.Kind == o.Kind && s.Name == o.Name })
+		}
+		if slices.ContainsFunc(objects, isItsRole) && !slices.ContainsFunc(objects, isItsAccount) {
+			return binding
+		}
+	}
+	return nil
 }
 
 func bindingFields(kind, role, account string) []string {

@@ -16,6 +16,8 @@ import (
 func changeWait(f *Fault, rs requests) []*Proposal {
 	stall := rs[0].occurrence.Stall
 	switch {
+	case stall.Root().Kind == model.ForProbePort:
+		return f.probeByNumber(stall.Root())
 	case rs[0].Peer != nil:
 		return f.rightName(stall.Root(), rs[0].Peer)
 	case stall.Cause == model.Missing:
