@@ -9,9 +9,9 @@ import (
 
 // metadata returns the root chart's metadata at a revision.
 func (r *Renderer) metadata(revision Revision) *chart.Metadata {
-	metadata := *r.tree.Root.Metadata
+	metadata := copyMetadata(r.tree.Root.Metadata)
 	if revision.Bump == 0 {
-		return &metadata
+		return metadata
 	}
 	metadata.Version = bump(metadata.Version, revision.Bump)
 	bumps := revision.Bump
@@ -19,7 +19,7 @@ func (r *Renderer) metadata(revision Revision) *chart.Metadata {
 		bumps--
 	}
 	if bumps == 0 {
-		return &metadata
+		return metadata
 	}
 	// An offset that no chart version is likely to have tells which of the two a rendered value came from.
 	const apart = 100
@@ -27,7 +27,7 @@ func (r *Renderer) metadata(revision Revision) *chart.Metadata {
 	if metadata.AppVersion == metadata.Version {
 		metadata.AppVersion = bump(metadata.AppVersion, apart)
 	}
-	return &metadata
+	return metadata
 }
 
 // lastNumber splits a version before and after its patch number, or else after its only number.

@@ -126,3 +126,16 @@ func TestAnEqualChartIsNotRenderedAgain(t *testing.T) {
 		t.Errorf("the two renders added %v bytes to the cache", growth)
 	}
 }
+
+func TestATemplateChangesTheMetadataOfOnlyItsOwnRender(t *testing.T) {
+	const lists = "keywords: [b, a]\nsources: [d, c]\n"
+	r := renderer(t, loadtest.Open(t, files{
+		"Chart.yaml":           loadtest.Metadata("shop", lists+"dependencies: [{name: db, version: 1.0.0, tags: [f, e]}]"),
+		"charts/db/Chart.yaml": loadtest.Metadata("db", lists),
+		"templates/a.yaml": `{{ $lists := list .Chart.Keywords .Chart.Sources (first .Chart.Dependencies).Tags .Subcharts.db.Chart.Keywords }}` +
+			printing("$lists") + `{{ range $lists }}{{ $_ := sortAlpha . }}{{ end }}`,
+	}), render.Config{})
+	for number := range 2 {
+		equal(t, printed(t, release(t, r, render.Revision{Number: number + 1})), "[[b a] [d c] [f e] [b a]]")
+	}
+}

@@ -105,6 +105,7 @@ func (all *templates) chart(root *chart.Chart, text func(*Template) string) *cha
 func withTemplates(original *chart.Chart, files map[*chart.Chart][]*chart.File) *chart.Chart {
 	copied := *original
 	copied.Templates = files[original]
+	copied.Metadata = copyMetadata(original.Metadata)
 	var subcharts []*chart.Chart
 	for _, subchart := range original.Dependencies() {
 		subcharts = append(subcharts, withTemplates(subchart, files))
@@ -115,6 +116,21 @@ func withTemplates(original *chart.Chart, files map[*chart.Chart][]*chart.File) 
 	for i, subchart := range original.Dependencies() {
 		parent := *subchart.Parent()
 		parent.SetDependencies(subcharts[i])
+	}
+	return &copied
+}
+
+// copyMetadata copies the lists too, since a template can change them: sortAlpha sorts in place.
+func copyMetadata(original *chart.Metadata) *chart.Metadata {
+	copied := *original
+	copied.Keywords = slices.Clone(original.Keywords)
+	copied.Sources = slices.Clone(original.Sources)
+	copied.Dependencies = slices.Clone(original.Dependencies)
+	for i, shared := range original.Dependencies {
+		entry := *shared
+		entry.Tags = slices.Clone(shared.Tags)
+		entry.ImportValues, _ = copyMutable(shared.ImportValues).([]any)
+		copied.Dependencies[i] = &entry
 	}
 	return &copied
 }
