@@ -52,6 +52,9 @@ func TestManyObjectsArePostRenderedAsAWhole(t *testing.T) {
 		"a new name": {types.Kustomization{Patches: []types.Patch{
 			{Target: ofSettings, Patch: "- {op: replace, path: /metadata/name, value: renamed}"},
 		}}, `"renamed"`},
+		"a name that is taken": {types.Kustomization{Patches: []types.Patch{
+			{Target: &types.Selector{ResId: resid.ResId{Name: "p1"}}, Patch: "- {op: replace, path: /metadata/name, value: p2}"},
+		}}, "already registered id"},
 		"a patch that does not parse": {types.Kustomization{Patches: []types.Patch{
 			{Target: ofSettings, Patch: "[{op: add}]"},
 		}}, "unable to parse"},

@@ -129,15 +129,20 @@ type Helm struct {
 }
 
 // PostRender returns the function that applies the release's post-renderers, or nil if it has none.
+// It is not safe for concurrent use.
 func (h *Helm) PostRender(repository files.Repository) func([]string) ([]string, error) {
 	if len(h.PostRenderers) == 0 {
 		return nil
 	}
+	tree := files.NewTree(repository)
+	var steps []*kustomize.PostRendering
+	for _, renderer := range h.PostRenderers {
+		steps = append(steps, renderer.In(tree))
+	}
 	return func(documents []string) ([]string, error) {
-		tree := files.NewTree(repository)
-		for _, renderer := range h.PostRenderers {
+		for _, step := range steps {
 			var err error
-			documents, err = renderer.Apply(tree, documents)
+			documents, err = step.Apply(documents)
 			if err != nil {
 				return nil, err
 			}

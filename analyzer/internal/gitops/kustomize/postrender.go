@@ -3,6 +3,8 @@ package kustomize
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -25,6 +27,25 @@ type PostRenderer struct {
 	SkipHooks bool
 }
 
+// PostRendering applies a PostRenderer to the renders of one release, most of which print much the same.
+type PostRendering struct {
+	PostRenderer
+	tree *files.Tree
+	// done holds the latest runs, by their documents.
+	done map[[sha256.Size]byte]postRendered
+}
+
+type postRendered struct {
+	documents  []string
+	hasRenamed bool
+	err        error
+}
+
+// In returns the post-renderer for a repository.
+func (p PostRenderer) In(tree *files.Tree) *PostRendering {
+	return &PostRendering{PostRenderer: p, tree: tree, done: map[[sha256.Size]byte]postRendered{}}
+}
+
 // postRender is one run of a PostRenderer.
 type postRender struct {
 	PostRenderer
@@ -37,34 +58,45 @@ type postRender struct {
 }
 
 // Apply returns each document as the build changes it, at the same index. One that the build deletes becomes "".
-func (p PostRenderer) Apply(tree *files.Tree, documents []string) ([]string, error) {
-	if changed, ok := p.applyInParts(tree, documents); ok {
+func (p *PostRendering) Apply(documents []string) ([]string, error) {
+	if changed, ok := p.applyInParts(documents); ok {
 		return changed, nil
 	}
-	return p.start().apply(tree, documents)
+	whole := p.applyOnce(documents)
+	return whole.documents, whole.err
 }
 
 // applyInParts builds a few documents at a time. It returns false if one of them may bear on another:
 // through a changed name, or through a patch that fails where its object is absent.
-func (p PostRenderer) applyInParts(tree *files.Tree, documents []string) ([]string, bool) {
+func (p *PostRendering) applyInParts(documents []string) ([]string, bool) {
 	// Only the recipe of a HelmRelease is sure to hold nothing but patches and images.
 	if len(documents) <= partSize || p.Into != "" {
 		return nil, false
 	}
 	var changed []string
 	for part := range slices.Chunk(documents, partSize) {
-		r := p.start()
-		built, err := r.apply(tree, part)
-		if err != nil || r.hasRenamed {
+		built := p.applyOnce(part)
+		if built.err != nil || built.hasRenamed {
 			return nil, false
 		}
-		changed = append(changed, built...)
+		changed = append(changed, built.documents...)
 	}
 	return changed, true
 }
 
-func (p PostRenderer) start() *postRender {
-	return &postRender{PostRenderer: p, indexes: map[model.Ref]int{}}
+func (p *PostRendering) applyOnce(documents []string) postRendered {
+	const mostKept = 64
+	key := sha256.Sum256(fmt.Appendf(nil, "%q", documents))
+	if known, isKnown := p.done[key]; isKnown {
+		return known
+	}
+	if len(p.done) == mostKept {
+		clear(p.done)
+	}
+	r := &postRender{PostRenderer: p.PostRenderer, indexes: map[model.Ref]int{}}
+	changed, err := r.apply(p.tree, documents)
+	p.done[key] = postRendered{changed, r.hasRenamed, err}
+	return p.done[key]
 }
 
 func (r *postRender) apply(tree *files.Tree, documents []string) ([]string, error) {

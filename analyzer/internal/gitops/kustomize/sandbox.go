@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/resmap"
 	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
@@ -110,11 +111,21 @@ func (s *sandbox) build() ([]*resource.Resource, error) {
 	// Flux lifts the restriction, and the sandbox keeps a build inside the source anyway.
 	options.LoadRestrictions = types.LoadRestrictionsNone
 	options.Reorder = krusty.ReorderOptionNone
-	resources, err := krusty.MakeKustomizer(options).Run(s, absolute(topDir))
+	resources, err := s.kustomize(options)
 	if err != nil {
 		return nil, cmp.Or(s.failure, briefly(err))
 	}
 	return resources.Resources(), nil
+}
+
+// kustomize makes an error of the library's panics, such as the one for two objects that a patch has given the same name.
+func (s *sandbox) kustomize(options *krusty.Options) (resources resmap.ResMap, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+	}()
+	return krusty.MakeKustomizer(options).Run(s, absolute(topDir))
 }
 
 // briefly keeps the cause of the library's error, without the chain of folders before it and any patch after it.
