@@ -65,9 +65,24 @@ func (w *Workspace) runWithEarlier(ctx context.Context, now *job, meter Meter) {
 	earlier.Go(func() { w.run(ctx, then, meter) })
 	w.run(ctx, now, meter)
 	earlier.Wait()
-	if now.needsBaseUpgrade() {
+	switch {
+	case now.Request.Base != nil && now.Gaps().Has(model.OverLimit) && then.Gaps().Has(model.OverLimit):
+		w.runWithoutBase(ctx, now, meter)
+	case now.needsBaseUpgrade():
 		then.Request.Base = now.Request.Base
 		w.run(ctx, then, meter)
+	}
+}
+
+// runWithoutBase checks a chart whose base breaks a limit, since the change may be what mends that.
+func (w *Workspace) runWithoutBase(ctx context.Context, a *job, meter Meter) {
+	name := a.Request.Base.Name
+	a.Request.Base = nil
+	a.Err = nil
+	w.run(ctx, a, meter)
+	if a.Gaps().Status().HasVerdict() {
+		const format = "the upgrade from %s was not simulated, as there it %s"
+		a.Result.Gaps = append(a.Result.Gaps, model.UncheckedUpgrade.Gap(format, name, a.Earlier.Gaps().Reason()))
 	}
 }
 
