@@ -20,7 +20,8 @@ func guardWait(f *Fault, rs requests) []*Proposal {
 	propose := func() *Proposal {
 		p := f.propose("skip the wait for %s when the Job is gone", f.List(jobs...))
 		p.Catches = []string{
-			fmt.Sprintf("a pod that finds no Job for %d seconds starts, whether or not its work is done", edit.GuardGrace),
+			fmt.Sprintf("a pod that finds no Job for %d seconds starts, whether or not its work is done",
+				edit.GuardGrace),
 		}
 		if renewed := lists.Filter(jobs, f.isCreatedInUpgrades); len(renewed) > 0 {
 			p.Ask("a pod may take the absence of %s for its success, though each upgrade creates it after the pods",

@@ -44,12 +44,14 @@ func (f *Fault) probeByNumber(wait model.Wait) []*Proposal {
 func namedProbePorts(c view.Container) []reference {
 	var found []reference
 	add := func(field string, probe *corev1.Probe) {
-		switch {
-		case probe == nil:
-		case probe.HTTPGet != nil && probe.HTTPGet.Port.StrVal != "":
-			found = append(found, reference{site: c.Site.Key(field, "httpGet", "port"), name: probe.HTTPGet.Port.StrVal})
-		case probe.TCPSocket != nil && probe.TCPSocket.Port.StrVal != "":
-			found = append(found, reference{site: c.Site.Key(field, "tcpSocket", "port"), name: probe.TCPSocket.Port.StrVal})
+		if probe == nil {
+			return
+		}
+		if get := probe.HTTPGet; get != nil && get.Port.StrVal != "" {
+			found = append(found, reference{site: c.Site.Key(field, "httpGet", "port"), name: get.Port.StrVal})
+		}
+		if socket := probe.TCPSocket; socket != nil && socket.Port.StrVal != "" {
+			found = append(found, reference{site: c.Site.Key(field, "tcpSocket", "port"), name: socket.Port.StrVal})
 		}
 	}
 	add("startupProbe", c.StartupProbe)

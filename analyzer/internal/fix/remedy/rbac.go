@@ -215,7 +215,9 @@ func (f *Fault) strayBinding(pod *model.Object, g grant) *model.Object {
 		ref, subjects := bound(binding)
 		isItsRole := func(o *model.Object) bool { return o.Kind == ref.Kind && o.Name == ref.Name && misfit(o, g) == 0 }
 		isItsAccount := func(o *model.Object) bool {
-			return slices.ContainsFunc(subjects, func(s rbacv1.Subject) bool { return s.Kind == o.Kind && s.Name == o.Name })
+			return slices.ContainsFunc(subjects, func(s rbacv1.Subject) bool {
+				return s.Kind == o.Kind && s.Name == o.Name
+			})
 		}
 		if slices.ContainsFunc(objects, isItsRole) && !slices.ContainsFunc(objects, isItsAccount) {
 			return binding
