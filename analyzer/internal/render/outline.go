@@ -54,9 +54,9 @@ func NewOutline(loaded *load.Chart, values Values) (*Outline, error) {
 	if err := processDependencies(tree, given, Helm3); err != nil {
 		return nil, err
 	}
-	merged, err := coalesce(tree, given, Helm3)
+	merged, err := coalesce(tree.Root, given, Helm3)
 	if err != nil {
-		return nil, err
+		return nil, asRefusal(tree, err)
 	}
 	return &Outline{Values: merged, Root: newPart(loaded, tree.Root, switches)}, nil
 }

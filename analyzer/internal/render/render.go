@@ -77,7 +77,6 @@ type Renderer struct {
 type preparation struct {
 	selection
 	kubeVersion chartutil.KubeVersion
-	values      map[string]any
 
 	missing []load.Dependency
 	notices []string

@@ -13,49 +13,79 @@ import (
 	"github.com/waitlint/waitlint/analyzer/internal/load"
 )
 
-// selection is a chart with the subcharts that some values enable.
+// selection is a chart with the subcharts that some values enable, and those values merged with the defaults.
 type selection struct {
 	tree      *load.Tree
 	templates *templates
+	values    map[string]any
 	// disabled names the root chart's other dependencies.
 	disabled []string
 }
 
-// selector is selectCharts, or a function that remembers its results.
-type selector func(loaded *load.Chart, given map[string]any, functions functionSet) (*selection, error)
+// selector is selectCharts, or a function that gives the same for less work.
+type selector func(loaded *load.Chart, given map[string]any, functions functionSet) (selection, error)
 
-func selectCharts(loaded *load.Chart, given map[string]any, functions functionSet) (*selection, error) {
+func selectCharts(loaded *load.Chart, given map[string]any, functions functionSet) (selection, error) {
 	tree := loaded.Tree()
 	declared := dependencyNames(tree.Root)
 	defer ahead(preparations(loaded, tree, functions))()
 	if err := processDependencies(tree, given, functions.helm); err != nil {
-		return nil, err
+		return selection{}, err
+	}
+	values, err := coalesce(tree.Root, given, functions.helm)
+	if err != nil {
+		return selection{}, asRefusal(tree, err)
 	}
 	enabled := dependencyNames(tree.Root)
 	disabled := slices.DeleteFunc(declared, func(name string) bool { return slices.Contains(enabled, name) })
-	return &selection{tree: tree, templates: newTemplates(loaded, tree, functions), disabled: disabled}, nil
+	return selection{tree, newTemplates(loaded, tree, functions), values, disabled}, nil
 }
 
-// selectOnce serves all values that differ only in keys which no subchart and no condition looks at.
-// Helm copies every default several times as it selects, which is most of the cost of merging values.
-func selectOnce(loaded *load.Chart, given map[string]any, functions functionSet) (*selection, error) {
+// selectOnce shares the work between values that differ only in keys which no subchart and no condition looks at.
+// That work is mostly Helm's, which copies every default several times.
+func selectOnce(loaded *load.Chart, given map[string]any, functions functionSet) (selection, error) {
 	type key struct {
 		chart     load.Digest
 		given     string
 		functions functionSet
 	}
-	type selected struct {
-		*selection
+	type outcome struct {
+		selection
 		err error
 	}
-	decisive := decisiveKeys(loaded.Tree().Root)
-	given = maps.Clone(given)
-	maps.DeleteFunc(given, func(key string, _ any) bool { return !decisive[key] })
-	result := load.Memo(loaded, key{loaded.Digest(), fmt.Sprintf("%#v", given), functions}, func() selected {
-		selection, err := selectCharts(loaded, given, functions)
-		return selected{selection, err}
+	isDecisive := decisiveKeys(loaded.Tree().Root)
+	decisive := map[string]any{}
+	others := map[string]any{}
+	for name, value := range given {
+		if isDecisive[name] {
+			decisive[name] = value
+		} else {
+			others[name] = value
+		}
+	}
+	shared := load.Memo(loaded, key{loaded.Digest(), fmt.Sprintf("%#v", decisive), functions}, func() outcome {
+		selected, err := selectCharts(loaded, decisive, functions)
+		return outcome{selected, err}
 	})
-	return result.selection, result.err
+	if shared.err != nil {
+		return selection{}, shared.err
+	}
+	return shared.with(others, functions.helm)
+}
+
+// with adds values whose keys only the root chart reads. Helm merges each of those on its own.
+func (s selection) with(given map[string]any, helm Helm) (selection, error) {
+	s.values = maps.Clone(s.values)
+	alone := &chart.Chart{Metadata: s.tree.Root.Metadata, Values: map[string]any{}}
+	for name := range given {
+		delete(s.values, name)
+		if value, hasDefault := s.tree.Root.Values[name]; hasDefault {
+			alone.Values[name] = value
+		}
+	}
+	merged, err := coalesce(alone, given, helm)
+	maps.Copy(s.values, merged)
+	return s, asRefusal(s.tree, err)
 }
 
 // decisiveKeys returns the top-level keys of the values that processDependencyEnabled in Helm's chartutil can read.
@@ -88,14 +118,12 @@ func processDependencies(tree *load.Tree, given map[string]any, helm Helm) error
 	return asRefusal(tree, processDependenciesAsHelm4(tree.Root, given))
 }
 
-// coalesce merges the user's values with the defaults of a tree whose dependencies are processed.
-func coalesce(tree *load.Tree, given map[string]any, helm Helm) (map[string]any, error) {
-	root := tree.Root
+// coalesce merges the user's values with the defaults of a chart whose dependencies are processed.
+func coalesce(root *chart.Chart, given map[string]any, helm Helm) (map[string]any, error) {
 	if helm == Helm4 {
 		root, _ = withoutNullDefaults(root, given)
 	}
-	values, err := chartutil.CoalesceValues(root, given)
-	return values, asRefusal(tree, err)
+	return chartutil.CoalesceValues(root, given)
 }
 
 // asRefusal rewords an error of Helm's merge, which goes on to print the value.

@@ -20,7 +20,7 @@ func sensitive(mark string) files {
 		"Chart.yaml": loadtest.Metadata("shop", `dependencies:
 - {name: db, version: 1.0.0, condition: "store.enabled,db.enabled"}
 - {name: db, version: 1.0.0, alias: replica, tags: [spare]}`),
-		"values.yaml":           "colour: red\ndb: {enabled: true}",
+		"values.yaml":           "colour: red\ndb: {enabled: true}\nnothing: null\nlimits: {cpu: 1, memory: null}",
 		"charts/db/Chart.yaml":  loadtest.Metadata("db", "dependencies: [{name: log, version: 1.0.0, condition: global.logs}]"),
 		"charts/db/values.yaml": "size: 1",
 
@@ -28,7 +28,7 @@ func sensitive(mark string) files {
 		"charts/db/charts/log/templates/a.yaml": printing(`"log"`),
 		"charts/db/templates/a.yaml":            printing(`list .Chart.Name .Values.size`),
 		"templates/NOTES.txt":                   `{{ if eq .Values.colour "green" }}{{ fail "not green" }}{{ end }}`,
-		"templates/a.yaml": printing(`list "` + mark + `" .Release .Chart.Version .Values.colour (randAlpha 4) ` +
+		"templates/a.yaml": printing(`list "` + mark + `" .Release .Chart.Version (toJson .Values) (randAlpha 4) ` +
 			`.Capabilities.KubeVersion.Version (.Capabilities.APIVersions.Has "x/v1") .Capabilities.HelmVersion.Version ` +
 			`(lookup "v1" "ConfigMap" "default" "kept").data (required "no size" .Values.db.size)`),
 	}
@@ -69,6 +69,7 @@ func TestSharedRendersEqualThoseMadeAlone(t *testing.T) {
 	settings := []string{
 		"colour=blue", "colour=green", "db.enabled=false", "store.enabled=false", "tags.spare=false",
 		"global.logs=false", "replica.size=3", "db.size=null", "db=text",
+		"colour=null", "limits.cpu=null", "limits.disk=2", "limits=none", "nothing.a=1", "nothing=null", "extra=null",
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	var running sync.WaitGroup
@@ -78,7 +79,7 @@ func TestSharedRendersEqualThoseMadeAlone(t *testing.T) {
 			ReleaseName: pick(random, "a", "a", "b", "NOT VALID"), Namespace: pick(random, "", "", "other"),
 			KubeVersion: pick(random, "", "", "", "1.30.0"), APIVersions: pick(random, nil, nil, nil, []string{"x/v1"}),
 			Helm:   pick(random, render.Helm3, render.Helm3, render.Helm4),
-			Values: render.Values{Set: pick(random, nil, []string{pick(random, settings...)}), Lenient: random.IntN(4) == 0},
+			Values: render.Values{Set: []string{pick(random, settings...), pick(random, settings...)}[:random.IntN(3)], Lenient: random.IntN(4) == 0},
 		}
 		revision := pick(random,
 			render.Revision{Number: 1, Seed: 1},

@@ -146,12 +146,7 @@ func (r *Renderer) prepareValues(selectCharts selector) error {
 	if err != nil {
 		return err
 	}
-	selected, err := selectCharts(r.chart, given, r.config.functions())
-	if err != nil {
-		return err
-	}
-	r.selection = *selected
-	r.values, err = coalesce(r.tree, given, r.config.Helm)
+	r.selection, err = selectCharts(r.chart, given, r.config.functions())
 	return err
 }
 
