@@ -28,6 +28,9 @@ type message[Response any] struct {
 	Response    Response
 }
 
+// noQuestion is the number of a message that nobody waits for.
+const noQuestion = -1
+
 // connection is the parent's end of one worker. The two speak gob, which unlike JSON keeps
 // text that is not valid UTF-8.
 type connection[Request, Response any] struct {
@@ -75,6 +78,9 @@ func (c *connection[Request, Response]) receive() {
 		var next message[Response]
 		if messages.Decode(&next) != nil {
 			break
+		}
+		if next.Number == noQuestion {
+			continue
 		}
 		c.mutex.Lock()
 		to := c.listeners[next.Number]

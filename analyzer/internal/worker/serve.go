@@ -8,8 +8,8 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
 	"sync"
+	"syscall"
 )
 
 // Handler answers one request. It is called concurrently.
@@ -18,7 +18,11 @@ type Handler[Request, Response any] func(context.Context, Request, Progress) Res
 // Serve answers a Pool's requests on standard input and output. It returns as soon as its
 // input closes, even in the middle of a request, so that a worker never outlives its parent.
 func Serve[Request, Response any](ctx context.Context, handle Handler[Request, Response]) error {
-	questions := gob.NewDecoder(os.Stdin)
+	// A blocking read would keep one of Go's processors from the requests, for up to 20 ms.
+	if err := syscall.SetNonblock(syscall.Stdin, true); err != nil {
+		return err
+	}
+	questions := gob.NewDecoder(os.NewFile(uintptr(syscall.Stdin), "stdin"))
 	var limit memoryLimit
 	if err := questions.Decode(&limit); err != nil {
 		return errors.New("only waitlint itself starts a worker")
@@ -37,6 +41,8 @@ func Serve[Request, Response any](ctx context.Context, handle Handler[Request, R
 			die(err.Error())
 		}
 	}
+	// Both ends take some milliseconds to prepare for the type of a message, and can do so before any is awaited.
+	go send(message[Response]{Number: noQuestion})
 
 	for {
 		var next question[Request]
@@ -53,8 +59,6 @@ func Serve[Request, Response any](ctx context.Context, handle Handler[Request, R
 			limit.check()
 			send(message[Response]{Number: next.Number, Final: true, Response: response})
 		}()
-		// The next read blocks this thread. With the other cores busy, the request would sit behind it for 10 ms.
-		runtime.Gosched()
 	}
 }
 
