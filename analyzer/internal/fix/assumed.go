@@ -45,6 +45,33 @@ func (t *trial) checkAssumptions(o *outcome, v *judgement) {
 	}
 }
 
+// askAboutDefinitions asks about each custom resource that now comes before the regular objects, if an optional
+// dependency seems to bring its definition or its webhook. With that switched on, it would come too early.
+func (c comparison) askAboutDefinitions() {
+	for _, now := range c.after.applies {
+		was, applied := c.apply(c.before, now.Object)
+		if !kube.IsCustom(now.Object) || !runsFirst(now.Object) || applied && runsFirst(was.Object) {
+			continue
+		}
+		for _, optional := range c.after.Loaded.Switches() {
+			if mayDefine(optional.Dependency, now.Object.Group) {
+				c.remark(c.names.Of(now.Object.Ref), question, "the optional dependency %s never brings the kind %s",
+					optional.Dependency, now.Object.Kind)
+			}
+		}
+	}
+}
+
+// mayDefine reports whether a chart's name suggests that it defines the kinds of an API group.
+func mayDefine(chart, group string) bool {
+	labels := strings.Split(group, ".")
+	words := append(labels[:len(labels)-1], "operator", "controller", "crd", "crds")
+	plain := strings.NewReplacer("-", "", "_", "")
+	return slices.ContainsFunc(words, func(word string) bool {
+		return strings.Contains(plain.Replace(strings.ToLower(chart)), plain.Replace(word))
+	})
+}
+
 // runsFirst reports whether a hook runs before the regular objects of an install exist.
 func runsFirst(hook *model.Object) bool {
 	if view.HasArgoHook(hook) {

@@ -25,6 +25,9 @@ func (c comparison) compare(ctx context.Context) {
 	c.keepsSequence()
 	c.askAboutRepeats(ctx)
 	c.askAboutData()
+	if c.before.Action == model.Install {
+		c.askAboutDefinitions()
+	}
 	if c.before.Action == model.Uninstall {
 		c.askAboutRevived()
 	}

@@ -22,6 +22,9 @@ var (
 	// randomCall matches the template functions that give another result in each call.
 	randomCall = regexp.MustCompile(
 		`\b(rand(Alpha|AlphaNum|Numeric|Ascii|Bytes|Int)|uuidv4|genPrivateKey|gen\w*(CA|Cert)\w*)\b`)
+	// identityUser matches the secret drivers, injectors and database proxies that log in as the pod's account.
+	identityUser = regexp.MustCompile(
+		`secrets-store\.csi|vault\.hashicorp\.com|workload\.identity|serviceAccountToken:|(cloud-?sql|alloydb-auth)-proxy`)
 	// annotationsWord matches the field, and the values and helpers that fill it.
 	annotationsWord = regexp.MustCompile(`(?i)annotations`)
 )
@@ -155,7 +158,7 @@ func (f *Fault) copyAll(p *Proposal, hooks, regular []*model.Object, installOnly
 			}
 		}
 		if object.Kind == "ServiceAccount" {
-			f.heedIdentity(p, object, installOnly && !f.servesArgo())
+			f.heedIdentity(p, object, hooks, installOnly && !f.servesArgo())
 		}
 	}
 	if len(copied) == 0 {
@@ -168,16 +171,22 @@ func (f *Fault) copyAll(p *Proposal, hooks, regular []*model.Object, installOnly
 
 // heedIdentity deals with a cloud role, which trusts an account by its name. An account that takes annotations
 // from the values, and has no rights in the cluster, is there for little else. That matters less if upgrades keep it.
-func (f *Fault) heedIdentity(p *Proposal, account *model.Object, keptInUpgrades bool) {
+func (f *Fault) heedIdentity(p *Proposal, account *model.Object, hooks []*model.Object, keptInUpgrades bool) {
 	mayHaveRole := p.Spells(account, annotationsWord)
 	hasRights := len(view.Bindings(f.ReleaseOf(account), account.Ref)) > 0
 	switch {
-	case len(account.Annotations) > 0, mayHaveRole && !hasRights && !keptInUpgrades:
+	case len(account.Annotations) > 0, slices.ContainsFunc(hooks, f.showsIdentity),
+		mayHaveRole && !hasRights && !keptInUpgrades:
 		p.Ask("what is granted to %s outside the chart, such as a cloud role, is granted to its copy too", account)
 	case mayHaveRole:
 		p.Catches = append(p.Catches,
 			fmt.Sprintf("a cloud role that users give to %s has to trust the name %s too", account, account.Name+copySuffix))
 	}
+}
+
+// showsIdentity reports whether a pod has something that presents its account to a service outside the cluster.
+func (f *Fault) showsIdentity(pod *model.Object) bool {
+	return identityUser.MatchString(f.Case.Manifest(pod))
 }
 
 // redirect adds the suffix to an object's references, on the condition that the copy is rendered, beyond those that

@@ -73,6 +73,11 @@ func keepTarget(f *Fault, rs requests) []*Proposal {
 	// A hook that another hook needs is better moved than left behind.
 	p.LastResort = rs[0].occurrence.Stall != nil && rs[0].occurrence.Stall.Root().Waiter.Hook
 	p.Costs = f.costUnder("", "helm uninstall leaves "+f.List(hooks...)+" behind, as it does any hook")
+	if stall := rs[0].occurrence.Stall; stall != nil && lists.All(hooks, view.IsPassive) {
+		if waiter := stall.Root().Waiter; view.RunsOnce(waiter.Object) && !waiter.Hook {
+			p.Ask("%s is not meant to be a hook, as what it uses is", waiter.Object)
+		}
+	}
 	for _, hook := range hooks {
 		if policies := items(hook, edit.Policy); slices.Contains(policies, deleting) {
 			p.Title = "take " + deleting + " out of the delete policy of " + f.List(hooks...)
