@@ -5,6 +5,8 @@ type Inventory struct {
 	// Values names the sets of values, as Scenario.Values does. Rendered manifests have none.
 	Values    []string `json:"values"`
 	Deployers []string `json:"deployers"`
+	// KubeVersion is set where waitlint chose another than its default, which the chart does not allow.
+	KubeVersion string `json:"kubeVersion,omitempty"`
 	// Actions holds those that could be simulated.
 	Actions []Action `json:"actions"`
 	// Objects counts the objects under all sets of values, each once.

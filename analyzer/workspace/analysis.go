@@ -32,6 +32,8 @@ type job struct {
 	Earlier *job
 	// atBase holds the settings of that base. It is nil without a comparison.
 	atBase *stored
+	// untouched says that neither the target nor the settings have changed since that base.
+	untouched bool
 	// underUmbrella says that the run checks a subchart as a part of its umbrella.
 	underUmbrella bool
 	// declaresReleases says that the chart prints declarations of Flux or Argo CD.

@@ -156,11 +156,12 @@ func (w *Workspace) changedSince(ctx context.Context, ref string, targets []targ
 	return kept, nil
 }
 
-// askChanged has a chart without a verdict count as asked for, if it has changed since the base.
+// askChanged marks the charts that are as they were at the base. One that has changed counts as asked for,
+// if it has no verdict.
 func (w *Workspace) askChanged(ctx context.Context, analyses []*job) {
 	changedIn := map[string]changeSet{}
 	for _, a := range analyses {
-		if a.asked || a.atBase == nil || a.isExcluded() || a.Gaps().Status().HasVerdict() {
+		if a.atBase == nil || a.isExcluded() {
 			continue
 		}
 		if _, known := changedIn[a.Repo]; !known {
@@ -170,11 +171,16 @@ func (w *Workspace) askChanged(ctx context.Context, analyses []*job) {
 			files, _ := git.Changed(ctx, commit)
 			changedIn[a.Repo] = newChangeSet(a.Repo, files)
 		}
-		if changed := changedIn[a.Repo]; a.Declared != nil {
-			a.asked = changed.touches(a.target)
+		changed := changedIn[a.Repo]
+		var touches bool
+		if a.Declared != nil {
+			touches = changed.touches(a.target)
 		} else {
-			a.asked = w.touches(a.target, changed.files)
+			touches = w.touches(a.target, changed.files)
 		}
+		a.asked = a.asked || touches && !a.Gaps().Status().HasVerdict()
+		// Rendered manifests may come from files that git does not know.
+		a.untouched = !touches && a.Manifests == nil && !w.stored.changedBy(changed.files)
 	}
 }
 

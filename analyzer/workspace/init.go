@@ -45,7 +45,7 @@ func Init(ctx context.Context, options Options, advice io.Writer) error {
 		if a.Gaps().Has(model.FailedDownload) || a.Failure() != nil && !repo.IsChart(a.Path) {
 			return fmt.Errorf("%s: %w", a.Name(), a.Failure())
 		}
-		plan.Add(repo.Relative(w.cwd, a.Real), a.Gaps(), a.Result.Findings)
+		plan.Add(repo.Relative(w.cwd, a.Real), a.Gaps(), a.Result)
 	}
 	return plan.Write(advice)
 }

@@ -34,7 +34,9 @@ type Chart struct {
 	Input     Input
 	// Optional says that a search has found it and no change touches it, so that a run may go on without it.
 	Optional bool
-	Instead  Instead
+	// Untouched says that neither it nor the settings have changed since Options.NewSince.
+	Untouched bool
+	Instead   Instead
 
 	// repository is the top of the working tree, or empty.
 	repository string
@@ -126,6 +128,7 @@ func (w *Workspace) chartOf(a *job) Chart {
 		Coverage:   a.Result.Coverage,
 		Input:      Input{Release: a.Request.Release, Values: a.Request.Values, Filled: a.Result.Filled, FromValues: a.Request.FromValues},
 		Optional:   !a.asked && (a.Declared != nil || a.Real != "" && repo.IsChart(a.Real)),
+		Untouched:  a.untouched,
 		Instead:    a.instead,
 		repository: a.Repo,
 	}

@@ -70,6 +70,26 @@ func TestThePictureIsReal(t *testing.T) {
 	}
 }
 
+func TestInitPrintsTheRecipesOfTheManual(t *testing.T) {
+	command := exec.CommandContext(t.Context(), "waitlint", "init")
+	command.Dir = t.TempDir()
+	if err := os.CopyFS(command.Dir, os.DirFS("testdata/charts/blog")); err != nil {
+		t.Fatal(err)
+	}
+	advice, err := command.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, advice)
+	}
+	recipe := regexp.MustCompile("(?ms)^```yaml\n(.*?)^```$")
+	for _, heading := range []string{"GitHub Actions", "GitLab CI"} {
+		want := recipe.FindStringSubmatch(section(t, "docs/ci.md", heading))[1]
+		// An empty line, or the end, bounds a recipe in the advice.
+		if !strings.Contains(string(advice)+"\n", "\n\n"+want+"\n") {
+			t.Errorf("init does not print the recipe for %s:\n%s\nIt prints:\n%s", heading, want, advice)
+		}
+	}
+}
+
 func TestEveryLinkLeadsSomewhereAndEveryPageIsLinked(t *testing.T) {
 	code := regexp.MustCompile("(?ms)^```.*?^```$")
 	link := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`)

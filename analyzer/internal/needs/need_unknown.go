@@ -71,7 +71,9 @@ func (cmd *command) unexplained(call *shell.Call) []Milestone {
 	}
 	if program := tools.ProgramName(call.Argv); len(steps) == 0 {
 		name := "a command"
-		if shell.Known(program) && !c.secret(program) {
+		if program == shell.DevTCP {
+			name = "a connection through /dev/tcp"
+		} else if shell.Known(program) && !c.secret(program) {
 			name = `"` + program + `"`
 		}
 		cmd.leaveUnresolved(call, "waits until "+name+" succeeds")

@@ -25,6 +25,7 @@ func (a *Analysis) Inventory() *model.Inventory {
 		if !c.chart.IsRendered() {
 			tally.Values = append(tally.Values, c.Values.Name)
 		}
+		tally.KubeVersion = c.fittedKubeVersion
 		tally.addObjects(c)
 		tally.addRuns(c)
 	}

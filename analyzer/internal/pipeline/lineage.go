@@ -192,6 +192,7 @@ func (s *lineageStarter) renderFirst(ctx context.Context, l *lineage, others []*
 		return nil, err
 	}
 	s.addNotices(l)
+	s.fittedKubeVersion = l.renderer.FittedKubeVersion()
 	l.before = l.install
 	if l.earlier != nil {
 		l.before, err = s.read(l.earlier, before, earlierRender)

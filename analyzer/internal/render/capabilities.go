@@ -58,7 +58,7 @@ func (r *Renderer) checkKubeVersion() error {
 	if chosen == "" {
 		chosen = newestKubeVersion(wanted)
 		if chosen != DefaultKubeVersion {
-			r.notice("the chart requires Kubernetes %.80q, so it was checked with %s", wanted, chosen)
+			r.fittedKubeVersion = chosen
 		}
 	}
 	version, err := chartutil.ParseKubeVersion(chosen)
@@ -72,6 +72,9 @@ func (r *Renderer) checkKubeVersion() error {
 	r.kubeVersion = *version
 	return nil
 }
+
+// FittedKubeVersion returns the version that was chosen because the chart does not allow the default, if one was.
+func (r *Renderer) FittedKubeVersion() string { return r.fittedKubeVersion }
 
 // newestKubeVersion returns the newest version that a chart's constraint allows, or else the default.
 // Versions that do not exist yet are tried last, the nearest first.

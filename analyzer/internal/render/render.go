@@ -78,6 +78,8 @@ type preparation struct {
 	selection
 	kubeVersion chartutil.KubeVersion
 
+	fittedKubeVersion string
+
 	missing []load.Dependency
 	notices []string
 	gaps    model.Gaps

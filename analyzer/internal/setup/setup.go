@@ -31,8 +31,10 @@ var texts embed.FS
 type Plan struct {
 	root      string
 	Deployers []Deployer
-	// Checked and Partial count the charts with that status. Skipped counts those that are meant to be installed, and got no verdict.
+	// Checked, Partial and Skipped count the charts with that status, but for libraries and for WithoutDefaults.
 	Checked, Partial, Skipped int
+	// WithoutDefaults counts the charts that refuse their default values, and were checked with those in ci/.
+	WithoutDefaults int
 	// Incomplete counts the charts that lack dependencies.
 	Incomplete int
 	// Fetched says that the run had leave to download.
@@ -74,33 +76,40 @@ func (p *Plan) DeployerNames() []string {
 
 // Add takes in what a run without a configuration made of a chart, with missing dependencies allowed.
 // The chart's path starts at the top of the repository.
-func (p *Plan) Add(chart string, gaps model.Gaps, findings []model.Finding) {
+func (p *Plan) Add(chart string, gaps model.Gaps, result model.Result) {
 	switch status := gaps.Status(); {
 	case status == model.Failed:
 		p.Excluded = append(p.Excluded, Exclusion{chart, strings.TrimPrefix(gaps.Reason(), chart+"/")})
 		return
+	case status == model.Checked && lacksDefaults(result.Inventory):
+		p.WithoutDefaults++
 	case status == model.Checked:
 		p.Checked++
 	case status == model.Partial:
 		p.Partial++
-	case gaps.Has(model.NotFetched):
+	case !gaps.Has(model.NotInstallable):
 		p.Skipped++
 	}
 	if gaps.Has(model.MissingDependency, model.NotFetched) {
 		p.Incomplete++
 	}
-	for _, finding := range findings {
+	for _, finding := range result.Findings {
 		if finding.Severity != model.Note {
 			p.Accepted = append(p.Accepted, config.EntryOf(chart, finding))
 		}
 	}
 }
 
+// lacksDefaults relies on the default values being the set without a name.
+func lacksDefaults(seen *model.Inventory) bool {
+	return seen != nil && !slices.Contains(seen.Values, "")
+}
+
 // Unchecked counts the charts that got no verdict.
 func (p *Plan) Unchecked() int { return p.Skipped + len(p.Excluded) }
 
 // Total counts the charts that can be installed.
-func (p *Plan) Total() int { return p.Checked + p.Partial + p.Unchecked() }
+func (p *Plan) Total() int { return p.Checked + p.WithoutDefaults + p.Partial + p.Unchecked() }
 
 // Write creates the files, and tells what it did and what to do next.
 func (p *Plan) Write(out io.Writer) error {

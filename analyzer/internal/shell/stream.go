@@ -9,6 +9,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// DevTCP is the program of the call that stands for a redirection to /dev/tcp/HOST/PORT.
+const DevTCP = "dev-tcp"
+
 // buffer names a pipe or an input of the statement, among the files.
 func (f frame) buffer(role string) string { return role + strconv.Itoa(f.depth) }
 
@@ -71,7 +74,8 @@ func (r *run) redirected(f frame, s state, stmt *syntax.Stmt) states {
 				}
 				dialling := f
 				dialling.callText = f.source.sourceText(redirect.Word)
-				yes, no, rest := r.external(dialling, s, append([]string{"dev-tcp"}, strings.Split(address, "/")...)).split()
+				argv := append([]string{DevTCP}, strings.Split(address, "/")...)
+				yes, no, rest := r.external(dialling, s, argv).split()
 				refused = append(refused, no...)
 				return append(rest, yes.each(func(s state) state { return r.redirect(f, s, redirect, Unknown) })...)
 			})

@@ -135,40 +135,63 @@ func placeOf(finding model.Finding) string {
 	return report.OneLine(fmt.Sprintf("%s:%d", finding.Location.File, finding.Location.Line))
 }
 
+// placeIn names the chart too where the file does not, as with a template that several umbrellas share.
+func placeIn(chart workspace.Chart, finding model.Finding) string {
+	place := placeOf(finding)
+	if chart.Release == nil && chart.Input.Manifests == nil && report.LiesOutside(finding.Location, chart.Path) {
+		place += " (in " + chart.Path + ")"
+	}
+	return place
+}
+
 func sayChartFixes(chart workspace.FixedChart, task workspace.Task) {
-	if len(chart.Gaps) > 0 {
+	isLibrary := chart.Release == nil && chart.Gaps.Has(model.NotInstallable)
+	if len(chart.Gaps) > 0 && !isLibrary {
 		sayLine("%s: not fully checked: %s", chart.Label(), outcome.Brief(chart.Gaps.Reason()))
 	}
-	var left []model.Finding
+	var mended, left []report.Finding
 	for _, shown := range chart.Shown {
-		finding := shown.Finding
+		finding := report.Finding{Finding: shown.Finding, Existing: shown.Existing}
 		if slices.Contains(chart.Mended, finding.Fingerprint) {
-			sayFixed(finding, task)
-		} else if task.Wants(finding) {
+			mended = append(mended, finding)
+		} else if task.Wants(shown.Finding) {
 			left = append(left, finding)
 		}
+	}
+	for _, group := range report.Groups(mended, chart.Inventory) {
+		sayFixed(group, chart.Chart, task)
 	}
 	for _, cost := range chart.Costs {
 		sayLine("  cost: %s", cost)
 	}
-	for _, finding := range left {
-		sayUnfixed(finding)
+	for _, group := range report.Groups(left, chart.Inventory) {
+		sayUnfixed(group, chart.Chart)
 	}
 	for _, notice := range chart.Notices {
 		sayLine("%s: notice: %s", chart.Label(), outcome.Brief(notice))
 	}
 }
 
-func sayFixed(finding model.Finding, task workspace.Task) {
+func sayFixed(group report.Group, chart workspace.Chart, task workspace.Task) {
+	finding := group[0].Finding
 	taken := finding.Fixes[min(max(task.Choice, 1), len(finding.Fixes))-1]
-	sayLine("%s: fixed %s: %s", placeOf(finding), finding.Rule, taken.Title)
+	sayLine("%s: fixed %s: %s", placeIn(chart, finding), finding.Rule, taken.Title)
+	sayOthers(group)
 	if taken.Question != "" {
 		sayLine("  not safe: %s", taken.Question)
 	}
 }
 
-func sayUnfixed(finding model.Finding) {
-	sayLine("%s: not fixed: %s[%s]: %s", placeOf(finding), finding.Severity, finding.Rule, finding.Message)
+func sayOthers(group report.Group) {
+	if others := group.Others(); others != "" {
+		sayLine("  same cause: %s", others)
+	}
+}
+
+func sayUnfixed(group report.Group, chart workspace.Chart) {
+	finding := group[0].Finding
+	sayLine("%s: not fixed: %s[%s]: %s", placeIn(chart, finding), finding.Severity, finding.Rule, finding.Message)
+	sayOthers(group)
 	if len(finding.Fixes) == 0 {
 		return
 	}

@@ -3,9 +3,11 @@ package cli
 import (
 	"context"
 	"os"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/waitlint/waitlint/analyzer/model"
 	"github.com/waitlint/waitlint/analyzer/workspace"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/bot"
 	"github.com/waitlint/waitlint/cmd/waitlint/internal/outcome"
@@ -51,7 +53,16 @@ func preCommit(ctx context.Context, flags *cli.Context, w *workspace.Workspace) 
 	if err != nil || len(found.Charts) == 0 && !flags.IsSet("format") {
 		return err
 	}
+	// The hook's own entry passes this flag. A chart that only shares a fixed file needs it too, to be checked.
+	if !slices.ContainsFunc(found.Charts, lacksDependency) {
+		isWaiver := func(word string) bool { return word == "--allow-missing-deps" }
+		outputs.options.FixFlags = slices.DeleteFunc(outputs.options.FixFlags, isWaiver)
+	}
 	return conclude(ctx, flags, found, outputs)
+}
+
+func lacksDependency(chart workspace.Chart) bool {
+	return chart.Gaps.Has(model.MissingDependency, model.NotFetched)
 }
 
 // conclude writes the reports, and returns the exit code.

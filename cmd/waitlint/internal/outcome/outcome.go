@@ -30,7 +30,7 @@ func Of(found workspace.Outcome, options workspace.Options) View {
 }
 
 func chartReport(options workspace.Options, c workspace.Chart, spell Spelling) report.Chart {
-	chart := report.Chart{Path: spell(c.Path)}
+	chart := report.Chart{Path: spell(c.Path), Untouched: c.Untouched}
 	if c.Release != nil {
 		chart.Release = new(report.Release(*c.Release))
 		chart.Release.Location.File = spell(c.Release.Location.File)

@@ -197,6 +197,8 @@ func TestSanitize(t *testing.T) {
 func TestMarkdownTextKeepsProseReadable(t *testing.T) {
 	for text, want := range map[string]string{
 		`its container "wait-db" waits (with --wait) for Job/x, says @me.`: "its container \"wait-db\" waits (with `--wait`) for `Job/x`, says `@me`.",
+		`it requires "1.23.x - 1.36.x || >= 2", not 1.9`:                   "it requires \"`1.23.x - 1.36.x || >= 2`\", not `1.9`",
+		`Helm says "it cannot patch Job/a", "@me @you"`:                    "Helm says \"it cannot patch `Job/a`\", \"`@me @you`\"",
 		"Deployment/web's pod and Helm's wait":                             "`Deployment/web`'s pod and Helm's wait",
 		"run `helm dependency build`; or (`a  <b>`), not ` this":           "run `helm dependency build`; or (`a  <b>`), not `` ` `` this",
 	} {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -53,8 +54,9 @@ func (d diagnostic) allFacts() []fact { return append(d.circumstances(), d.detai
 func (d diagnostic) circumstances() []fact {
 	facts := []fact{
 		d.chart.releaseFact(),
+		d.chartFact(),
 		{label: "same cause", text: d.otherVictims()},
-		{label: "fails under", text: describeScenarios(d.Scenarios, d.chart.valuesSets())},
+		{label: d.scenarioVerb() + " under", text: describeScenarios(d.Scenarios, d.chart.valuesSets())},
 	}
 	if d.Explored != nil {
 		facts = append(facts, fact{label: "explored", text: "happens only with " + shellWords(d.Explored.Args)})
@@ -65,6 +67,29 @@ func (d diagnostic) circumstances() []fact {
 		fact{label: "workaround", text: d.Workaround},
 	)
 	return stated(facts)
+}
+
+// chartFact names the chart where the finding's place does not, as in a template that several umbrellas share.
+func (d diagnostic) chartFact() fact {
+	isPlainChart := d.chart.Release == nil && len(d.chart.valuesSets()) > 0
+	return fact{label: "chart", text: when(isPlainChart && LiesOutside(d.Location, d.chart.Path), d.chart.Path)}
+}
+
+// LiesOutside reports whether a location's path does not lead through the chart's.
+func LiesOutside(location model.Location, chart string) bool {
+	if location.File == "" {
+		return false
+	}
+	inner, err := filepath.Rel(chart, location.File)
+	return err != nil || !filepath.IsLocal(inner)
+}
+
+// scenarioVerb says what happens in the finding's scenarios. Of a wait that was not understood, no failure is known.
+func (f Finding) scenarioVerb() string {
+	if f.Rule == "unresolved-wait" {
+		return "waits"
+	}
+	return "fails"
 }
 
 func (d diagnostic) details() []fact {

@@ -14,7 +14,7 @@ type Options struct {
 	Notes bool
 	// Verbose shows every fix, patch and cost in the text format, and the coverage in full.
 	Verbose bool
-	// Quiet leaves out of the text format the charts that were skipped, or checked in part.
+	// Quiet leaves out of the text format the coverage, and the charts that were skipped or checked in part.
 	Quiet bool
 	// Width is the number of the terminal's columns, or 0 where that is not known.
 	Width int
@@ -55,6 +55,12 @@ func Formats() []string {
 
 // Write prints a report in one of Formats.
 func Write(w io.Writer, format string, report Report, options Options) error {
+	// A person who has named only libraries has to learn why nothing was checked.
+	installable := report.withoutLibraries()
+	showsLibraries := options.Verbose || format == "json" || format == "text" && len(installable.Charts) == 0
+	if !showsLibraries {
+		report = installable
+	}
 	for _, f := range formats() {
 		if f.name == format {
 			return f.write(w, report.merged(), options)

@@ -56,7 +56,7 @@ type page struct {
 
 // Comment writes the report for the reviewer of a pull request, who asks what the change breaks and how to mend it.
 func Comment(report Report, options CommentOptions) string {
-	p := newPage(report.merged(), options)
+	p := newPage(report.withoutLibraries().merged(), options)
 	p.forReviewer = true
 	return p.markdown()
 }
@@ -254,7 +254,15 @@ func (p page) notices() []entry {
 	// Changed settings stand with what the change accepts.
 	report := p.report
 	report.ChangedSettings = nil
+	if p.forReviewer {
+		report.Charts = slices.DeleteFunc(slices.Clone(report.Charts), Chart.isUnaffected)
+	}
 	return p.bullets(report.remarks())
+}
+
+// isUnaffected reports whether a change neither touches the chart nor gives it a finding.
+func (c Chart) isUnaffected() bool {
+	return c.Untouched && !slices.ContainsFunc(c.Findings, func(f Finding) bool { return !f.Existing })
 }
 
 func (p page) bullets(remarks []string) []entry {

@@ -13,15 +13,44 @@ const (
 	closing = `)",.;:?`
 )
 
-// markdownWord matches a word, or a code span with its punctuation.
-var markdownWord = regexp.MustCompile("[" + opening + "]*`[^`]+`(?:'s)?[" + closing + `]*(?:\s|$)|[^\s\pZ]+`)
+// The patterns of what may become one code span, each with its punctuation.
+const (
+	phraseEnd     = "[" + closing + `]*(?:\s|$)`
+	spanPattern   = "[" + opening + "]*`[^`]+`(?:'s)?" + phraseEnd
+	quotedPattern = `\(*"[^"\s\x60][^"\x60]*"` + phraseEnd
+	wordPattern   = `[^\s\pZ]+`
+)
+
+var (
+	markdownPhrase = regexp.MustCompile(spanPattern + "|" + quotedPattern + "|" + wordPattern)
+	markdownWord   = regexp.MustCompile(spanPattern + "|" + wordPattern)
+)
+
+// markdownWords splits text into words. A quotation that is mostly code, such as a range of versions, is one word.
+func markdownWords(text string) []string {
+	var all []string
+	for _, phrase := range markdownPhrase.FindAllString(text, -1) {
+		words := markdownWord.FindAllString(phrase, -1)
+		code := 0
+		for _, word := range words {
+			if !isPlainWord(strings.Trim(word, opening+closing)) {
+				code++
+			}
+		}
+		if code > 1 && 2*code >= len(words) {
+			words = []string{phrase}
+		}
+		all = append(all, words...)
+	}
+	return all
+}
 
 // MarkdownText makes one line of Markdown that shows text as it is. Every word that is not
 // plain goes in a code span: backslashes would not stop GitHub from finding @mentions,
 // #references, :emoji: and addresses, which it looks for after parsing.
 // A code span in the text stays one.
 func MarkdownText(text string) string {
-	words := markdownWord.FindAllString(oneLine(text), -1)
+	words := markdownWords(oneLine(text))
 	for i, word := range words {
 		word = strings.TrimSpace(word)
 		inner := strings.TrimLeft(word, opening)

@@ -59,18 +59,24 @@ func (p page) findings(all []diagnostic) []entry {
 
 // foldTitle names the parts that a finding has folded away.
 func foldTitle(parts ...string) string {
-	title := joinAnd(slices.DeleteFunc(parts, func(part string) bool { return part == "" }))
-	if title == "" {
-		return ""
-	}
-	return strings.ToUpper(title[:1]) + title[1:]
+	return capitalized(joinAnd(slices.DeleteFunc(parts, func(part string) bool { return part == "" })))
 }
 
-// occasion names the release and the values that a finding is about, where those are not the chart as it stands.
+func capitalized(label string) string {
+	if label == "" {
+		return ""
+	}
+	return strings.ToUpper(label[:1]) + label[1:]
+}
+
+// occasion names the release, umbrella and values of a finding, where those are not the chart as it stands.
 func (p page) occasion(d diagnostic) string {
 	var text string
 	if release := d.chart.releaseFact().text; release != "" {
 		text += labelled("Release", MarkdownText(release))
+	}
+	if d.chartFact().text != "" {
+		text += labelled("Chart", p.name(d.chart))
 	}
 	if d.Explored != nil {
 		text += labelled("Only with", exploredInput(d.Explored.Args))
@@ -98,7 +104,8 @@ func (p page) explanation(d diagnostic) string {
 		before = step.Location
 		out.WriteString(when(d.Cycle && i == len(d.Steps)-1, ", which leads back to step 1") + "\n")
 	}
-	out.WriteString(labelled("Fails under", MarkdownText(describeScenarios(d.Scenarios, d.chart.valuesSets()))))
+	scenarios := describeScenarios(d.Scenarios, d.chart.valuesSets())
+	out.WriteString(labelled(capitalized(d.scenarioVerb())+" under", MarkdownText(scenarios)))
 	out.WriteString(labelled("Symptom", MarkdownText(d.Symptom)))
 	out.WriteString(labelled("Same cause", MarkdownText(d.otherVictims())))
 	// The place of a packed dependency says so already.

@@ -40,28 +40,50 @@ func (f Finding) cause() cause {
 func (r Report) merged() Report {
 	r.Charts = slices.Clone(r.Charts)
 	for i, chart := range r.Charts {
-		// A line of rendered manifests is no cause: one line of JSON can hold a whole release.
-		if len(chart.valuesSets()) > 0 {
-			r.Charts[i].Findings = merge(chart.Findings)
-			r.Charts[i].Fixed = merge(chart.Fixed)
-		}
+		r.Charts[i].Findings = merge(chart.Findings, chart.inventory())
+		r.Charts[i].Fixed = merge(chart.Fixed, chart.inventory())
 	}
 	return r
 }
 
-func merge(findings []Finding) []Finding {
+func merge(findings []Finding, seen *model.Inventory) []Finding {
 	var merged []Finding
+	for _, group := range Groups(findings, seen) {
+		merged = append(merged, group.joined())
+	}
+	return merged
+}
+
+// Group holds the findings of one cause, which count as one. It is never empty.
+type Group []Finding
+
+// Groups sorts the findings of a chart by cause. The inventory is the chart's, and may be nil.
+func Groups(findings []Finding, seen *model.Inventory) []Group {
+	// A line of rendered manifests is no cause: one line of JSON can hold a whole release.
+	hasTemplates := seen != nil && len(seen.Values) > 0
+	var groups []Group
 	places := map[cause]int{}
 	for _, finding := range findings {
 		key := finding.cause()
-		if i, seen := places[key]; seen && key.location.Line > 0 {
-			merged[i].absorb(finding)
+		if i, known := places[key]; known && hasTemplates && key.location.Line > 0 {
+			groups[i] = append(groups[i], finding)
 		} else {
-			places[key] = len(merged)
-			merged = append(merged, finding)
+			places[key] = len(groups)
+			groups = append(groups, Group{finding})
 		}
 	}
-	return merged
+	return groups
+}
+
+// Others words the findings after the first. It is empty if there are none.
+func (g Group) Others() string { return g.joined().otherVictims() }
+
+func (g Group) joined() Finding {
+	first := g[0]
+	for _, other := range g[1:] {
+		first.absorb(other)
+	}
+	return first
 }
 
 func (f *Finding) absorb(other Finding) {

@@ -11,6 +11,8 @@ func (r Report) OnlyFailing(fails func(Finding) bool) Report {
 	failing := Report{Version: r.Version, Base: r.Base, OfReleases: r.OfReleases}
 	for _, chart := range r.Charts {
 		failing.Charts = append(failing.Charts, Chart{
+			// The sets of values decide how findings are joined and worded.
+			Coverage: &Coverage{Inventory: &model.Inventory{Values: chart.valuesSets()}},
 			Path:     chart.Path,
 			Status:   chart.Status,
 			Gaps:     chart.Gaps,

@@ -6,6 +6,7 @@ package report
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/waitlint/waitlint/analyzer/model"
 )
@@ -46,6 +47,8 @@ type Chart struct {
 	Ignored         int       `json:"ignored"`
 	IgnoredFindings []Ignored `json:"ignoredFindings,omitempty"`
 	Coverage        *Coverage `json:"coverage,omitempty"`
+	// Untouched says that neither the chart nor its settings have changed since Report.Base.
+	Untouched bool `json:"untouched,omitempty"`
 	// Release is set where the entry is for a release that a GitOps repository declares.
 	Release *Release `json:"release,omitempty"`
 }
@@ -72,6 +75,14 @@ func (r Report) Findings(notes bool) iter.Seq2[Chart, Finding] {
 			}
 		}
 	}
+}
+
+// withoutLibraries leaves out the library charts, which have nothing to check. A release of one stays, as it is amiss.
+func (r Report) withoutLibraries() Report {
+	r.Charts = slices.DeleteFunc(slices.Clone(r.Charts), func(chart Chart) bool {
+		return chart.Release == nil && chart.Status == model.Skipped && chart.Gaps.Has(model.NotInstallable)
+	})
+	return r
 }
 
 func (c Chart) shown(notes bool) []Finding { return withoutNotes(c.Findings, notes) }

@@ -17,7 +17,7 @@ func writeSARIF(w io.Writer, report Report, options Options) error {
 	run := sarifRun{Invocations: []sarifInvocation{sarifOutcome(report)}, Results: []sarifResult{}}
 	run.Tool.Driver = sarifDriver{Name: "waitlint", Version: options.ToolVersion, Rules: sarifRules()}
 	for _, d := range report.diagnostics(options.Notes) {
-		// A library chart should not keep an alert open for ever. The invocation names it.
+		// A skipped chart should not keep an alert open for ever. The invocation names it.
 		if d.Rule != ruleOf(model.Skipped) {
 			run.Results = append(run.Results, sarifFinding(d, report.Base != ""))
 		}

@@ -60,7 +60,8 @@ func (t *terminal) closing(report Report, options Options) {
 		}
 	}
 	const label, hanging = "coverage:", 2
-	if line := report.coverageLine(options.Notes, t.width()-hanging-len(label)-1); line != "" {
+	line := report.coverageLine(options.Notes, t.width()-hanging-len(label)-1)
+	if line != "" && !options.Quiet {
 		t.paragraph(paragraph{hanging: hanging, label: label, text: line})
 	}
 	t.paragraph(paragraph{hanging: 2, text: report.tally().summary(options.Notes), paintText: t.bold})
@@ -102,7 +103,7 @@ func (t *terminal) findings(chart Chart, options Options) {
 		case seen[d.Rule] <= explained || d.Cycle || d.Explored != nil || len(d.Alike) > 0:
 			t.explanation(d, d.briefFacts())
 		default:
-			t.facts(d.bestFix())
+			t.facts(stated(append([]fact{d.chartFact()}, d.bestFix()...)))
 		}
 		t.gap()
 	}
