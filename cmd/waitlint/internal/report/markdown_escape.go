@@ -33,7 +33,7 @@ func markdownWords(text string) []string {
 		words := markdownWord.FindAllString(phrase, -1)
 		code := 0
 		for _, word := range words {
-			if !isPlainWord(strings.Trim(word, opening+closing)) {
+			if !isPlainWord(strings.TrimRight(strings.TrimLeft(word, opening), closing)) {
 				code++
 			}
 		}
