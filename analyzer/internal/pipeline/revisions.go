@@ -127,7 +127,7 @@ func (c *Case) origin(renderer *render.Renderer, release *render.Release) needs.
 			Release: cmp.Or(c.config.Render.ReleaseName, render.DefaultReleaseName), Chart: release.ChartName,
 			MadeUp: c.config.Render.ReleaseName == "" && !c.chart.IsRendered(), Umbrella: c.config.Umbrella,
 			Disabled: renderer.Disabled(), Values: sync.OnceValues(renderer.Given),
-			OnlyDefaults: sync.OnceValue(c.Values.SetsNothing),
+			OnlyDefaults: sync.OnceValue(renderer.OnlyDefaults),
 			EmptyKeys:    sync.OnceValue(renderer.EmptyKeys), Switches: c.switchesOf(renderer, release),
 		},
 		Namespace: renderer.Namespace(), Incomplete: len(renderer.Missing()) > 0, LookedUp: renderer.LookedUp,

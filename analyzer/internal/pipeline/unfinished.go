@@ -34,7 +34,7 @@ func (c *Case) whyUnfinished(defect *model.Defect) string {
 		return ""
 	case len(c.renderer.Missing()) > 0:
 		return "a missing dependency may set that"
-	case c.Values.SetsNothing():
+	case c.renderer.OnlyDefaults():
 		return "with the default values, which users may be expected to override"
 	}
 	return ""

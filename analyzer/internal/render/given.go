@@ -1,6 +1,8 @@
 package render
 
 import (
+	"bytes"
+	"encoding/json"
 	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -12,6 +14,34 @@ func (r *Renderer) Given() (byUser, all []string) {
 	isPlain := func(text string) bool { return len(text) <= longest && !isTemplate(text) }
 	given, _ := r.config.Values.mergeAs(r.config.Helm) // New has reported its error
 	return textsIn(given, isPlain), textsIn(r.values, isPlain)
+}
+
+// OnlyDefaults reports whether the user's values leave the chart's defaults as they are, if only by restating them.
+func (r *Renderer) OnlyDefaults() bool {
+	given, _ := r.config.Values.mergeAs(r.config.Helm) // New has reported its error
+	if len(given) == 0 || r.OfManifests() {
+		return len(given) == 0
+	}
+	defaults, err := coalesce(r.tree.Root, map[string]any{}, r.config.Helm)
+	return err == nil && restates(given, defaults)
+}
+
+// restates reports whether a value changes nothing when it is laid over another.
+func restates(value, original any) bool {
+	over, isMap := value.(map[string]any)
+	under, wasMap := original.(map[string]any)
+	if !isMap || !wasMap {
+		// --set gives an integer where a file gives a float, and JSON writes both alike.
+		given, err := json.Marshal(value)
+		stated, _ := json.Marshal(original)
+		return err == nil && bytes.Equal(given, stated)
+	}
+	for key, item := range over {
+		if !restates(item, under[key]) {
+			return false
+		}
+	}
+	return true
 }
 
 // EmptyKeys returns the keys, at any depth, of the values that are null or an empty text.

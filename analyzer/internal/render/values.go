@@ -34,7 +34,7 @@ func (v Values) Given() map[string]any {
 	return given
 }
 
-// SetsNothing reports whether a set of values that has rendered leaves the chart's defaults as they are.
+// SetsNothing reports whether a set of values that has rendered is empty.
 func (v Values) SetsNothing() bool { return len(v.Given()) == 0 }
 
 // merge is for callers that serve both Helms. It prefers Helm 4's reading, which leaves nothing out.
