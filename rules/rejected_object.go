@@ -51,8 +51,8 @@ func checkRejectedObject(run *model.Run) []model.Fault {
 			faults = append(faults, fault)
 		}
 	}
-	for _, object := range run.Repeats {
-		faults = append(faults, explainDefect(run, object, model.Defect{Kind: model.Repeated, Path: model.Path{"metadata", "name"}}))
+	for _, repeat := range run.Repeats {
+		faults = append(faults, explainRepeat(run, repeat))
 	}
 	return faults
 }
@@ -91,6 +91,60 @@ func explainDefect(run *model.Run, object *model.Object, defect model.Defect) mo
 		fault.Severity = model.Note
 	}
 	return fault
+}
+
+// explainRepeat explains the second object of a name, with the first.
+func explainRepeat(run *model.Run, repeat model.Repeat) model.Fault {
+	first := repeat.First
+	second := repeat.Second
+	name := model.Path{"metadata", "name"}
+	fault := explainDefect(run, second, model.Defect{Kind: model.Repeated, Path: name})
+	fault.Links = slices.Insert(fault.Links, 0, link(first.At(name...), "%s creates %s", run.Deployer, first))
+	one := subchartOf(first)
+	other := subchartOf(second)
+	if slices.Equal(one, other) {
+		if first.Source != second.Source {
+			fault.Remedies = []model.Remedy{advice("give each copy its own name, or let only one of the two templates render it")}
+		}
+		return fault
+	}
+	// A chart's own templates can be changed, so the advice is about a subchart.
+	if len(other) == 0 {
+		one, other = other, one
+	}
+	charts := chartInWords(one) + " and " + chartInWords(other)
+	fault.Message += ", by " + charts
+	fault.Group = "names shared by " + charts
+	fault.Combined = len(one) == 0 || one[0] != other[0]
+	ways := fmt.Sprintf("set nameOverride or fullnameOverride under %q in the values", strings.Join(other, "."))
+	if len(other) == 1 {
+		ways += ", or give it an alias in Chart.yaml"
+	}
+	fault.Remedies = []model.Remedy{
+		advice("give one subchart names of its own: %s; or switch one copy off and share the other", ways),
+	}
+	return fault
+}
+
+// subchartOf returns the names that lead from the chart to the subchart of an object's template, or none.
+func subchartOf(object *model.Object) []string {
+	var names []string
+	folders := strings.Split(object.Source, "/")[1:]
+	for len(folders) > 2 && folders[0] == "charts" {
+		names = append(names, folders[1])
+		folders = folders[2:]
+	}
+	if len(folders) == 0 || folders[0] != "templates" {
+		return nil // it is from a file of rendered manifests
+	}
+	return names
+}
+
+func chartInWords(subchart []string) string {
+	if len(subchart) == 0 {
+		return "the chart itself"
+	}
+	return "the subchart " + strings.Join(subchart, ".")
 }
 
 func wantsNoPods(object *model.Object) bool {
@@ -170,7 +224,7 @@ func wordDefect(defect model.Defect) defectWords {
 			problem: "is rendered twice",
 			reason:  "it is created a second time",
 			refusal: "already exists",
-			advice:  "render it once, for example with uniq on the list in range, or give each copy its own name",
+			advice:  "give each copy its own name, or render it once; if a range prints it, use uniq on the list",
 		}
 	}
 	return defectWords{

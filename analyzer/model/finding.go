@@ -74,6 +74,8 @@ type Finding struct {
 	Heuristics []string `json:"heuristics,omitempty"`
 	// ThirdParty says that every step lies in subcharts that the chart's authors do not own.
 	ThirdParty bool `json:"thirdParty,omitempty"`
+	// Group, if set, is shared by the findings that one change would mend, though they lie in different lines.
+	Group string `json:"group,omitempty"`
 	// Doubted says that it would be an error, had all of its release's values been read.
 	Doubted bool `json:"-"`
 	// Explored is set when only exploration showed the finding.

@@ -47,6 +47,8 @@ type Object struct {
 	// Manifest is the document as it was decoded, and Defects holds what the API would refuse in it.
 	Manifest map[string]any
 	Defects  []Defect
+	// Source is Helm's name for the template that printed it, as in shop/charts/redis/templates/service.yaml.
+	Source string
 	// List is the List document of which the object is an item, or nil. It has no API.
 	List *Object
 	// Template is the pod template of a custom kind that is known to run pods as a Deployment does, or nil.

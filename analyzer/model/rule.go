@@ -26,6 +26,10 @@ type Fault struct {
 	Links   []Link
 	// Cycle says that the last link leads back to the first.
 	Cycle bool
+	// Group, if set, is shared by the faults that one change would mend, though they lie in different lines.
+	Group string
+	// Combined says that the fault comes from how the chart combines its dependencies, so that it is the chart's own.
+	Combined bool
 	// Secondary drops the fault if another rule reports its cause as severely.
 	Secondary bool
 	// Stall, Wait or AnnotationMistake is what the fault explains, if it is one of these.

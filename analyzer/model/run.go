@@ -26,7 +26,7 @@ type Run struct {
 	// LookupIsBlind says that the deployer renders without the cluster.
 	LookupIsBlind bool
 	// Repeats holds the objects that the deployer fails to create, since it has just created one of their name.
-	Repeats []*Object
+	Repeats []Repeat
 	// KeptData holds the databases that an upgrade has given settings which do not fit the data on their volumes.
 	KeptData []KeptData
 
@@ -34,6 +34,11 @@ type Run struct {
 	Waits func() []Wait
 	// Find returns the release's object of that name, or nil.
 	Find func(Ref) *Object
+}
+
+// Repeat is a pair of regular objects with one name, in the order in which they are created.
+type Repeat struct {
+	First, Second *Object
 }
 
 // Bump marks an upgrade to a made-up next version, which has a new chart version and a new appVersion.

@@ -21,7 +21,7 @@ type Manifest struct {
 	crds []*model.Object
 	byID map[model.Ref]*model.Object
 	// repeats holds the regular objects whose name an earlier one has.
-	repeats []*model.Object
+	repeats []model.Repeat
 }
 
 // Read sorts a render's objects into hooks and regular objects.
@@ -44,7 +44,7 @@ func (d *Deployer) Read(release *needs.Release) *Manifest {
 			m.regular = append(m.regular, r)
 			m.byID[object.Ref] = object
 		} else if object.Name != "" && !object.GenerateName {
-			m.repeats = append(m.repeats, object)
+			m.repeats = append(m.repeats, model.Repeat{First: m.byID[object.Ref], Second: object})
 		}
 		m.AnnotationMistakes = append(m.AnnotationMistakes, reader.mistakes...)
 	}

@@ -24,7 +24,7 @@ func (d *Deployer) Ignores(object *model.Object) bool {
 
 // Repeats returns the regular objects that a manifest has for the second time, if the operation fails on them.
 // Helm 3's install creates each one, while every other apply patches what is there.
-func (d *Deployer) Repeats(operation Operation, m *Manifest) []*model.Object {
+func (d *Deployer) Repeats(operation Operation, m *Manifest) []model.Repeat {
 	if operation != Install || d.AppliesOver(operation) {
 		return nil
 	}

@@ -148,7 +148,8 @@ func (p *Problem) finding(locate func(model.Site) model.Location) model.Finding 
 	o := p.Occurrences[0]
 	finding := model.Finding{
 		Rule: p.Rule, Severity: p.Severity, Message: o.Message, Fingerprint: p.Fingerprint, Location: locate(o.At),
-		Scenarios: p.Scenarios(), Cycle: o.Cycle, ThirdParty: len(o.Links) > 0, Symptom: p.symptom(), Workaround: p.workaround(),
+		Scenarios: p.Scenarios(), Cycle: o.Cycle, Symptom: p.symptom(), Workaround: p.workaround(),
+		ThirdParty: len(o.Links) > 0 && !o.Combined, Group: o.Group,
 	}
 	finding.Impacts = p.impacts()
 	if o.Stall != nil {

@@ -54,6 +54,7 @@ func (r *Renderer) objects(key documentKey) ([]decoded, error) {
 			continue
 		}
 		object := *found[i].object
+		object.Source = key.template
 		if object.Namespace == "" && !kube.ClusterScoped(schema.GroupKind{Group: object.Group, Kind: object.Kind}) {
 			object.Namespace = r.config.Namespace
 		}

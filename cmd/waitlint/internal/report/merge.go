@@ -7,7 +7,7 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-// Alike is a finding that is shown as a part of another one, since one template line causes both.
+// Alike is a finding that is shown as a part of another one, since one template line or one choice causes both.
 // Findings are joined only as they are written, so each answers to its own fingerprint in
 // baselines, ignores and comparisons.
 type Alike struct {
@@ -21,6 +21,8 @@ type Alike struct {
 type cause struct {
 	rule     string
 	severity model.Severity
+	// Either group or location is set.
+	group    string
 	location model.Location
 	// patch is that of the best verified fix, and occasion the values that exploration found.
 	patch, occasion string
@@ -30,6 +32,10 @@ type cause struct {
 func (f Finding) cause() cause {
 	fix, _ := f.VerifiedFix()
 	c := cause{rule: f.Rule, severity: f.Severity, location: f.Location, patch: fix.Diff, existing: f.Existing}
+	if f.Group != "" {
+		c.group = f.Group
+		c.location = model.Location{}
+	}
 	if f.Explored != nil {
 		c.occasion = fmt.Sprintf("%q", f.Explored.Args)
 	}
@@ -65,7 +71,8 @@ func Groups(findings []Finding, seen *model.Inventory) []Group {
 	places := map[cause]int{}
 	for _, finding := range findings {
 		key := finding.cause()
-		if i, known := places[key]; known && hasTemplates && key.location.Line > 0 {
+		isShared := key.group != "" || hasTemplates && key.location.Line > 0
+		if i, known := places[key]; known && isShared {
 			groups[i] = append(groups[i], finding)
 		} else {
 			places[key] = len(groups)
@@ -125,7 +132,8 @@ func (f Finding) otherVictims() string {
 		names = appendNew(names, alike.Objects[:min(len(alike.Objects), 1)]...)
 	}
 	const most = 8
-	return Count(len(f.Alike), "more finding") + " from this line, for " + someOf(names, most)
+	origin := when(f.Group == "", " from this line")
+	return Count(len(f.Alike), "more finding") + origin + ", for " + someOf(names, most)
 }
 
 // appendNew appends the items that the list does not have yet. It never writes into the list's spare capacity.
