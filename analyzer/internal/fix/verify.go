@@ -239,6 +239,7 @@ func (t *trial) judge(o *outcome, owns func([]model.Ref) bool) judgement {
 		v.notes = lists.AppendNew(v.notes, t.next.notesLeftOf(problem)...)
 	}
 	v.objections = lists.Filter(t.objections, func(j objection) bool { return owns(j.about) && !o.intends(j) })
+	v.objections = append(v.objections, t.hangsInStatedUpgrade(o, v.left)...)
 	for _, reason := range t.inspect(o) {
 		v.objections = append(v.objections, objection{reason: reason, final: true})
 	}
@@ -249,6 +250,30 @@ func (t *trial) judge(o *outcome, owns func([]model.Ref) bool) judgement {
 	v.remarks = lists.Filter(t.remarks, func(r remark) bool { return owns(r.about) })
 	t.checkAssumptions(o, &v)
 	return v
+}
+
+// hangsInStatedUpgrade objects if pods still hang on the cause of an outcome's fault, in the upgrade from a release
+// that the user named. That is not new, and another rule reports it, but the fix has not done its job.
+func (t *trial) hangsInStatedUpgrade(o *outcome, left []*pipeline.Problem) []objection {
+	var causes []model.Ref
+	for _, occurrence := range o.Occurrences {
+		if occurrence.Stall != nil {
+			causes = lists.AppendNew(causes, t.next.Names.Of(occurrence.Causes[0]))
+		}
+	}
+	var objections []objection
+	for _, problem := range lists.Without(t.next.Problems, left) {
+		for _, occurrence := range problem.Occurrences {
+			cause := t.next.Names.Of(occurrence.Causes[0])
+			hangs := occurrence.Stall != nil && occurrence.Severity != model.Note
+			if hangs && occurrence.InStatedUpgrade() && slices.Contains(causes, cause) {
+				objections = append(objections,
+					objection{about: []model.Ref{cause}, reason: describe(occurrence), problem: problem})
+				break
+			}
+		}
+	}
+	return objections
 }
 
 // intends reports whether what an objection is about is the point of one of the steps.

@@ -233,6 +233,13 @@ func (r *Release) selectPods(namespace string, selector labels.Selector) []*Plan
 // Has reports whether the release has an object of that name.
 func (r *Release) Has(ref model.Ref) bool { return len(r.byRef[ref]) > 0 }
 
+// IsNeeded reports whether any object of the release needs one of that name.
+func (r *Release) IsNeeded(ref model.Ref) bool {
+	return slices.ContainsFunc(r.Objects, func(object *model.Object) bool {
+		return slices.ContainsFunc(r.Plan(object).Needs(), func(need *Need) bool { return need.Target == ref })
+	})
+}
+
 // data returns the texts in a ConfigMap or a Secret, and the object, which is nil if the release lacks it.
 func (r *Release) data(ref model.Ref) (map[string]string, *model.Object) {
 	if object := r.Find(ref); object != nil {

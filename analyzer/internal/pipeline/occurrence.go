@@ -19,6 +19,11 @@ type Occurrence struct {
 	Case     *Case
 }
 
+// InStatedUpgrade reports whether it is in the upgrade from the base, or from a release that the user named.
+func (o *Occurrence) InStatedUpgrade() bool {
+	return o.Scenario.Action == model.Upgrade && o.Case.statedUpgrade()
+}
+
 func (c *Case) simulate(ctx context.Context) error {
 	c.Runs = map[*deployer.Deployer][]*model.Run{}
 	for _, d := range c.config.Deployers {

@@ -117,6 +117,9 @@ func (w *world) providers(need *needs.Need) iter.Seq[needs.Provider] {
 	return func(yield func(needs.Provider) bool) {
 		for _, release := range w.releases {
 			for _, provider := range release.Providers(need) {
+				if w.predates(release, provider, need) {
+					continue
+				}
 				if !yield(provider) {
 					return
 				}
@@ -126,6 +129,16 @@ func (w *world) providers(need *needs.Need) iter.Seq[needs.Provider] {
 			}
 		}
 	}
+}
+
+// predates reports whether a pod of an earlier render, which is free to create any object of a kind, had no reason
+// to create a need's target: nothing needed that then, and now the chart has a template for it.
+func (w *world) predates(release *needs.Release, provider needs.Provider, need *needs.Need) bool {
+	if release == w.releases[0] || provider.Gives == nil {
+		return false
+	}
+	createsAny := provider.Gives.Creates.Kind != "" && provider.Gives.Creates.Name == ""
+	return createsAny && w.releases[0].Has(need.Target) && !release.IsNeeded(need.Target)
 }
 
 // trusts reports whether a provider is good enough to meet a need.

@@ -24,13 +24,28 @@ func earlierHook(f *Fault, rs requests) []*Proposal {
 	if len(hooks) == 0 || rs[0].occurrence.Stall == nil || rs[0].occurrence.Stall.Cause != model.Later {
 		return nil
 	}
+	p := f.moveAhead(hooks, nil)
+	renewable := lists.Filter(hooks, f.isRenewable)
+	if len(renewable) == 0 || p.RejectReason != "" {
+		return p.Only()
+	}
+	p.LastResort = true
+	return []*Proposal{f.moveAhead(hooks, renewable), p}
+}
+
+// moveAhead makes pre hooks of post hooks. Those that are to be renewed also get the event pre-upgrade.
+func (f *Fault) moveAhead(hooks, renewed []*model.Object) *Proposal {
 	moving := append(slices.Clone(hooks), f.Needed(hooks, view.IsHook)...)
 	p := f.propose("make %s %s", f.List(hooks...), aOrMany(hooks, "pre-upgrade hook"))
 	if slices.ContainsFunc(hooks, onInstall) {
-		p = f.propose("make %s %s", f.List(hooks...), aOrMany(hooks, "pre-install hook"))
+		noun := "pre-install hook"
+		if len(renewed) > 0 {
+			noun = "pre-install and pre-upgrade hook"
+		}
+		p = f.propose("make %s %s", f.List(hooks...), aOrMany(hooks, noun))
 		p.RejectReason = f.ComesTooLate(moving)
 		if p.RejectReason != "" {
-			return p.Only()
+			return p
 		}
 		for _, hook := range moving {
 			p.AlsoWith = lists.AppendNew(p.AlsoWith, p.OptionalParts(hook)...)
@@ -42,12 +57,18 @@ func earlierHook(f *Fault, rs requests) []*Proposal {
 		if view.IsPassive(hook) && !f.Contains(hooks, hook) && f.UsedElsewhere(hook, moving) {
 			events = append(events, view.HookEvents(hook)...)
 		}
+		if f.Contains(renewed, hook) {
+			events = append(events, "pre-upgrade")
+			p.Costs = append(p.Costs, f.costOfRenewing(hook))
+		} else if f.isLeftOutOfUpgrades(hook) {
+			p.Costs = append(p.Costs, "no upgrade creates "+f.List(hook)+", so a release that lacks it needs it by hand")
+		}
 		p.Annotate(hook, listed(hook, edit.Hook, events))
 	}
 	if slices.ContainsFunc(hooks, func(o *model.Object) bool { return view.RunsOnce(o) && onUpgrade(o) }) {
-		p.Costs = []string{"in an upgrade, the hook now runs while the old pods still serve"}
+		p.Costs = append(p.Costs, "in an upgrade, the hook now runs while the old pods still serve")
 	}
-	return p.Only()
+	return p
 }
 
 // askAboutOptional asks about the regular objects that a hook refers to and can start without. Ahead of them, it
@@ -118,6 +139,9 @@ func changeEvents(f *Fault, rs requests) []*Proposal {
 	if len(subjects) > 0 &&
 		lists.All(subjects, func(o *model.Object) bool { return view.RunsOnce(o) && onUpgrade(o) && !onInstall(o) }) {
 		return f.installToo(subjects)
+	}
+	if len(subjects) > 0 && lists.All(subjects, f.isRenewable) && !slices.ContainsFunc(peers, view.IsHook) {
+		return f.upgradeToo(subjects)
 	}
 	return f.sameEvents(lists.Filter(peers, view.IsHook))
 }
