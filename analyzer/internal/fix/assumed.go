@@ -65,7 +65,7 @@ func (c comparison) askAboutDefinitions() {
 // mayDefine reports whether a chart's name suggests that it defines the kinds of an API group.
 func mayDefine(chart, group string) bool {
 	labels := strings.Split(group, ".")
-	words := append(labels[:len(labels)-1], "operator", "controller", "crd", "crds")
+	words := slices.Concat(labels[:len(labels)-1], []string{"operator", "controller", "crd"})
 	plain := strings.NewReplacer("-", "", "_", "")
 	return slices.ContainsFunc(words, func(word string) bool {
 		return strings.Contains(plain.Replace(strings.ToLower(chart)), plain.Replace(word))
