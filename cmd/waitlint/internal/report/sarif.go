@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -15,24 +16,28 @@ const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/
 // writeSARIF relies on SARIF's levels having the names of our severities.
 func writeSARIF(w io.Writer, report Report, options Options) error {
 	run := sarifRun{Invocations: []sarifInvocation{sarifOutcome(report)}, Results: []sarifResult{}}
-	run.Tool.Driver = sarifDriver{Name: "waitlint", Version: options.ToolVersion, Rules: sarifRules()}
 	for _, d := range report.diagnostics(options.Notes) {
 		// A skipped chart should not keep an alert open for ever. The invocation names it.
 		if d.Rule != ruleOf(model.Skipped) {
 			run.Results = append(run.Results, sarifFinding(d, report.Base != ""))
 		}
 	}
+	run.Tool.Driver = sarifDriver{Name: "waitlint", Version: options.ToolVersion, Rules: sarifRules(run.Results)}
 	return encodeJSON(w, sarifLog{Schema: sarifSchema, Version: "2.1.0", Runs: []sarifRun{run}})
 }
 
-func sarifRules() []sarifRule {
+// sarifRules lists every rule, and adds the manual's page to those that have a result.
+func sarifRules(results []sarifResult) []sarifRule {
 	var described []sarifRule
 	for _, rule := range append(rules.All(),
 		model.Rule{Name: ruleOf(model.Failed), Summary: "the chart could not be loaded or rendered, so it was not checked"},
 		model.Rule{Name: ruleOf(model.Partial), Summary: "a part of the chart, such as a missing dependency, was not checked"},
 	) {
 		summary := sarifMessage{Text: rule.Summary}
-		help := sarifMessage{Text: rule.Summary, Markdown: sarifHelp(rule.Name)}
+		help := summary
+		if slices.ContainsFunc(results, func(result sarifResult) bool { return result.RuleID == rule.Name }) {
+			help.Markdown = sarifHelp(rule.Name)
+		}
 		described = append(described, sarifRule{rule.Name, summary, summary, help})
 	}
 	return described
