@@ -14,7 +14,7 @@ import (
 	"time"
 )
 
-// docs/performance.md says how to run these. A case is a folder that holds chart/ and values.yaml.
+// docs/contributing/measuring.md says how to run these. A case is a folder that holds chart/ and values.yaml.
 
 // cost is what a process took, with the children that it waited for.
 type cost struct {
@@ -67,7 +67,7 @@ func cases(b *testing.B, variable string) []string {
 		dirs = append(dirs, matches...)
 	}
 	if len(dirs) == 0 {
-		b.Skipf("%s names no case; see docs/performance.md", variable)
+		b.Skipf("%s names no case; see docs/contributing/measuring.md", variable)
 	}
 	return dirs
 }
