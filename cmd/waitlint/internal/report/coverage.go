@@ -67,7 +67,7 @@ func describeExploration(c model.Coverage) string {
 	if c.Left > 0 {
 		return text + fmt.Sprintf("; %d more did not fit the budget; raise --explore-budget", c.Left)
 	}
-	return text + "; no others need trying"
+	return text + "; it found no others to try"
 }
 
 // coverageLine sums the coverage of all charts up. It is empty where none has any. It names as many
