@@ -193,15 +193,8 @@ func (r Request) load(ctx context.Context, source Source) (*load.Chart, error) {
 		return source.load(r.cache, nil)
 	}
 	type chartKey string
-	type loaded struct {
-		chart *load.Chart
-		err   error
-	}
-	result := load.Remember(r.cache, chartKey(fmt.Sprintf("%#v %#v", source, r.Downloads)), func() loaded {
-		chart, err := source.load(r.cache, r.download(ctx))
-		return loaded{chart, err}
-	})
-	return result.chart, result.err
+	key := chartKey(fmt.Sprintf("%#v %#v", source, r.Downloads))
+	return load.RememberOrFail(r.cache, key, func() (*load.Chart, error) { return source.load(r.cache, r.download(ctx)) })
 }
 
 func (s Source) load(cache *load.Cache, download downloader) (*load.Chart, error) {

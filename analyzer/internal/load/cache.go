@@ -37,6 +37,16 @@ func Memo[K comparable, V any](c *Chart, key K, compute func() V) V {
 	return Remember(c.cache, key, compute)
 }
 
+// RememberOrFail is Remember for work that may fail. It remembers the failure too.
+func RememberOrFail[K comparable, V any](c *Cache, key K, compute func() (V, error)) (V, error) {
+	return Remember(c, key, func() func() (V, error) { return sync.OnceValues(compute) })()
+}
+
+// MemoOrFail is RememberOrFail in a chart's cache.
+func MemoOrFail[K comparable, V any](c *Chart, key K, compute func() (V, error)) (V, error) {
+	return RememberOrFail(c.cache, key, compute)
+}
+
 // Apart returns a copy of the chart that profits from its cache, and adds nothing to that.
 func (c *Chart) Apart() *Chart {
 	apart := *c

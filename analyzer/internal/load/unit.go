@@ -143,16 +143,11 @@ func (u *unit) parse(cache *Cache) error {
 // parseValues parses each text once, since that is the slowest step of loading. Nobody may change the result.
 func (c *Cache) parseValues(text []byte) (map[string]any, error) {
 	type valuesText string
-	type parsed struct {
-		values map[string]any
-		err    error
-	}
-	result := Remember(c, valuesText(text), func() parsed {
+	return RememberOrFail(c, valuesText(text), func() (map[string]any, error) {
 		values := map[string]any{}
 		err := yaml.Unmarshal(text, &values)
-		return parsed{values, err}
+		return values, err
 	})
-	return result.values, result.err
 }
 
 // file returns a file by its path within the chart.

@@ -49,7 +49,7 @@ func (r *Renderer) decodings(outputs []*Output) []func() {
 	for _, output := range outputs {
 		for start, end := range documents(output.Text) {
 			if len(jobs) < maxObjects {
-				jobs = append(jobs, func() { r.decodeOnce(output.Text[start:end]) })
+				jobs = append(jobs, func() { _, _ = r.decodeOnce(output.Text[start:end]) })
 			}
 		}
 	}

@@ -44,11 +44,11 @@ func (r *Renderer) objects(key documentKey) ([]decoded, error) {
 	if known, ok := r.decoded[key]; ok {
 		return known, nil
 	}
-	shared := r.decodeOnce(key.text)
-	if shared.err != nil {
-		return nil, shared.err
+	shared, err := r.decodeOnce(key.text)
+	if err != nil {
+		return nil, err
 	}
-	found := slices.Clone(shared.found)
+	found := slices.Clone(shared)
 	for i := range found {
 		if found[i].object == nil {
 			continue
@@ -268,15 +268,7 @@ func (f *filler) typed(document map[string]any, kind schema.GroupKind) runtime.O
 	return object
 }
 
-type decoding struct {
-	found []decoded
-	err   error
-}
-
-func (r *Renderer) decodeOnce(text string) decoding {
+func (r *Renderer) decodeOnce(text string) ([]decoded, error) {
 	type documentText string
-	return load.Memo(r.chart, documentText(text), func() decoding {
-		found, err := decode(text)
-		return decoding{found, err}
-	})
+	return load.MemoOrFail(r.chart, documentText(text), func() ([]decoded, error) { return decode(text) })
 }

@@ -49,10 +49,6 @@ func selectOnce(loaded *load.Chart, given map[string]any, functions functionSet)
 		given     string
 		functions functionSet
 	}
-	type outcome struct {
-		selection
-		err error
-	}
 	isDecisive := decisiveKeys(loaded.Tree().Root)
 	decisive := map[string]any{}
 	others := map[string]any{}
@@ -63,12 +59,11 @@ func selectOnce(loaded *load.Chart, given map[string]any, functions functionSet)
 			others[name] = value
 		}
 	}
-	shared := load.Memo(loaded, key{loaded.Digest(), fmt.Sprintf("%#v", decisive), functions}, func() outcome {
-		selected, err := selectCharts(loaded, decisive, functions)
-		return outcome{selected, err}
+	shared, err := load.MemoOrFail(loaded, key{loaded.Digest(), fmt.Sprintf("%#v", decisive), functions}, func() (selection, error) {
+		return selectCharts(loaded, decisive, functions)
 	})
-	if shared.err != nil {
-		return selection{}, shared.err
+	if err != nil {
+		return selection{}, err
 	}
 	return shared.with(others, functions.helm)
 }
