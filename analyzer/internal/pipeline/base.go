@@ -78,7 +78,7 @@ func (c *Case) startFrom(ctx context.Context, base *Base) error {
 }
 
 func (c *Case) renderBase(ctx context.Context, base *Base, l *lineage) (*rendered, error) {
-	earlier, err := c.newRenderer(base.Chart, base.Values, l.client.Helm)
+	earlier, err := c.config.newRenderer(base.Chart, base.Values, l.client.Helm)
 	if err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ func (a *Analysis) Inventory() *model.Inventory {
 		if !c.chart.IsRendered() {
 			tally.Values = append(tally.Values, c.Values.Name)
 		}
-		tally.KubeVersion = c.fittedKubeVersion
+		tally.KubeVersion = c.renderer.FittedKubeVersion()
 		tally.addObjects(c)
 		tally.addRuns(c)
 	}

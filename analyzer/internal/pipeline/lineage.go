@@ -149,13 +149,13 @@ func (s *lineageStarter) start(ctx context.Context, client render.Client) (*line
 
 func (s *lineageStarter) addRenderers(l *lineage) error {
 	var err error
-	l.renderer, err = s.newRenderer(s.chart, s.Values.Values, l.client.Helm)
+	l.renderer, err = s.config.newRenderer(s.chart, s.Values.Values, l.client.Helm)
 	if err != nil {
 		return err
 	}
 	if s.statedUpgrade() {
 		values := cmp.Or(s.config.FromValues, &s.Values.Values)
-		l.earlier, err = s.newRenderer(cmp.Or(s.config.From, s.chart), *values, l.client.Helm)
+		l.earlier, err = s.config.newRenderer(cmp.Or(s.config.From, s.chart), *values, l.client.Helm)
 		if err != nil {
 			return earlierError(err)
 		}
@@ -192,7 +192,6 @@ func (s *lineageStarter) renderFirst(ctx context.Context, l *lineage, others []*
 		return nil, err
 	}
 	s.addNotices(l)
-	s.fittedKubeVersion = l.renderer.FittedKubeVersion()
 	l.before = l.install
 	if l.earlier != nil {
 		l.before, err = s.read(l.earlier, before, earlierRender)
@@ -215,11 +214,11 @@ func (c *Case) addNotices(l *lineage) {
 	}
 }
 
-func (c *Case) newRenderer(chart *load.Chart, values render.Values, helm render.Helm) (*render.Renderer, error) {
-	config := c.config.Render
+func (c *Config) newRenderer(chart *load.Chart, values render.Values, helm render.Helm) (*render.Renderer, error) {
+	config := c.Render
 	config.Values = values
 	config.Helm = helm
-	if c.config.Shared {
+	if c.Shared {
 		return render.Shared(chart, config)
 	}
 	return render.New(chart, config)

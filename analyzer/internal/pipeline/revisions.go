@@ -45,8 +45,6 @@ type Case struct {
 	refusals    []refusal
 	gaps        model.Gaps
 	notices     []string
-	// fittedKubeVersion is the renderers'.
-	fittedKubeVersion string
 }
 
 // historyKey is shared by the deployers that render every revision alike.

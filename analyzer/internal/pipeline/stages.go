@@ -43,7 +43,7 @@ func (c *Case) RenderNotes(ctx context.Context) error {
 func Anticipate(ctx context.Context, chart *load.Chart, config Config, values Values) {
 	client := config.Deployers[0].Client
 	// Begin reports the failure.
-	if renderer, err := newCase(chart, config, values).newRenderer(chart, values.Values, client.Helm); err == nil {
+	if renderer, err := config.newRenderer(chart, values.Values, client.Helm); err == nil {
 		renderer.Anticipate(ctx, firstRevision(renderer, client))
 	}
 }

@@ -30,7 +30,7 @@ func (f *Fault) isLeftOutOfUpgrades(hook *model.Object) bool {
 func (f *Fault) isRenewable(hook *model.Object) bool {
 	data, _ := kube.Data(hook)
 	isComplete := len(data) > 0 && !slices.Contains(slices.Collect(maps.Values(data)), "")
-	isKept := hook.Annotations["helm.sh/resource-policy"] == "keep"
+	isKept := hook.Annotations[resourcePolicy] == "keep"
 	if !isComplete || isKept || !f.isLeftOutOfUpgrades(hook) {
 		return false
 	}
