@@ -92,7 +92,7 @@ func (w *Workspace) analyze(ctx context.Context, targets []target, task Task) ([
 	for _, a := range analyses {
 		w.finishRelease(a)
 		w.judge(a)
-		if a.alone && a.declaresReleases {
+		if a.declaresReleases {
 			w.notices = append(w.notices, "the chart declares further releases, which `waitlint releases` checks, given the same arguments")
 		}
 	}
@@ -131,6 +131,7 @@ func (w *Workspace) prepare(ctx context.Context, a *job, task Task) error {
 		Edited:     a.edited,
 		Filter:     w.stored.filterOf(a.target),
 	}
+	a.Request.FindDeclarations = a.alone
 	a.Request.Filter.HasBase = w.options.NewSince != ""
 	if a.Declared != nil {
 		w.prepareDeclared(a)

@@ -80,6 +80,7 @@ func (w *Workspace) prepareEarlier(ctx context.Context, now *job, ref string) er
 	then.Request.Chart.AtBase = true
 	then.Request.Task.VerifyFixes = false
 	then.Request.Task.Patch = false
+	then.Request.FindDeclarations = false
 	now.Earlier = then
 	w.applyEarlierSettings(ctx, snapshot, now, chart)
 	return nil

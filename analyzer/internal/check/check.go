@@ -67,6 +67,8 @@ type Request struct {
 	// Edited holds contents, by real path, that another chart's fix gives this chart's files.
 	// The answer then has no findings, and a gap if the verifier objects.
 	Edited map[string][]byte
+	// FindDeclarations asks for Response.DeclaresReleases too.
+	FindDeclarations bool
 	// ListDependencies asks for Response.Dependencies, and for nothing else.
 	ListDependencies bool
 	// Declared is set for a release of a GitOps repository.
@@ -122,7 +124,7 @@ func (r Request) answer(ctx context.Context, progress worker.Progress) Response 
 	var result *model.Result
 	chart, err := r.load(ctx, r.Chart)
 	if err == nil {
-		response.DeclaresReleases = gitops.ChartDeclares(chart)
+		response.DeclaresReleases = r.FindDeclarations && gitops.ChartDeclares(chart)
 		result, err = analyze(ctx, r, chart, progress, fixesUntil)
 	}
 	if err != nil {

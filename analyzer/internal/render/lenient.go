@@ -32,8 +32,13 @@ func (r *Renderer) Waived() []string {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	messages := make([]string, len(r.waived))
+	if len(messages) == 0 {
+		return messages
+	}
+	secrets := r.secrets()
+	texts := r.templateTexts()
 	for i, message := range r.waived {
-		messages[i] = r.secrets().Demand(message, "", r.templateTexts())
+		messages[i] = secrets.Demand(message, "", texts)
 	}
 	return messages
 }

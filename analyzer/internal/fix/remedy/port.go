@@ -56,11 +56,12 @@ func (f *Fault) otherUses(wait view.Use) []string {
 	port := strconv.Itoa(wait.Port())
 	var uses []string
 	for _, object := range append(lists.Filter(f.Dependencies(wait.By), view.IsPassive), wait.By) {
+		texts := view.Texts(object)
 		settings := map[string]string{}
-		for _, t := range view.Texts(object) {
+		for _, t := range texts {
 			settings[view.ContainerNamed(t.Site)] += t.Value + "\n"
 		}
-		for _, t := range view.Texts(object) {
+		for _, t := range texts {
 			container := view.ContainerNamed(t.Site)
 			if container == view.ContainerNamed(wait.At) || !view.HasName(t.Value, port) ||
 				!view.HasName(settings[container], host) {
