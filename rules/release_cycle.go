@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/model"
 )
@@ -62,14 +61,8 @@ func explainReleaseCycle(deadlock model.Deadlock) model.Fault {
 	}
 	fault.Message = fmt.Sprintf("%s waits for itself, and so %s", names[0], never)
 	if len(names) > 1 {
-		const named = 3
-		shown := names[:len(names)-1]
-		last := names[len(names)-1]
-		if len(names) > named+1 {
-			shown = names[:named]
-			last = fmt.Sprintf("%d more", len(names)-named)
-		}
-		fault.Message = fmt.Sprintf("%s and %s wait for each other, and so %s", strings.Join(shown, ", "), last, never)
+		const most = 4
+		fault.Message = fmt.Sprintf("%s wait for each other, and so %s", model.InWords(names, most), never)
 	}
 	if !slices.ContainsFunc(links, func(l model.ReleaseEdge) bool { return l.Order != nil }) {
 		fault.Remedies = []model.Remedy{advice("drop one of the waits, or let it time out and continue")}

@@ -1,23 +1,13 @@
 package view
 
 import (
-	"fmt"
-	"slices"
-	"strings"
-
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
 // InWords joins names as a sentence does, and shortens a long list.
 func InWords(names []string) string {
 	const most = 3
-	if len(names) > most {
-		names = append(slices.Clone(names[:most-1]), fmt.Sprintf("%d more", len(names)-most+1))
-	}
-	if len(names) < 2 {
-		return strings.Join(names, "")
-	}
-	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
+	return model.InWords(names, most)
 }
 
 // List names objects in a sentence.

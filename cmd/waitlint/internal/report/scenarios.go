@@ -106,9 +106,4 @@ func (g scenarioGroup) waitPhrase() string {
 	return ""
 }
 
-func joinAnd(words []string) string {
-	if last := len(words) - 1; last > 0 {
-		return strings.Join(words[:last], ", ") + " and " + words[last]
-	}
-	return strings.Join(words, "")
-}
+func joinAnd(words []string) string { return model.InWords(words, len(words)) }
