@@ -224,6 +224,22 @@ func TestExploreRespectsTheChart(t *testing.T) {
 	})
 }
 
+func TestExploreTellsOfAFaultBehindARefusal(t *testing.T) {
+	const open = "{{ if .Values.a }}"
+	const notes = open + `{{ if not (regexFind "^[0-9]+[.]" .Values.tag) }}{{ fail "pin the tag" }}{{ end }}{{ end }}`
+	chart := loadFiles(t, gated("{a: false, tag: latest}", open, "templates/NOTES.txt", notes))
+	result := mustAnalyze(t, chart, analyzer.Options{ExploreBudget: 50})
+	notices := strings.Join(result.Notices, "\n")
+	if len(result.Findings) > 0 {
+		t.Errorf("values that the chart refuses give the findings %v", result.Findings)
+	}
+	for _, want := range []string{"hook-before-dependency fault with `--set a=true`", "pin the tag"} {
+		if !strings.Contains(notices, want) {
+			t.Errorf("the notices lack %q: %s", want, notices)
+		}
+	}
+}
+
 func TestExploreLeavesASwitchedOffMigrationToTheUser(t *testing.T) {
 	job := func(event string) string {
 		return "\napiVersion: batch/v1\nkind: Job\nmetadata: {name: " + event + ", annotations: {helm.sh/hook: " + event + "}}\n" +

@@ -59,7 +59,8 @@ type search struct {
 	// causing holds the reduced inputs that cause a fault at each place.
 	causing map[place][]input
 	// notesPass says, once asked, whether NOTES.txt renders for the start.
-	notesPass *bool
+	notesPass  *bool
+	suspicions []suspicion
 }
 
 // Run searches from the first case of an analysis, and leaves out what the analysis shows already.
@@ -90,6 +91,7 @@ func Run(
 		return nil, cmp.Or(ctx.Err(), errUnrenderable)
 	}
 	s.run(ctx)
+	s.noticeSuspicions()
 	if s.gates.CutShort {
 		s.notice("the templates have too many conditions to explore them all, " +
 			"so some values were not tried; a larger --explore-budget does not help")

@@ -3,7 +3,9 @@ package explore
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/internal/pipeline"
 	"github.com/waitlint/waitlint/analyzer/internal/source"
@@ -54,6 +56,7 @@ func (s *search) confirm(ctx context.Context, in input, at place) error {
 		return err
 	}
 	if err := s.checkNotes(ctx, r.analysis.Cases[0]); err != nil {
+		s.suspect(ctx, problems[0], in, err)
 		return err
 	}
 	for _, problem := range problems {
@@ -64,6 +67,33 @@ func (s *search) confirm(ctx context.Context, in input, at place) error {
 		err = errors.Join(err, s.add(ctx, problem, in, ignores))
 	}
 	return err
+}
+
+// suspicion is a fault that has shown only with values that the chart's NOTES.txt refuses.
+type suspicion struct {
+	fault
+	notice string
+}
+
+// suspect remembers such a fault. The chart may only want a value that cannot be made up, such as an image's version.
+func (s *search) suspect(ctx context.Context, problem *pipeline.Problem, in input, refusal error) {
+	f := s.faultOf(problem, in)
+	isKnown := slices.ContainsFunc(s.suspicions, func(other suspicion) bool { return other.place == f.place })
+	if isKnown || errors.Is(refusal, errBudget) || s.checkSupply(ctx, problem, in) != nil {
+		return
+	}
+	s.suspicions = append(s.suspicions, suspicion{f, fmt.Sprintf(
+		"there may be a %s fault with `%s`, but exploring cannot give the chart all that it then asks for: %v",
+		problem.Rule, strings.Join(s.args(in), " "), refusal)})
+}
+
+// noticeSuspicions tells of those that no other values have turned into a finding.
+func (s *search) noticeSuspicions() {
+	for _, suspected := range s.suspicions {
+		if s.isNew(suspected.fault) {
+			s.notice(suspected.notice)
+		}
+	}
 }
 
 func (s *search) add(ctx context.Context, problem *pipeline.Problem, in input, ignores []model.Ignore) error {
