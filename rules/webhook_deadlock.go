@@ -115,6 +115,10 @@ func checkAdmission(run *model.Run, event model.Event) []model.Fault {
 		later = advice("add a hook with a lower weight that waits until the webhook's pods are ready")
 	}
 	fault.Remedies = []model.Remedy{exempt, later, failOpen}
+	// An operator's mutating and validating webhooks start together, so the object runs one race against both.
+	if len(admission.On) > 0 {
+		fault.Group = fmt.Sprintf("admission of %s by %s", event.Object, admission.On[0])
+	}
 	return []model.Fault{fault}
 }
 
