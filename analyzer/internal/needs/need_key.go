@@ -63,8 +63,8 @@ func (k hasKey) absence(r *Release, need *Need) *Absence {
 	}
 	keys := kube.Keys(object)
 	why := "that " + object.Kind + " has no such key"
-	if meant, ok := spelling.Nearest(k.key, keys); ok {
-		why += fmt.Sprintf(", though it has %q", meant)
+	if len(keys) > 0 {
+		why += ", only " + listKeys(spelling.NearestFirst(k.key, keys))
 	}
 	if mark := marksForController(object); mark != "" {
 		return because(model.Possible, why+"; a controller that reads "+mark+" may add it")
@@ -74,6 +74,16 @@ func (k hasKey) absence(r *Release, need *Need) *Absence {
 			"which users may be expected to override")
 	}
 	return because(model.Proved, why)
+}
+
+// listKeys names several keys, since the one that is spelt most alike is often another password than the one meant.
+func listKeys(keys []string) string {
+	const most = 4
+	quoted := make([]string, len(keys))
+	for i, key := range keys {
+		quoted[i] = strconv.Quote(key)
+	}
+	return model.InWords(quoted, most)
 }
 
 func (k hasKey) describe(need *Need) string {

@@ -3,14 +3,27 @@ package spelling
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
 )
 
+// longest bounds the part of a name that is compared, as the cost grows with its square.
+const longest = 64
+
+// NearestFirst returns the choices in order of their distance from name.
+func NearestFirst(name string, choices []string) []string {
+	name = strings.ToLower(name[:min(len(name), longest)])
+	distances := map[string]int{}
+	for _, choice := range choices {
+		distances[choice] = levenshtein.ComputeDistance(name, strings.ToLower(choice))
+	}
+	return slices.SortedStableFunc(slices.Values(choices), func(a, b string) int { return distances[a] - distances[b] })
+}
+
 // Nearest returns the choice that name could be a slip for.
 func Nearest[T ~string](name T, choices []T) (T, bool) {
-	const longest = 64
 	name = name[:min(len(name), longest)]
 	return Within(len(name)/2, name, choices)
 }
