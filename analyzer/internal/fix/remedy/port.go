@@ -38,9 +38,14 @@ func (f *Fault) rightPort(wait model.Wait) []*Proposal {
 		if !isSure {
 			p.Ask("the wait is meant for port %s, the first of %s", number, service)
 		}
-		spelling, portable := p.Expression(service.At("spec", "ports", strconv.Itoa(index), "port"))
+		port := service.At("spec", "ports", strconv.Itoa(index), "port")
+		spelling, portable := p.Expression(port)
 		if !portable || !f.SameChart(service, wrong.By) {
 			spelling = number
+		}
+		if spelling == number && p.IsConfigurable(port, number) {
+			p.Catches = lists.AppendNew(p.Catches,
+				fmt.Sprintf("the wait has %s as a number, and will not follow a value that changes the port of %s", number, service))
 		}
 		p.Title = fmt.Sprintf("make the wait connect to port %s of %s instead of %d", number, service, wrong.Port())
 		f.respellPort(p, wrong, spelling)
