@@ -19,6 +19,8 @@ type Inventory struct {
 	ProvisionList []SeenProvision `json:"provisionList"`
 	// Assumed holds what the release needs and is taken to find in the cluster, as Kind/name.
 	Assumed []string `json:"assumed"`
+	// IdleTemplates names the chart's own templates that no set of values switches on, as in "templates/job.yaml".
+	IdleTemplates []string `json:"idleTemplates"`
 	// Unselected names the deployers that were not simulated, though objects carry their annotations.
 	Unselected []string `json:"unselectedDeployers"`
 	// Limits says, one sentence each, where a limit kept an object from being read in full.

@@ -81,6 +81,7 @@ func places(paths []string) []string {
 // touched keeps the targets whose verdict may differ after a change. That is all of them if the settings have changed.
 func (w *Workspace) touched(targets []target, changed []string) []target {
 	w.selectedByChange = w.selectedByChange || len(changed) > 0
+	w.noteChanges(changed)
 	all := w.stored.changedBy(changed)
 	var kept []target
 	for _, t := range targets {
@@ -170,6 +171,7 @@ func (w *Workspace) askChanged(ctx context.Context, analyses []*job) {
 			commit, _ := w.history.commit(ctx, revision{a.Repo, w.options.NewSince, true})
 			files, _ := git.Changed(ctx, commit)
 			changedIn[a.Repo] = newChangeSet(a.Repo, files)
+			w.noteChanges(files)
 		}
 		changed := changedIn[a.Repo]
 		var touches bool

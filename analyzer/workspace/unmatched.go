@@ -46,14 +46,10 @@ func (w *Workspace) noticeUnmatched(analyses []*job) {
 // unmatchedByAll returns the knowledge entries and the patterns of `existing` that none of the charts has used.
 func unmatchedByAll(analyses []*job) (entries []model.KnowledgeEntry, patterns []string) {
 	var matched []string
-	for i, a := range analyses {
+	var unmatchedEntries [][]model.KnowledgeEntry
+	for _, a := range analyses {
 		unmatched := a.Result.Unmatched
-		if i == 0 {
-			entries = unmatched.Knowledge
-		}
-		entries = lists.Filter(entries, func(entry model.KnowledgeEntry) bool {
-			return slices.Contains(unmatched.Knowledge, entry)
-		})
+		unmatchedEntries = append(unmatchedEntries, unmatched.Knowledge)
 		for _, pattern := range a.Request.Release.Existing {
 			if slices.Contains(unmatched.Existing, pattern) {
 				patterns = lists.AppendNew(patterns, pattern)
@@ -62,7 +58,7 @@ func unmatchedByAll(analyses []*job) (entries []model.KnowledgeEntry, patterns [
 			}
 		}
 	}
-	return entries, lists.Without(patterns, matched)
+	return lists.Common(unmatchedEntries), lists.Without(patterns, matched)
 }
 
 // unseen returns the charts of the run, and those below the configuration, that were not checked in full.

@@ -36,13 +36,15 @@ type Workspace struct {
 	changedSettings []string
 	// selectedByChange says that the charts are those which some files touch.
 	selectedByChange bool
+	// changed holds the real paths of the files that git or the operands give as changed.
+	changed map[string]bool
 	// clusters holds those of the releases that were chosen.
 	clusters []*cluster
 }
 
 // Open reads the configuration.
 func Open(options Options) (*Workspace, error) {
-	w := &Workspace{options: options, cwd: repo.Real(".")}
+	w := &Workspace{options: options, cwd: repo.Real("."), changed: map[string]bool{}}
 	w.fetcher = w.newFetcher()
 	w.pool = worker.NewPool[check.Request, check.Response](worker.Config{
 		Start: options.StartWorker, Size: options.Limits.Jobs, MaxMemory: options.Limits.Memory.Value(),
@@ -81,6 +83,7 @@ func (w *Workspace) examine(ctx context.Context, targets []target, task Task) ([
 	w.refuseNewDoubts(analyses)
 	w.noticeUnused(analyses)
 	w.noticeUnmatched(analyses)
+	w.noticeIdleChanges(analyses)
 	w.noticeOldBaseline()
 	w.noticeIdleEntries(analyses)
 	return analyses, nil

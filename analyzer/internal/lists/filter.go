@@ -16,3 +16,13 @@ func Filter[T any](items []T, keep func(T) bool) []T {
 func Without[T comparable](items, other []T) []T {
 	return Filter(items, func(item T) bool { return !slices.Contains(other, item) })
 }
+
+// Common returns the items that all of the lists have, in the order of the first.
+func Common[T comparable](all [][]T) []T {
+	if len(all) == 0 {
+		return nil
+	}
+	return Filter(all[0], func(item T) bool {
+		return All(all[1:], func(other []T) bool { return slices.Contains(other, item) })
+	})
+}

@@ -36,10 +36,24 @@ func (a *Analysis) Inventory() *model.Inventory {
 		}
 	}
 	slices.SortFunc(tally.Actions, func(a, b model.Action) int { return actionRank(a) - actionRank(b) })
+	tally.IdleTemplates = a.idleTemplates()
 	tally.Objects = len(tally.objects)
 	tally.Waits = len(tally.WaitList)
 	tally.Assumed = slices.Sorted(maps.Keys(tally.assumed))
 	return &tally.Inventory
+}
+
+// idleTemplates returns those that render nothing in any install or upgrade.
+func (a *Analysis) idleTemplates() []string {
+	var idle [][]string
+	for _, c := range a.Cases {
+		for _, r := range c.renders {
+			if r.isUnderTest() {
+				idle = append(idle, r.IdleTemplates())
+			}
+		}
+	}
+	return lists.Common(idle)
 }
 
 // inventoryBuilder counts each thing once, however many renders and runs have it.

@@ -11,22 +11,15 @@ import (
 
 // Unmatched returns the user's statements that bear on none of the renders.
 func (a *Analysis) Unmatched() model.Unmatched {
-	var unmatched model.Unmatched
-	isFirst := true
+	existing := slices.Clone(a.Cases[0].config.Existing)
+	var entries [][]model.KnowledgeEntry
 	for _, c := range a.Cases {
 		for _, r := range c.renders {
-			entries := r.needs.UnmatchedEntries()
-			if isFirst {
-				unmatched = model.Unmatched{Existing: slices.Clone(c.config.Existing), Knowledge: entries}
-				isFirst = false
-			}
-			unmatched.Knowledge = lists.Filter(unmatched.Knowledge, func(entry model.KnowledgeEntry) bool {
-				return slices.Contains(entries, entry)
-			})
-			unmatched.Existing = withoutNeeded(unmatched.Existing, r.needs)
+			entries = append(entries, r.needs.UnmatchedEntries())
+			existing = withoutNeeded(existing, r.needs)
 		}
 	}
-	return unmatched
+	return model.Unmatched{Existing: existing, Knowledge: lists.Common(entries)}
 }
 
 // withoutNeeded drops the patterns that name something which an object needs.

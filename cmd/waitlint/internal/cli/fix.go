@@ -178,7 +178,7 @@ func sayFixed(group report.Group, chart workspace.Chart, task workspace.Task) {
 	sayLine("%s: fixed %s: %s", placeIn(chart, finding), finding.Rule, taken.Title)
 	sayOthers(group)
 	if taken.Question != "" {
-		sayLine("  not safe: %s", taken.Question)
+		sayLine("  your call: keep it %s", taken.Question)
 	}
 }
 
@@ -200,6 +200,6 @@ func sayUnfixed(group report.Group, chart workspace.Chart) {
 		sayLine("  advice: %s", best.Title)
 		return
 	}
-	sayLine("  not safe: %s, %s", best.Title, best.Question)
+	sayLine("  your call: %s, but %s", best.Title, best.Question)
 	sayLine("  to take it, add --finding %s, or --unsafe for all such fixes", finding.Fingerprint)
 }

@@ -14,7 +14,7 @@ import (
 func choiceFlags() []cli.Flag {
 	return []cli.Flag{
 		text(aboutFindings, "finding", "fix only the finding with this fingerprint, rule, Kind/name or `FILE:LINE`"),
-		toggle(aboutFindings, "unsafe", "also take the verified fixes that are not safe, as --finding does"),
+		toggle(aboutFindings, "unsafe", "also take the verified fixes that depend on what only you know, as --finding does"),
 		&cli.IntFlag{Category: aboutFindings, Name: "choice", Value: 1,
 			Usage: "take fix number `N` of that finding, as a report counts them"},
 	}

@@ -157,6 +157,7 @@ func (c Chart) coverageFacts() []fact {
 		facts = append(facts, fact{label: "limit reached", text: limit})
 	}
 	return stated(append(facts,
+		fact{label: "switched off", text: strings.Join(seen.IdleTemplates, ", ")},
 		fact{label: "assumed to exist", text: cmp.Or(strings.Join(seen.Assumed, ", "), "nothing")},
 		fact{label: "notes", text: strings.Join(c.noteRules(), ", ")},
 	))

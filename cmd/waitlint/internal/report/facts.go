@@ -27,6 +27,9 @@ const (
 	command
 )
 
+// thirdPartyAdvice blames nobody: the lines are the dependency's, but the chart's values for it may be the cause.
+const thirdPartyAdvice = "these templates are a dependency's; if your values for it are not the cause, report it upstream"
+
 // briefFacts says when a finding shows, what a person sees then, and the best thing to do.
 func (d diagnostic) briefFacts() []fact {
 	facts := append(d.circumstances(), d.bestFix()...)
@@ -62,7 +65,7 @@ func (d diagnostic) circumstances() []fact {
 		facts = append(facts, fact{label: "explored", text: "happens only with " + shellWords(d.Explored.Args)})
 	}
 	facts = append(facts,
-		fact{label: "third party", text: when(d.ThirdParty, "the problem lies entirely in a dependency of this chart")},
+		fact{label: "third party", text: when(d.ThirdParty, thirdPartyAdvice)},
 		fact{label: "symptom", text: d.Symptom},
 		fact{label: "workaround", text: d.Workaround},
 	)
@@ -131,13 +134,14 @@ func (f Finding) fixFacts(fixes []model.Fix, i int) []fact {
 	facts := []fact{{label: "advice (unverified)", text: fix.Title, diff: fix.Diff}}
 	if verified := len(f.verifiedFixes()); fix.Verified {
 		number := when(verified > 1, fmt.Sprintf(", %d of %d", i+1, verified))
-		facts[0].label = "fix (verified" + when(fix.Question != "", ", not safe") + number + ")"
+		facts[0].label = "fix (verified" + number + ")"
 		facts[0].style = verifiedFix
 	}
-	for _, caveat := range slices.Concat([]string{fix.Question}, fix.Costs) {
-		if caveat != "" {
-			facts = append(facts, fact{label: "caveat", text: caveat, style: underFix})
-		}
+	if fix.Question != "" {
+		facts = append(facts, fact{label: "your call", text: "take it " + fix.Question, style: underFix})
+	}
+	for _, cost := range fix.Costs {
+		facts = append(facts, fact{label: "caveat", text: cost, style: underFix})
 	}
 	return facts
 }

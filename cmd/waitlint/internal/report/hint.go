@@ -23,15 +23,15 @@ func (r Report) hint(options Options) string {
 	}
 	switch {
 	case len(safe) > 0:
-		return r.fixCommand(safe, options) + " prints the patch; " + rest
+		return r.patchHint(safe, options) + "; " + rest
 	case len(unsafe) > 0:
 		options.FixFlags = append(slices.Clip(options.FixFlags), "--unsafe")
-		return r.fixCommand(unsafe, options) + " prints the patch; " + rest
+		return r.patchHint(unsafe, options) + "; " + rest
 	}
 	return hint
 }
 
-func (r Report) fixCommand(charts []string, options Options) string {
+func (r Report) patchHint(charts []string, options Options) string {
 	words := []string{"waitlint", "fix"}
 	// The flags name the folders in which releases are declared.
 	if !r.OfReleases {
@@ -40,5 +40,5 @@ func (r Report) fixCommand(charts []string, options Options) string {
 		}
 	}
 	command := "`" + shellWords(append(words, options.FixFlags...)) + "`"
-	return command + when(options.SetsValues, " with the same --set flags")
+	return command + " prints the patch" + when(options.SetsValues, " if you add the same --set flags")
 }

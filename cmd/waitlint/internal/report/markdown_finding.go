@@ -109,7 +109,7 @@ func (p page) explanation(d diagnostic) string {
 	out.WriteString(labelled("Symptom", MarkdownText(d.Symptom)))
 	out.WriteString(labelled("Same cause", MarkdownText(d.otherVictims())))
 	// The place of a packed dependency says so already.
-	out.WriteString(when(d.ThirdParty && d.Location.Packaged == "", "\nThe problem lies entirely in a dependency.\n"))
+	out.WriteString(when(d.ThirdParty && d.Location.Packaged == "", "\n"+capitalized(thirdPartyAdvice)+".\n"))
 	return out.String()
 }
 

@@ -77,11 +77,11 @@ func (t *terminal) remark(severity model.Severity, label, text string) {
 	}
 }
 
-// shortfall stays on one line in a log, where people search for an error's text.
+// shortfall keeps a failure on one line in a log, where people search for an error's text.
 func (t *terminal) shortfall(shortfall Shortfall) {
 	severity := severityOf(shortfall.Status)
 	label := oneLine(string(shortfall.Status))
-	if t.columns > 0 {
+	if t.columns > 0 || shortfall.Status != model.Failed {
 		t.remark(severity, label, shortfall.Text)
 		return
 	}

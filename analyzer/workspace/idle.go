@@ -1,0 +1,36 @@
+package workspace
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/waitlint/waitlint/analyzer/internal/lists"
+	"github.com/waitlint/waitlint/analyzer/model"
+)
+
+// noticeIdleChanges tells of each changed template that no set of values switches on. The chart passes whatever
+// such a template holds.
+func (w *Workspace) noticeIdleChanges(analyses []*job) {
+	const mostNamed = 3
+	for _, a := range analyses {
+		// A release is deployed with its own values only, and exploring tries others by itself.
+		if a.Result.Inventory == nil || a.Declared != nil || a.Result.Coverage != nil {
+			continue
+		}
+		changed := lists.Filter(a.Result.Inventory.IdleTemplates, func(name string) bool {
+			return w.changed[filepath.Join(a.Real, name)]
+		})
+		if len(changed) > 0 {
+			a.Notices = append(a.Notices, fmt.Sprintf(
+				"the change to %s was not checked, since that renders nothing with these values; "+
+					"add values that switch it on to ci/ or to .waitlint.yaml", model.InWords(changed, mostNamed)))
+		}
+	}
+}
+
+// noteChanges remembers files, by their real paths, as changed.
+func (w *Workspace) noteChanges(files []string) {
+	for _, file := range files {
+		w.changed[file] = true
+	}
+}
