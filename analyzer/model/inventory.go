@@ -7,6 +7,8 @@ type Inventory struct {
 	Deployers []string `json:"deployers"`
 	// KubeVersion is set where waitlint chose another than its default, which the chart does not allow.
 	KubeVersion string `json:"kubeVersion,omitempty"`
+	// Downloads names the dependencies that come from their repositories and not from charts/, as "NAME VERSION".
+	Downloads []string `json:"downloads"`
 	// Actions holds those that could be simulated.
 	Actions []Action `json:"actions"`
 	// Objects counts the objects under all sets of values, each once.

@@ -112,11 +112,18 @@ func (w *Workspace) fetchDependencies(ctx context.Context, request *check.Reques
 	response, err := w.pool.Do(ctx, question, request.Timeout, nil)
 	request.Downloads = map[fetch.Chart]check.Download{}
 	for _, chart := range response.Dependencies {
-		if archive, err := w.fetcher.Get(ctx, chart); err != nil {
-			request.Downloads[chart] = check.Download{Error: err.Error()}
-		} else {
-			request.Downloads[chart] = check.Download{Archive: archive}
-		}
+		request.Downloads[chart] = downloadOf(w.fetcher.Get(ctx, chart))
 	}
 	return err
+}
+
+// downloadOf lets the cache answer for a dependency whose server is out of reach, so that a commit needs no network.
+func downloadOf(archive string, err error) check.Download {
+	if stale, ok := errors.AsType[fetch.StaleError](err); ok {
+		return check.Download{Archive: stale.Archive, Error: stale.Error()}
+	}
+	if err != nil {
+		return check.Download{Error: err.Error()}
+	}
+	return check.Download{Archive: archive}
 }

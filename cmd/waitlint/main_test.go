@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"compress/gzip"
 	"errors"
+	"net"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -120,6 +122,15 @@ func replace(ts *testscript.TestScript, args []string) {
 func publish(ts *testscript.TestScript, args []string) {
 	server := fetchtest.Start()
 	ts.Defer(server.Close)
+	// While $WORK/offline exists, each connection is reset. A closed port could be taken by another test.
+	offline := filepath.Join(ts.Getenv("WORK"), "offline")
+	server.Intercept = func(w http.ResponseWriter, _ *http.Request) bool {
+		if _, err := os.Stat(offline); err != nil {
+			return false
+		}
+		connection, _, err := http.NewResponseController(w).Hijack()
+		return err == nil && cmp.Or(connection.(*net.TCPConn).SetLinger(0), connection.Close()) == nil
+	}
 	for _, archive := range args {
 		_, err := server.Publish([]byte(ts.ReadFile(archive)))
 		ts.Check(err)

@@ -7,7 +7,7 @@ import (
 	"github.com/waitlint/waitlint/analyzer/internal/fetch"
 )
 
-// Download is the path of a dependency's archive, or why there is none.
+// Download is the path of a dependency's archive, or why there is none. With both, the archive is an earlier download.
 type Download struct {
 	Archive, Error string
 }
@@ -46,7 +46,7 @@ func (r Request) download(ctx context.Context) downloader {
 		}
 		download := r.Downloads[chart]
 		if download.Error != "" {
-			return "", errors.New(download.Error)
+			return download.Archive, errors.New(download.Error)
 		}
 		return download.Archive, nil
 	}

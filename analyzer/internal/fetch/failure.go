@@ -21,6 +21,17 @@ type failure string
 
 func (f failure) Error() string { return string(f) }
 
+// outOfReach is a failure in which no server has answered, as on a machine without a network.
+type outOfReach string
+
+func (o outOfReach) Error() string { return string(o) }
+
+// StaleError says that a server is out of reach, and that the cache has a version which once was the best fit.
+type StaleError struct {
+	error
+	Archive string
+}
+
 const (
 	errNotPublic          failure = "it leads to an address that is not public"
 	errPlainThroughProxy  failure = "it leads to a server without TLS, whose address cannot be checked through a proxy"
@@ -54,10 +65,10 @@ func explain(err error) error {
 		return errCertificate
 	}
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
-		return failure("the server's name cannot be resolved")
+		return outOfReach("the server's name cannot be resolved")
 	}
 	if call, ok := errors.AsType[*os.SyscallError](err); ok {
-		return failure(call.Err.Error())
+		return outOfReach(call.Err.Error())
 	}
 	switch {
 	case errors.Is(err, http.ErrSchemeMismatch):

@@ -34,7 +34,7 @@ const anyVersion = ">0.0.0-0"
 // ErrNotCached is the answer for a chart that only the network has.
 var ErrNotCached = errors.New("it is not in the cache, and only --fetch lets waitlint download it")
 
-var errTooSlow = failure("it took longer than the limit of " + maxTime.String())
+var errTooSlow = outOfReach("it took longer than the limit of " + maxTime.String())
 
 // Options are what the command line says about downloads. With the zero value, only the cache answers.
 type Options struct {
@@ -133,6 +133,11 @@ func (f *Fetcher) get(ctx context.Context, chart Chart) (string, error) {
 	archive, err := f.download(ctx, source, wanted)
 	if doubt != nil && needsTrust(err) {
 		return "", withDoubt(err, doubt)
+	}
+	if _, isOffline := errors.AsType[outOfReach](err); isOffline {
+		if cached, found := source.cache().find(wanted); found {
+			return "", StaleError{err, cached}
+		}
 	}
 	return archive, err
 }

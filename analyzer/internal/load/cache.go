@@ -69,7 +69,7 @@ func (c *Chart) Digest() Digest {
 	return Memo(c, tree(c.root), func() Digest {
 		hash := sha256.New()
 		for u := range c.root.all() {
-			fmt.Fprintf(hash, "%q %q %#v %t %d %d\n", u.dir, u.standIn, u.entry, u.required, len(u.files), len(u.children))
+			fmt.Fprintf(hash, "%q %q %#v %t %t %d %d\n", u.dir, u.standIn, u.entry, u.required, u.downloaded, len(u.files), len(u.children))
 			for _, name := range slices.Sorted(maps.Keys(u.unresolved)) {
 				fmt.Fprintf(hash, "%q %T %[2]q\n", name, u.unresolved[name])
 			}

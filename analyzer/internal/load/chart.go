@@ -28,6 +28,7 @@ type Options struct {
 	// AllowMissingDeps lets the chart render without the dependencies that were not found.
 	AllowMissingDeps bool
 	// Download, if set, returns the path of an archive for a dependency, or "" if it has none.
+	// A path beside an error is that of an earlier download.
 	Download func(repository, name, version string) (string, error)
 }
 

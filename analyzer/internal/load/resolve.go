@@ -53,32 +53,33 @@ func (l *loading) resolve(parent *unit, index int) (*unit, error) {
 		return l.fromPath(parent, entry, filepath.FromSlash(relative))
 	}
 	child, failure := l.fromDownload(parent, index)
-	if child != nil {
-		return child, nil
+	var err error
+	if child == nil {
+		// A version that is not published yet is often in the same repository.
+		child, err = l.fromStandIns(parent, index)
 	}
-	// A version that is not published yet is often in the same repository.
-	child, err := l.fromStandIns(parent, index)
 	switch {
 	case failure == nil:
 		return child, err
 	case child == nil:
 		return nil, downloadError{failure}
 	}
-	parent.unresolved[parent.helm.Metadata.Dependencies[index].Name] = downloadError{failure}
+	parent.unresolved[entry.Name] = downloadError{failure}
 	return child, nil
 }
 
 type downloadError struct{ error }
 
+// fromDownload returns a chart beside the failure where an earlier download stands in.
 func (l *loading) fromDownload(parent *unit, index int) (*unit, error) {
 	entry := parent.helm.Metadata.Dependencies[index]
 	if l.options.Download == nil || !isRemote(entry) {
 		return nil, nil
 	}
 	version := cmp.Or(parent.lockedVersion(entry), entry.Version)
-	disk, err := l.options.Download(entry.Repository, entry.Name, version)
+	disk, failure := l.options.Download(entry.Repository, entry.Name, version)
 	if disk == "" {
-		return nil, err
+		return nil, failure
 	}
 	child, err := l.fromArchive(parent, index, disk)
 	if err != nil {
@@ -87,10 +88,11 @@ func (l *loading) fromDownload(parent *unit, index int) (*unit, error) {
 	switch found := child.helm.Metadata; {
 	case found.Name != entry.Name || !accepts(entry, found.Version):
 		return nil, fmt.Errorf("the download holds %s %s", found.Name, found.Version)
-	case found.Version != version:
-		child.standIn = "the fetched version " + found.Version
+	case failure != nil:
+		child.standIn = "the cached version " + found.Version
 	}
-	return child, nil
+	child.downloaded = true
+	return child, failure
 }
 
 func (l *loading) fromStandIns(parent *unit, index int) (*unit, error) {

@@ -25,6 +25,8 @@ type Dependency struct {
 	Name, Version string
 	// StandIn says what was used because the dependency is not in charts/.
 	StandIn string
+	// Downloaded is the version that its repository gave, if it comes from there.
+	Downloaded string
 	// Missing says that nothing was found, and Cause may say why.
 	Missing bool
 	Cause   error
@@ -86,6 +88,9 @@ func (u *unit) dependency(index int) Dependency {
 		if child.helm.Name() == entry.Name && (dependency.Cause == nil || accepts(entry, child.helm.Metadata.Version)) {
 			dependency.Missing = false
 			dependency.StandIn = child.standIn
+			if child.downloaded {
+				dependency.Downloaded = child.helm.Metadata.Version
+			}
 		}
 	}
 	return dependency

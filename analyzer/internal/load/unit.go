@@ -45,6 +45,8 @@ type unit struct {
 	children []*unit
 	// standIn says where the chart was found, if that was not charts/ or a path that the entry gives.
 	standIn string
+	// downloaded says that the chart comes from its repository.
+	downloaded bool
 	// unresolved says, by name, why a dependency could not be loaded.
 	unresolved map[string]error
 }

@@ -26,6 +26,7 @@ func (a *Analysis) Inventory() *model.Inventory {
 			tally.Values = append(tally.Values, c.Values.Name)
 		}
 		tally.KubeVersion = c.renderer.FittedKubeVersion()
+		tally.Downloads = lists.AppendNew(tally.Downloads, c.renderer.Downloads()...)
 		tally.addObjects(c)
 		tally.addRuns(c)
 	}

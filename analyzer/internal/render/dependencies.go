@@ -63,6 +63,8 @@ func (r *Renderer) checkDependencies() error {
 			case dependency.StandIn != "":
 				r.notice("the dependency %s is not in charts/, so %s was used instead",
 					dependency.Name, dependency.StandIn)
+			case dependency.Downloaded != "":
+				r.downloads = lists.AppendNew(r.downloads, dependency.Name+" "+dependency.Downloaded)
 			case dependency.Missing && !dependency.Required:
 				r.notice("%s; Helm renders the subchart without it", absence(dependency))
 			case dependency.Missing && dependency.DownloadFailed:
@@ -112,3 +114,6 @@ func (r *Renderer) MayBlameMissing(err error) bool {
 	reads := regexp.MustCompile(`[."](` + strings.Join(keys, "|") + `)\b`)
 	return slices.ContainsFunc(r.templates.list, func(t *Template) bool { return reads.Match(t.File.Data) })
 }
+
+// Downloads names the enabled dependencies that come from their repositories, each with its version.
+func (r *Renderer) Downloads() []string { return r.downloads }

@@ -80,9 +80,10 @@ type preparation struct {
 
 	fittedKubeVersion string
 
-	missing []load.Dependency
-	notices []string
-	gaps    model.Gaps
+	missing   []load.Dependency
+	notices   []string
+	downloads []string
+	gaps      model.Gaps
 
 	// executions holds the first *execution for each executionKey.
 	executions sync.Map

@@ -144,6 +144,7 @@ func (c Chart) coverageFacts() []fact {
 		{label: "values", text: cmp.Or(valuesNames(seen.Values), "none, as the manifests are already rendered")},
 		{label: "simulated", text: joinAnd(actions) + " under " + joinAnd(seen.Deployers)},
 		{label: "Kubernetes", text: when(seen.KubeVersion != "", seen.KubeVersion+", to fit the chart's kubeVersion")},
+		{label: "downloaded", text: strings.Join(seen.Downloads, ", ")},
 		{label: "objects", text: fmt.Sprint(seen.Objects)},
 		{label: "waits", text: when(len(seen.WaitList) == 0, "none")},
 	}

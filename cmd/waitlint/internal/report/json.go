@@ -35,6 +35,7 @@ func inventoryLists(seen *model.Inventory) *model.Inventory {
 	c.Values, c.Deployers, c.Actions = list(c.Values), list(c.Deployers), list(c.Actions)
 	c.WaitList, c.Assumed, c.Unselected, c.Limits = list(c.WaitList), list(c.Assumed), list(c.Unselected), list(c.Limits)
 	c.ProvisionList = list(c.ProvisionList)
+	c.Downloads = list(c.Downloads)
 	c.IdleTemplates = list(c.IdleTemplates)
 	return &c
 }
