@@ -30,7 +30,7 @@ func Makers(outline *render.Outline, kind string) []Maker {
 	r := newReader(outline)
 	r.readMakers(outline.Root, "", kind)
 	now := r.stateOf(nil)
-	now.clearsTexts = true
+	now.seeksObject = true
 	var makers []Maker
 	for _, p := range r.printings {
 		if p.kind != kind {

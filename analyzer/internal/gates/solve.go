@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/waitlint/waitlint/analyzer/internal/render"
 )
 
 // state holds the verdict on every condition under some changes.
@@ -12,8 +14,8 @@ type state struct {
 	changes  Changes
 	verdicts []verdict
 	solved   map[aim][]Changes
-	// clearsTexts lets a solution take a text away.
-	clearsTexts bool
+	// seeksObject lets a solution take a text away, and put an entry into an empty map.
+	seeksObject bool
 }
 
 // aim is a condition, and whether it should hold.
@@ -118,10 +120,13 @@ func (s *state) settings(test node, want bool) []Changes {
 	}
 	// A map comes to be when one of its fields is set, which an inner condition may see to.
 	if s.parents[test.path] || s.value(test.path).kind >= mapping {
-		if want && test.operator != isEqual {
-			return []Changes{nil}
+		if !want || test.operator == isEqual {
+			return nil
 		}
-		return nil
+		if s.seeksObject && s.value(test.path).kind == mapping {
+			return []Changes{nil, {{test.path.key(render.Placeholder), textValue(render.Placeholder)}}}
+		}
+		return []Changes{nil}
 	}
 	var ways []Changes
 	for _, value := range s.candidates(test, want) {
@@ -144,7 +149,7 @@ func (s *state) candidates(test node, want bool) []Value {
 		return []Value{intValue(int(bound) + 1), intValue(max(1, int(bound)))}
 	case current.kind == boolean || test.literal.text == "true" || test.literal.text == "false":
 		return []Value{boolValue(true), boolValue(false)}
-	case s.clearsTexts && current.kind == text && test.operator == isTruthy && !want:
+	case s.seeksObject && current.kind == text && test.operator == isTruthy && !want:
 		return []Value{textValue("")}
 	case current.kind == number:
 		return []Value{intValue(1)}

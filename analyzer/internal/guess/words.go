@@ -40,7 +40,7 @@ func speaksOfMigration(words []string) bool {
 		return !hasWord(words, "makemigrations rollback")
 	}
 	for _, noun := range []string{"db", "database", "schema"} {
-		for _, verb := range []string{"init", "setup", "upgrade", "update", "prepare", "sync", "bootstrap"} {
+		for _, verb := range []string{"init", "create", "setup", "upgrade", "update", "prepare", "sync", "bootstrap"} {
 			if strings.Contains(joined, noun+verb) || strings.Contains(joined, verb+noun) {
 				return true
 			}

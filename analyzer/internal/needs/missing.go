@@ -8,6 +8,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/waitlint/waitlint/analyzer/internal/guess"
+	"github.com/waitlint/waitlint/analyzer/internal/lists"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
@@ -75,6 +76,7 @@ func (r *Release) meant(need *Need) *Absence {
 		absent.Others = slices.Concat(absent.Others, r.byKind["StatefulSet"])
 	}
 	if !need.Explicit {
+		absent.Others = lists.Filter(absent.Others, func(other *model.Object) bool { return !r.isOthersData(other, need.Target) })
 		absent.Spares = r.spares(need.Target)
 	}
 	naming := r.origin.Naming

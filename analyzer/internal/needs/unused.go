@@ -8,6 +8,7 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer/internal/guess"
 	"github.com/waitlint/waitlint/analyzer/internal/kube"
+	"github.com/waitlint/waitlint/analyzer/internal/lists"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
@@ -118,10 +119,21 @@ func (r *Release) spares(absent model.Ref) []guess.Spare {
 		if object.Namespace != absent.Namespace || !r.isUnused(object) {
 			continue
 		}
-		asked := r.usage.referenced[absent]
-		if !slices.ContainsFunc(asked, func(key string) bool { return !kube.HasKey(object, key) }) {
-			spares = append(spares, guess.Spare{Object: object, HasAskedKeys: len(asked) > 0})
+		if r.hasAskedKeys(object, absent) {
+			spares = append(spares, guess.Spare{Object: object, HasAskedKeys: len(r.usage.referenced[absent]) > 0})
 		}
 	}
 	return spares
+}
+
+// hasAskedKeys reports whether an object lacks none of the keys that pods ask of an absent one.
+func (r *Release) hasAskedKeys(object *model.Object, absent model.Ref) bool {
+	return lists.All(r.readUsage().referenced[absent], func(key string) bool { return kube.HasKey(object, key) })
+}
+
+// isOthersData reports whether a Secret or a ConfigMap has none of the keys that pods ask of an absent one. However
+// alike their names are, it is not the one that was meant.
+func (r *Release) isOthersData(object *model.Object, absent model.Ref) bool {
+	asked := r.readUsage().referenced[absent]
+	return len(asked) > 0 && !slices.ContainsFunc(asked, func(key string) bool { return kube.HasKey(object, key) })
 }

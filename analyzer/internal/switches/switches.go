@@ -99,7 +99,7 @@ func switchesOf(changes gates.Changes) []guess.Switch {
 		case change.IsText():
 			turn = guess.Filled
 		}
-		switches[i] = guess.Switch{Path: string(change.Path), Turn: turn}
+		switches[i] = guess.Switch{Path: strings.TrimSuffix(string(change.Path), "."+render.Placeholder), Turn: turn}
 	}
 	return switches
 }
