@@ -40,9 +40,16 @@ func (s *search) advice(ofRule []model.Fix) []model.Fix {
 		// With the reasons beside it, this is still the best place to start from.
 		advice = slices.Clone(ofRule[:min(len(ofRule), 1)])
 	}
-	if len(advice) > 0 &&
-		slices.ContainsFunc(s.failed, func(o *outcome) bool { return errors.Is(o.refusal, edit.ErrUnowned) }) {
+	if len(advice) > 0 && s.belongsUpstream() {
 		advice[0].Title = "the fix belongs upstream, in the chart that has this template: " + advice[0].Title
 	}
 	return advice
+}
+
+// belongsUpstream reports whether the fault lies in a template that the user cannot edit, and a remedy needed to.
+// A remedy may also reach for such a file where the fault is the user's own.
+func (s *search) belongsUpstream() bool {
+	first := s.Occurrences[0]
+	return !first.Case.Sources(first.At.Object).Origin(first.At).Template.Editable &&
+		slices.ContainsFunc(s.failed, func(o *outcome) bool { return errors.Is(o.refusal, edit.ErrUnowned) })
 }

@@ -84,7 +84,7 @@ func (c comparison) askAboutFailure(hook, job *model.Object) {
 	// A hook that ran first was the one that hung, so no install has ever reported its failure.
 	ranFirst := view.HookedOn(hook, "pre-install")
 	if !isAwaited && !ranFirst {
-		c.remark(ref, question, "an install may succeed though %s has failed, for which no pod waits", ref)
+		c.remark(ref, question, "it is fine that an install succeeds when %s fails, as no pod is known to wait for it", ref)
 	}
 	const defaultRetries = 6 // which take about 10 minutes
 	api, _ := job.API.(*batchv1.Job)

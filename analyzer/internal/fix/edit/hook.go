@@ -113,6 +113,16 @@ func (d *Draft) otherHooks(object *model.Object) []line {
 	return others
 }
 
+// TakesEventsFromValues reports whether an action prints the events of a Helm hook, so that users may choose others.
+func (d *Draft) TakesEventsFromValues(object *model.Object) bool {
+	origin := d.origin(object.AtAnnotation(Hook))
+	if !origin.Present {
+		return false
+	}
+	e, ok := d.lineAt(origin.Position).entry()
+	return !origin.Literal || ok && strings.Contains(e.value, ".Values.")
+}
+
 // OtherHooks returns what the template's other branches give as the object's hook annotation.
 func (d *Draft) OtherHooks(object *model.Object) []string {
 	var values []string

@@ -123,6 +123,9 @@ func (f *Fault) copyAll(p *Proposal, hooks, regular []*model.Object, installOnly
 	}
 	for _, hook := range hooks {
 		c.redirect(p.Draft, hook, nil)
+		if p.TakesEventsFromValues(hook) {
+			p.Ask("no values give %s other hook events, in which the copy would not exist", hook)
+		}
 	}
 	// What is named after a hook and serves nothing else needs no regular twin, only the new name.
 	dedicated := lists.All(regular, func(o *model.Object) bool {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/waitlint/waitlint/analyzer/internal/fix/view"
 	"github.com/waitlint/waitlint/analyzer/internal/kube"
+	"github.com/waitlint/waitlint/analyzer/internal/lists"
 	"github.com/waitlint/waitlint/analyzer/internal/spelling"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
@@ -45,6 +46,12 @@ func correctKey(p *Proposal, site model.Site, wrong string, target *model.Object
 	// Keys as near as password1 and password2 may well be two keys.
 	if bareWord(meant) != bareWord(wrong) || p.IsConfigurable(site, wrong) {
 		p.Ask("%q is the key that was meant, whatever the values", meant)
+	}
+	// Where values can leave the object out, users bring their own, with the key that the pod asks for today.
+	rendered, isComplete := p.Conditions(target.At("kind"))
+	if here, _ := p.Conditions(site); !isComplete || len(lists.Without(rendered, here)) > 0 {
+		p.Ask("nobody brings a %s of their own with the key %q; if users do, rename the key in %s instead",
+			target.Kind, wrong, target)
 	}
 	p.Respell(site, wrong, meant)
 }

@@ -165,7 +165,8 @@ func (f *Fault) ownRole(account model.Ref, pods []*model.Object, grants []grant)
 	}
 	p := f.propose("give %s a Role that allows %s", f.List(pods...), describeGrants(grants))
 	if stray := f.strayBinding(pods[0], grants[0]); stray != nil {
-		p.Ask("%s, which gives such rights to an account that the chart lacks, is not meant for %s", stray, account)
+		p.Ask("%s is not meant for %s; if it is, correct its subject instead, which names no account of the chart",
+			stray, account)
 	}
 	if account.Name != "default" {
 		pods = pods[:1]
