@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/waitlint/waitlint/analyzer/model"
 )
@@ -38,6 +39,10 @@ func explainHookBeforeDependency(run *model.Run, stall *model.Stall) model.Fault
 		fault.Remedies = []model.Remedy{
 			hookCopy(needed, hook.Object),
 			remedy(model.EarlierHook, hook.At, needed, "run %s earlier, as a pre-delete or pre-upgrade hook", hook.Object),
+		}
+		if stall.Removal.By == model.ByPruning {
+			keep := advice("render %s in this revision too, or have %s no longer refer to it", needed, hook.Object)
+			fault.Remedies = slices.Insert(fault.Remedies, 0, keep)
 		}
 		return fault
 	}

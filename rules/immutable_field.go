@@ -124,14 +124,14 @@ func immutableFieldRemedies(run *model.Run, event model.Event, change model.Chan
 		return []model.Remedy{advice("keep %s as it was for existing releases, or move the data to an object with a new name", field)}
 	case run.Bump == nil:
 		return []model.Remedy{
-			advice("keep %s as it was", field),
-			advice("or say in the upgrade notes: %s", stepAcross(event)),
+			advice("keep %s as it was; if it has to change, add an `ignore` entry to .waitlint.yaml, "+
+				"and say in your upgrade notes: %s", field, stepAcross(event)),
 		}
 	case event.Object.Kind == "Secret" || event.Object.Kind == "ConfigMap":
 		return []model.Remedy{
 			advice("keep the data the same in each revision, " +
 				"for example by reading a generated value back with lookup"),
-			advice("or, if the data is meant to change, put a hash of it in the name"),
+			advice("if the data is meant to change, put a hash of it in the name"),
 		}
 	case event.Object.Kind == "Pod":
 		return []model.Remedy{advice("run the pod from a Deployment, or put .Release.Revision in its name")}

@@ -42,7 +42,7 @@ func checkIncompatibleData(run *model.Run) []model.Fault {
 			},
 			Remedies: []model.Remedy{
 				advice("pin the image's tag to version %s", major.Old),
-				advice("or dump the data before the upgrade, and restore it into an empty volume under version %s", major.New),
+				advice("dump the data before the upgrade, and restore it into an empty volume under version %s", major.New),
 			},
 		}
 		if migrator := major.MayBeMigratedBy; migrator != nil {

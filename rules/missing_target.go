@@ -98,7 +98,7 @@ func explainUnfitTarget(run *model.Run, stall *model.Stall, target *model.Object
 	root := stall.Root()
 	fault := traced(run, stall)
 	fault.Message = fmt.Sprintf("%s: %s %s, but %s", outcome(run, stall), waiters(stall), root.What, stall.Reason)
-	fault.Symptom.Workaround = fmt.Sprintf("correct %s by hand", target)
+	fault.Symptom.Workaround = fmt.Sprintf("edit %s or %s by hand, so that they agree", root.Waiter.Object, target)
 	at := target.At("metadata", "name")
 	mend := remedy(model.ChangeReference, root.At, nil, "add what is missing to %s, or correct the reference in %s",
 		target, waiters(stall))

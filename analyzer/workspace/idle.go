@@ -22,8 +22,8 @@ func (w *Workspace) noticeIdleChanges(analyses []*job) {
 		})
 		if len(changed) > 0 {
 			a.Notices = append(a.Notices, fmt.Sprintf(
-				"the change to %s was not checked, since that renders nothing with these values; "+
-					"add values that switch it on to ci/ or to .waitlint.yaml", model.InWords(changed, mostNamed)))
+				"the change is to %s, which these values switch off; "+
+					"to have that checked, add values that switch it on to ci/ or to .waitlint.yaml", model.InWords(changed, mostNamed)))
 		}
 	}
 }

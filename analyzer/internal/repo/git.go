@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -22,10 +23,24 @@ type Git struct {
 func (g Git) Commit(ctx context.Context, ref string) (string, error) {
 	out, err := g.run(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
 	if errors.Is(err, errNoAnswer) {
+		if other := g.otherTrunk(ctx, ref); other != "" {
+			return "", fmt.Errorf("git does not know %q; did you mean %q?", ref, other)
+		}
 		advice := g.remedy(ctx, ref, "check its spelling, or run `git fetch "+g.refspec(ctx, ref)+"`")
 		return "", fmt.Errorf("git does not know %q: %s", ref, advice)
 	}
 	return strings.TrimSpace(out), err
+}
+
+// otherTrunk returns the remote's default branch, for a ref that calls it main where it is master, or the reverse.
+func (g Git) otherTrunk(ctx context.Context, ref string) string {
+	remote, branch := path.Split(ref)
+	other := remote + map[string]string{"main": "master", "master": "main"}[branch]
+	out, _ := g.run(ctx, "symbolic-ref", "--quiet", "--short", "refs/remotes/"+remote+"HEAD")
+	if strings.TrimSpace(out) != other {
+		return ""
+	}
+	return other
 }
 
 // MergeBase returns the commit at which HEAD branched off from a ref.

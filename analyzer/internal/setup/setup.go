@@ -52,7 +52,8 @@ type Exclusion struct {
 func New(root string) (*Plan, error) {
 	for _, name := range config.FileNames() {
 		if err := refuseExisting(filepath.Join(root, name)); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%w; to accept today's findings, run `waitlint --fetch --write-baseline %s`, "+
+				"and name that file as `baseline` in the configuration", err, baselineFile)
 		}
 	}
 	return &Plan{root: root, Deployers: Deployers(root)}, nil
@@ -60,7 +61,7 @@ func New(root string) (*Plan, error) {
 
 func refuseExisting(path string) error {
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%s exists already, and init overwrites nothing; edit it, or delete it to start again", path)
+		return fmt.Errorf("%s exists already, and init overwrites nothing", filepath.Base(path))
 	}
 	return nil
 }

@@ -50,6 +50,10 @@ func (p page) findings(all []diagnostic) []entry {
 			open = why
 			why = ""
 		}
+		// A fold that holds nothing else has that heading for its title.
+		if options != "" && why+patch != "" {
+			options = "\n**Other options:**\n" + options
+		}
 		title := foldTitle(when(why != "", "explanation"), when(patch != "", "patch"), when(options != "", "other options"))
 		details := when(title != "", foldStart(title)+why+patch+options+foldEnd)
 		entries[i] = entry{brief: head, full: head + p.occasion(d) + fix + open + details}
@@ -168,7 +172,7 @@ func (p page) options(d diagnostic) string {
 	if !p.forReviewer && d.Reproduce != "" {
 		items = append(items, "**Reproduce:** "+codeSpan(d.Reproduce))
 	}
-	return when(len(items) > 0, "\n**Other options:**\n\n- "+strings.Join(items, "\n- ")+"\n")
+	return when(len(items) > 0, "\n- "+strings.Join(items, "\n- ")+"\n")
 }
 
 // MarkdownFix words a fix in one line of bounded length, with the condition of one that is not safe.
