@@ -198,8 +198,11 @@ func TestExploreRespectsTheChart(t *testing.T) {
 	podless := waitsFor("bundled: true", `{{ .Release.Name }}-db`)
 	service, server, _ := strings.Cut(strings.TrimPrefix(bundledDatabase, "{{ if .Values.bundled }}"), "---")
 	podless["templates/db.yaml"] = service + "---\n{{ if .Values.bundled }}" + server
+	wrongPort := waitsFor("bundled: true\nweb: false", `{{ .Release.Name }}-db`)
+	wrongPort["templates/web.yaml"] = "{{ if .Values.web }}" + strings.Replace(wrongPort["templates/web.yaml"], "5432", "5433", 1) + "{{ end }}"
 	runExploreCases(t, []exploreCase{
 		{"pods that the user supplies", podless, ""},
+		{"a port that no user can supply", wrongPort, "--set web=true"},
 		{"an account that the user supplies", loadtest.Files{
 			"values.yaml": "create: true",
 			"templates/account.yaml": "{{ if .Values.create }}\napiVersion: v1\nkind: ServiceAccount\n" +

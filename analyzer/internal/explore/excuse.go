@@ -45,7 +45,10 @@ func (s *search) checkSupply(ctx context.Context, problem *pipeline.Problem, in 
 	case (root.Kind == model.ForPermission || root.Target.Kind == "ServiceAccount") && switchesOff:
 		return errUsersPart
 	case root.Target.Kind == "Service" && occurrence.Run.Find(root.Target) != nil:
-		return errUsersPart
+		// Users can bring the pods that a Service selects, but not a port that it lacks.
+		if !stall.Evidence.Certain() {
+			return errUsersPart
+		}
 	case root.Target.Kind == "Service":
 		r := s.try(ctx, in.with(s.gates.Addresses().Overlay(s.base).Overlay(in.changes)))
 		if errors.Is(r.err, errBudget) {
