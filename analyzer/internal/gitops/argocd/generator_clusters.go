@@ -150,6 +150,5 @@ func (s *applicationSet) guessMetadata(metadata map[string]map[string]any, nameI
 	if len(guessed) == 0 {
 		return nil
 	}
-	return []string{"the repository has no Secret for its cluster, so these are not known: " +
-		"" + strings.Join(guessed, ", ")}
+	return []string{"the repository has no Secret for its cluster, so these are not known: " + strings.Join(guessed, ", ")}
 }

@@ -62,7 +62,7 @@ func (d diagnostic) circumstances() []fact {
 		{label: d.scenarioVerb() + " under", text: describeScenarios(d.Scenarios, d.chart.valuesSets())},
 	}
 	if d.Explored != nil {
-		facts = append(facts, fact{label: "explored", text: "happens only with " + shellWords(d.Explored.Args)})
+		facts = append(facts, fact{label: "explored", text: "happens only with " + ShellCommand(d.Explored.Args)})
 	}
 	facts = append(facts,
 		fact{label: "third party", text: when(d.ThirdParty, thirdPartyAdvice)},

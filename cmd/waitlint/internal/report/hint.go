@@ -39,6 +39,6 @@ func (r Report) patchHint(charts []string, options Options) string {
 			words = append(words, when(strings.HasPrefix(path, "-"), "./")+path)
 		}
 	}
-	command := "`" + shellWords(append(words, options.FixFlags...)) + "`"
+	command := "`" + ShellCommand(append(words, options.FixFlags...)) + "`"
 	return command + " prints the patch" + when(options.SetsValues, " if you add the same --set flags")
 }

@@ -33,6 +33,3 @@ func (r Report) HasFailure() bool {
 func (r Report) HasFinding() bool {
 	return slices.ContainsFunc(r.Charts, func(chart Chart) bool { return len(chart.Findings) > 0 })
 }
-
-// ShellCommand quotes a command's words, so that it can be pasted into a shell.
-func ShellCommand(words []string) string { return shellWords(words) }

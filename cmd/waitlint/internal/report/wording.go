@@ -16,7 +16,8 @@ import (
 // backToStart closes a cycle where no bracket is drawn.
 const backToStart = "That leads back to step 1."
 
-func shellWords(words []string) string {
+// ShellCommand quotes a command's words, so that it can be pasted into a shell.
+func ShellCommand(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
 		// Quote takes "=" for an assignment, which it is only in a command's first word.
