@@ -37,8 +37,8 @@ func (w *Workspace) newCluster(input gitops.Input, read gitops.Cluster) *cluster
 	return c
 }
 
-func (c *cluster) listsAny() bool {
-	return slices.ContainsFunc(c.Units, func(u *gitops.Unit) bool { return u.Selected && u.Listed() })
+func (c *cluster) hasAnyToCheck() bool {
+	return slices.ContainsFunc(c.Units, func(u *gitops.Unit) bool { return u.Selected && (u.Listed() || u.OrdersPlainObjects()) })
 }
 
 // changeSet holds changed files. The zero value stands for no choice by changes at all.

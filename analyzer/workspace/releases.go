@@ -56,7 +56,7 @@ func (w *Workspace) releases(ctx context.Context, paths []string, changed change
 		return nil, err
 	}
 	w.notices = append(w.notices, notices...)
-	if changed.all() && !slices.ContainsFunc(clusters, (*cluster).listsAny) {
+	if changed.all() && !slices.ContainsFunc(clusters, (*cluster).hasAnyToCheck) {
 		return nil, fmt.Errorf("found no release: nothing in %s declares one through Flux, Argo CD, helmfile or kustomize's helmCharts%s",
 			config.Join(paths), because(notices))
 	}

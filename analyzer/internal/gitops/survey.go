@@ -113,8 +113,11 @@ func (s *survey) addKustomization(f *files.File) {
 	s.components[dir] = f.Root().At("kind").Text() == "Component"
 	for _, field := range []string{"resources", "bases", "components", "patches", "patchesStrategicMerge"} {
 		for _, item := range f.Root().At(field).Children() {
-			name := path.Join(dir, files.First(item.Field("path"), item).Text())
-			s.includedBy[name] = append(s.includedBy[name], dir)
+			// An inline patch names no file.
+			if written := files.First(item.Field("path"), item).Text(); written != "" {
+				name := path.Join(dir, written)
+				s.includedBy[name] = append(s.includedBy[name], dir)
+			}
 		}
 	}
 }

@@ -5,6 +5,7 @@
 package argocd
 
 import (
+	"bytes"
 	"maps"
 	"regexp"
 	"slices"
@@ -57,10 +58,11 @@ func (s *Survey) Add(f *files.File) {
 	if f.Contains("progressive") && progressiveSetting.Match(f.Data) {
 		s.allowsRollingSync = true
 	}
-	if f.Contains(secretLabel) && !f.Contains("{{") {
+	if f.Contains(secretLabel) {
 		objects, _ := f.Objects() // a mistake is reported where the file is applied
 		for _, o := range objects {
-			if o.Kind == "Secret" && o.Metadata.Labels[secretLabel] == "cluster" {
+			isTemplate := bytes.Contains(o.JSON, []byte("{{"))
+			if o.Kind == "Secret" && o.Metadata.Labels[secretLabel] == "cluster" && !isTemplate {
 				s.clusters = append(s.clusters, o)
 			}
 		}
