@@ -12,12 +12,18 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-// document is the YAML of an object, with positions.
+// document is the YAML of an object, or of all those in a List, with positions.
 type document struct {
-	render.Source
+	span
 	root *yaml.Node
 	// lines holds the offset of each line in Output.Text.
 	lines []int
+}
+
+// span is the part of a template's output that holds one document.
+type span struct {
+	Output     *render.Output
+	Start, End int
 }
 
 // field is a place in a template's output.
@@ -39,8 +45,8 @@ type entry struct {
 // lineEnds holds the characters that the YAML library counts as the end of a line.
 const lineEnds = "\n\r\u0085\u2028\u2029"
 
-func parse(source render.Source) *document {
-	d := &document{Source: source, lines: []int{source.Start}}
+func parse(source span) *document {
+	d := &document{span: source, lines: []int{source.Start}}
 	text := source.Output.Text[source.Start:source.End]
 	var parsed yaml.Node
 	if yaml.Unmarshal([]byte(text), &parsed) != nil || len(parsed.Content) == 0 {
@@ -55,11 +61,12 @@ func parse(source render.Source) *document {
 	return d
 }
 
-func (d *document) find(site model.Site) field {
+// find takes the path that leads to the site's object within the document.
+func (d *document) find(toObject model.Path, site model.Site) field {
 	if d.root == nil {
 		return field{offset: d.Start}
 	}
-	object, _ := entry{key: d.root, value: d.root}.walk(d.Path)
+	object, _ := entry{key: d.root, value: d.root}.walk(toObject)
 	at, depth := object.walk(site.Path)
 	found := field{depth: depth, present: depth == len(site.Path), exact: !at.shared}
 	named := at

@@ -20,7 +20,7 @@ type Map struct {
 	secrets func() *redact.Secrets
 
 	mutex     sync.Mutex
-	documents map[*model.Object]*document
+	documents map[span]*document
 	lines     map[string][]int
 }
 
@@ -34,7 +34,7 @@ func New(release *render.Release) *Map {
 			release.AddSecrets(secrets)
 			return secrets
 		}),
-		documents: map[*model.Object]*document{},
+		documents: map[span]*document{},
 		lines:     map[string][]int{},
 	}
 }
@@ -161,10 +161,11 @@ func (m *Map) lineStarts(file load.File) []int {
 func (m *Map) field(source render.Source, site model.Site) field {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	if m.documents[site.Object] == nil {
-		m.documents[site.Object] = parse(source)
+	text := span{source.Output, source.Start, source.End}
+	if m.documents[text] == nil {
+		m.documents[text] = parse(text)
 	}
-	return m.documents[site.Object].find(site)
+	return m.documents[text].find(source.Path, site)
 }
 
 // follow returns no steps where there is no trace to trust.
