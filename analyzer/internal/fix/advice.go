@@ -22,16 +22,21 @@ func (s *search) rejections() []model.Rejection {
 	return rejected
 }
 
-// advice returns what to tell the user where no fix passed: the rule's advice, but for the kinds that were shown to
-// fail.
-func (s *search) advice(ofRule []model.Fix) []model.Fix {
+// leftToUser returns the remedies that no edit of the chart can carry out, as where the user's own values set a switch.
+func (s *search) leftToUser() []model.Fix {
 	var advice []model.Fix
 	for _, o := range s.failed {
 		if first := o.steps[0]; first.Advice != "" && o.refusal != nil {
 			advice = append(advice, model.Fix{Title: first.Advice, Kind: first.Kind, Value: first.Setting})
 		}
 	}
-	advice = append(advice, lists.Filter(ofRule, func(fix model.Fix) bool {
+	return advice
+}
+
+// advice returns what to tell the user where no fix passed: the rule's advice, but for the kinds that were shown to
+// fail.
+func (s *search) advice(ofRule []model.Fix) []model.Fix {
+	advice := append(s.leftToUser(), lists.Filter(ofRule, func(fix model.Fix) bool {
 		return !slices.ContainsFunc(s.failed, func(o *outcome) bool {
 			return o.steps[0].Kind == fix.Kind && len(o.objections) > 0
 		})

@@ -106,6 +106,9 @@ func (x *Fixer) Suggest(ctx context.Context, targets []Target) (untried int, err
 		for _, o := range s.verified {
 			target.Finding.Fixes = append(target.Finding.Fixes, x.fix(o))
 		}
+		// For someone who only deploys the chart, a value is worth more than any patch of it.
+		setsValue := func(advice model.Fix) bool { return advice.Value != nil }
+		target.Finding.Fixes = append(target.Finding.Fixes, lists.Filter(s.leftToUser(), setsValue)...)
 	}
 	return untried, nil
 }

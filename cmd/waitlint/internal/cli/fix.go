@@ -196,6 +196,10 @@ func sayUnfixed(group report.Group, chart workspace.Chart) {
 		return
 	}
 	best := finding.Fixes[0]
+	if chart.Release != nil && best.Verified && !best.OfRelease {
+		sayLine("  the fix belongs in the chart, which other releases may share: %s", best.Title)
+		return
+	}
 	if best.Question == "" {
 		sayLine("  advice: %s", best.Title)
 		return
