@@ -28,8 +28,9 @@ func explainStuckDeletion(run *model.Run, stall *model.Stall) model.Fault {
 	if stuck.Name == "" { // the claims that a command selects
 		stuck = root.Waiter.Object.Ref
 	}
-	// A finished pod can be tidied away before anybody uninstalls.
-	if run.Action == model.Uninstall && fault.Severity == model.Error {
+	// A finished pod can be tidied away before anybody uninstalls, and a clean-up that nobody waits for fails nothing.
+	isUnawaitedCleanup := stall.Awaited == nil && stall.Deletion != nil && stall.Deletion.By == model.ByPolicy
+	if (run.Action == model.Uninstall || isUnawaitedCleanup) && fault.Severity == model.Error {
 		fault.Severity = model.Warning
 	}
 	fault.Objects = append([]model.Ref{stuck}, fault.Objects...)

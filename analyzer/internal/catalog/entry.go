@@ -38,7 +38,7 @@ type Tool struct {
 	// Reader names the Go code that reads an irregular tool's arguments.
 	Reader string `yaml:"reader"`
 	// Default is the command that the image runs when a container gives none.
-	Default  []string `yaml:"default"`
+	Default  List[string] `yaml:"default"`
 	Behavior `yaml:",inline"`
 	// Modes refine the behavior, and the first that fits counts. If none does, the call is unknown.
 	Modes []Mode `yaml:"modes"`

@@ -95,7 +95,7 @@ type Sign struct {
 // Meant reports false where the target is best taken to exist outside the release.
 func (n Naming) Meant(a Absence) (Sign, bool) {
 	sign, ok := n.sign(a)
-	if !ok {
+	if !ok || !a.Awaited && n.leftToUser(a.Target) {
 		return sign, false
 	}
 	byUser, _ := n.given(a.Target.Name)

@@ -53,10 +53,22 @@ func (s Switch) handsOver(kind string) bool {
 	if s.Turn == Cleared || s.Turn == Filled {
 		return false
 	}
-	// The last key is often just "enabled", so the one before it counts too.
+	return s.Turn == Chosen || hasWord(s.subject(), handOverWords) || hasWord(s.subject(), kindWords[kind])
+}
+
+// subject returns the words of the last two keys, since the last one is often just "enabled".
+func (s Switch) subject() []string {
 	keys := strings.Split(s.Path, ".")
-	subject := words(strings.Join(keys[max(0, len(keys)-2):], "."))
-	return s.Turn == Chosen || hasWord(subject, handOverWords) || hasWord(subject, kindWords[kind])
+	return words(strings.Join(keys[max(0, len(keys)-2):], "."))
+}
+
+// leftToUser reports whether the values say in so many words that someone else makes the object, as secret.create does.
+// A mode, or a switch such as externalDatabase.enabled, says less: the chart may have forgotten a reference.
+func (n Naming) leftToUser(target model.Ref) bool {
+	return n.Switches != nil && slices.ContainsFunc(n.Switches(target), func(s Switch) bool {
+		isFlag := s.Turn == TurnedOn || s.Turn == TurnedOff
+		return isFlag && hasWord(s.subject(), handOverWords) && hasWord(s.subject(), kindWords[target.Kind])
+	})
 }
 
 // switchedOff looks for a template that would render an absent object under other values.

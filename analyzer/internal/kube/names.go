@@ -8,6 +8,7 @@ import (
 
 	"github.com/distribution/reference"
 	"k8s.io/apimachinery/pkg/api/validate/content"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -33,11 +34,15 @@ var (
 	dnsSubdomain = &textFormat{"at most 253 " + subdomainCharacters, validation.IsDNS1123Subdomain, 253}
 	jobName      = &textFormat{"at most 63 " + subdomainCharacters, validation.IsDNS1123Subdomain, 63}
 	cronJobName  = &textFormat{"at most 52 " + subdomainCharacters, validation.IsDNS1123Subdomain, 52}
+	envFromName  = &textFormat{dnsSubdomain.description, problemsOfPrefix, 0}
 	anyName      = &textFormat{"a name without / and %", content.IsPathSegmentName, 0}
 	portName     = &textFormat{"at most 15 " + labelCharacters, validation.IsValidPortName, 0}
 	labelKey     = &textFormat{"a key such as example.com/name", content.IsLabelKey, 0}
 	labelValue   = &textFormat{"at most 63 " + valueCharacters, content.IsLabelValue, 63}
 )
+
+// problemsOfPrefix lets a name end in a dash, as the API does in envFrom.
+func problemsOfPrefix(name string) []string { return apivalidation.NameIsDNSSubdomain(name, true) }
 
 // nameFormats holds the built-in kinds whose names are narrower than anyName. Where releases of Kubernetes
 // differ, as for a Service whose name starts with a digit, the laxer rule counts.

@@ -99,6 +99,15 @@ func (v *validator) checkName(item model.Path, name string, format *textFormat) 
 	}
 }
 
+// checkReference checks the name of another object. The API takes any name in a volume.
+func (v *validator) checkReference(path model.Path, kind, name string, format *textFormat) {
+	if name == "" {
+		v.missing(path, "the name of a "+kind)
+	} else if !format.allows(name) {
+		v.add(format.defect(model.InvalidName, path, name))
+	}
+}
+
 func (v *validator) checkOptionalName(item model.Path, name string, format *textFormat) {
 	if name != "" {
 		v.checkName(item, name, format)
@@ -146,6 +155,9 @@ func (v *validator) checkTemplate(path model.Path, template *corev1.PodTemplateS
 }
 
 func (v *validator) checkPod(path model.Path, pod *corev1.PodSpec, claims []corev1.PersistentVolumeClaim) {
+	if account := pod.ServiceAccountName; account != "" {
+		v.checkReference(path.Key("serviceAccountName"), "ServiceAccount", account, dnsSubdomain)
+	}
 	volumes := map[string]bool{}
 	for _, claim := range claims {
 		volumes[claim.Name] = true
@@ -190,13 +202,13 @@ func (v *validator) checkContainer(path model.Path, container *corev1.Container,
 		v.checkOptionalName(path.Key("ports").Index(i), port.Name, portName)
 	}
 	for i, variable := range container.Env {
-		if reference, ok := VariableReference(variable); ok && reference.Name == "" {
-			v.missing(path.Key("env").Index(i).Key("valueFrom"), "the name of a "+reference.Kind)
+		if reference, ok := VariableReference(variable); ok {
+			v.checkReference(path.Key("env").Index(i).Key("valueFrom"), reference.Kind, reference.Name, dnsSubdomain)
 		}
 	}
 	for i, from := range container.EnvFrom {
-		if reference, ok := EnvFromReference(from); ok && reference.Name == "" {
-			v.missing(path.Key("envFrom").Index(i), "the name of a "+reference.Kind)
+		if reference, ok := EnvFromReference(from); ok {
+			v.checkReference(path.Key("envFrom").Index(i), reference.Kind, reference.Name, envFromName)
 		}
 	}
 	for i, mount := range container.VolumeMounts {

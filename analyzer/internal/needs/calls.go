@@ -227,7 +227,11 @@ func (cmd *command) servesAnyway(h blocker) bool {
 	if h.At.Final && !h.At.Retried && !cmd.read(h.At).Waits {
 		return true
 	}
-	return slices.ContainsFunc(cmd.script.Calls, func(call *shell.Call) bool {
+	// What runs in the background may be only a helper, if the script ends in another server.
+	endsInServer := slices.ContainsFunc(cmd.script.Calls, func(call *shell.Call) bool {
+		return call.Final && cmd.mayServe(call) && !h.Reaches(call)
+	})
+	return !endsInServer && slices.ContainsFunc(cmd.script.Calls, func(call *shell.Call) bool {
 		return cmd.mayServe(call) && call.Background && call != h.At && h.Reaches(call)
 	})
 }

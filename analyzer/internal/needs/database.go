@@ -1,6 +1,7 @@
 package needs
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -145,6 +146,7 @@ func (r *Release) newPasswords(old, server database, upgrade Upgrade) []model.Ne
 		found.MayBeSetBy = r.passwordSetter(server, was, is)
 		for _, plan := range upgrade.StartedAfter(found.Source.Object.Ref) {
 			found.Logins = append(found.Logins, r.logins(plan, server, is)...)
+			found.MayBeSetBy = cmp.Or(found.MayBeSetBy, server.alteredBy(plan, is))
 		}
 		changed = append(changed, found)
 	}
@@ -217,6 +219,32 @@ func (r *Release) passwordSetter(server database, was, is string) *model.Site {
 			if c.hasValue(was) && c.hasValue(is) {
 				return new(c.at("env"))
 			}
+		}
+	}
+	return nil
+}
+
+// passwordChange matches the statements that give an existing user a password.
+var passwordChange = regexp.MustCompile(`(?i)\b(alter\s+(user|role)|set\s+password|changeUserPassword|updateUser)\b`)
+
+// alteredBy returns a container of a pod whose client writes a password into the database, or nil.
+// One that logs in with that password comes too late to set it.
+func (d database) alteredBy(plan *Plan, password string) *model.Site {
+	alters := func(call *shell.Call) bool {
+		if !d.isClient(call) || d.isGiven(call, password) {
+			return false
+		}
+		texts := append([]string{call.Stdin}, call.Argv[1:]...)
+		for _, argument := range call.Argv[1:] {
+			content, _ := call.Read(argument)
+			texts = append(texts, content)
+		}
+		text := strings.Join(texts, "\n")
+		return passwordChange.MatchString(text) && strings.Contains(text, password)
+	}
+	for _, c := range plan.containers {
+		if slices.ContainsFunc(c.calls, alters) {
+			return new(c.at("command"))
 		}
 	}
 	return nil

@@ -23,6 +23,8 @@ type reachable struct {
 	portMayDiffer bool
 	// inHostsFile says that the name is written as the pod's own /etc/hosts has it.
 	inHostsFile bool
+	// ofServer says that a server's entry names the host.
+	ofServer bool
 }
 
 // reach says how far a client has to get.
@@ -44,9 +46,9 @@ func (c reachable) kind() model.WaitKind {
 	return model.ForAnswer
 }
 
-func (reachable) traits(need *Need) Traits {
+func (c reachable) traits(need *Need) Traits {
 	return Traits{
-		WaitTraits:      model.WaitTraits{Drawn: true, Counted: need.Explicit, AssumesTarget: true},
+		WaitTraits:      model.WaitTraits{Drawn: true, Counted: need.Explicit || c.ofServer, AssumesTarget: true},
 		CrossesReleases: true,
 	}
 }

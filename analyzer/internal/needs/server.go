@@ -70,6 +70,10 @@ func (r *Release) serverNeed(c *container, named tools.Need) *Need {
 	if named.Store.Kind == tools.Peers {
 		return c.peersNeed(need)
 	}
+	if wanted, ok := need.condition.(reachable); ok {
+		wanted.ofServer = true
+		need.condition = wanted
+	}
 	if wanted, ok := need.condition.(storeSetUp); ok {
 		if wanted.Kind == tools.Cluster && named.Host == "" {
 			wanted.Servers = []string{c.plan.Object.String()}

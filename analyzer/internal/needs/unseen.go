@@ -79,12 +79,13 @@ func (cmd *command) allowForDaemon(need *Need, h blocker, earlier []*shell.Call)
 	}
 	servesEarlier := slices.ContainsFunc(earlier, cmd.mayServe)
 	detaches := slices.ContainsFunc(earlier, func(call *shell.Call) bool { return cmd.read(call).detaches })
+	servesBeside := slices.ContainsFunc(earlier, func(call *shell.Call) bool { return call.Background && cmd.mayServe(call) })
 	starts := func(call *shell.Call) bool { return cmd.mayServe(call) && !cmd.isCheck(call) }
 	// An image's entrypoint runs before the script in args.
 	spec := cmd.container.Spec
 	startsUnseen := cmd.script.RunsUnseen || len(spec.Command) == 0 && !tools.IsBusyBox(spec.Image)
 	switch {
-	case servesEarlier && detaches, !servesLater && slices.ContainsFunc(earlier, starts):
+	case servesBeside, servesEarlier && detaches, !servesLater && slices.ContainsFunc(earlier, starts):
 		need.lower(model.Possible, started)
 	case servesEarlier || startsUnseen && !servesLater:
 		need.lower(model.Indicated, started)
@@ -203,6 +204,8 @@ func (n *Need) allowForDetour(detour tools.Detour, named tools.Need) {
 	switch {
 	case detour == tools.OtherHostInFile:
 		n.lower(model.Possible, "the host in its settings file is used")
+	case detour == tools.OtherContext:
+		n.lower(model.Possible, "it asks another cluster")
 	case detour == tools.UnseenSettings && named.Likely:
 		n.lower(model.Indicated, "other settings of the client name the host")
 	case detour == tools.Proxy && named.Likely:

@@ -107,6 +107,13 @@ func (c *Case) observe(history simulate.History, config simulate.Config, occurre
 		for i, o := range occurrences {
 			objects, happens := anyway[o.symptom(o.Causes[0])]
 			occurrences[i].Scenario.NeedsWait = !happens
+			left, isLeft := o.leftTerminating(unwaited)
+			switch {
+			case isLeft && c.config.NoWait:
+				occurrences[i] = left
+			case isLeft:
+				occurrences[i].Scenario.NeedsWait = left.Severity != o.Severity
+			}
 			if c.config.NoWait { // the deployer gets further, to hooks that hang as well
 				occurrences[i].Objects = slices.Concat(o.Objects, objects)
 			}
@@ -134,6 +141,20 @@ func (c *Case) observe(history simulate.History, config simulate.Config, occurre
 		occurrences[i].Secondary = o.Secondary || afterFailure && o.Stall != nil
 	}
 	return occurrences
+}
+
+// leftTerminating returns what a wait for a deletion becomes in a run that goes on without it.
+func (o *Occurrence) leftTerminating(unwaited []Occurrence) (Occurrence, bool) {
+	if o.Stall == nil || o.Stall.Deletion == nil {
+		return Occurrence{}, false
+	}
+	for _, other := range unwaited {
+		isSame := other.symptom(other.Causes[0]) == o.symptom(o.Causes[0]) && other.Objects[0] == o.Objects[0]
+		if isSame && other.Stall.Deletion != nil && other.Stall.Deletion.By == o.Stall.Deletion.By {
+			return other, other.Stall.Awaited == nil
+		}
+	}
+	return Occurrence{}, false
 }
 
 // onlyIn returns the occurrences of the timeline that another simulation does not have. A stall needs somebody to wait.

@@ -12,7 +12,7 @@ import (
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
-// CRDs returns the objects in the crds/ folders of the enabled charts, without their schemas.
+// CRDs returns the objects in the crds/ folders of the enabled charts, mostly without their schemas.
 // A document that is not valid YAML is a gap and no error, since `helm template` does not read these.
 func (r *Renderer) CRDs() []*model.Object {
 	r.crdsOnce.Do(func() {
@@ -40,6 +40,9 @@ func (r *Renderer) addCRDs(output *Output) {
 		// The schemas are nearly all of a definition.
 		document := yamlfile.WithoutBlocks(output.Text[start:end], "openAPIV3Schema")
 		found, err := r.objects(documentKey{output.Template.Name, document, start})
+		if r.needsSchema(output.Text[start:end], found) {
+			found, err = r.objects(documentKey{output.Template.Name, output.Text[start:end], start})
+		}
 		if err != nil || slices.ContainsFunc(found, func(item decoded) bool { return item.object == nil }) {
 			r.unreadCRDs = lists.AppendNew(r.unreadCRDs, output.Template.File.Path)
 			continue
@@ -49,6 +52,33 @@ func (r *Renderer) addCRDs(output *Output) {
 			r.crdSources.Store(item.object, Source{output, start, end, item.path, true})
 		}
 	}
+}
+
+// needsSchema reports whether a definition may forbid an update of an object that a template prints.
+func (r *Renderer) needsSchema(document string, found []decoded) bool {
+	return strings.Contains(document, "oldSelf") && slices.ContainsFunc(found, func(item decoded) bool {
+		if item.object == nil {
+			return false
+		}
+		definition, ok := kube.ReadDefinition(item.object)
+		return ok && r.printsKind(definition.Kind)
+	})
+}
+
+var kindField = regexp.MustCompile(`kind: +["']?(\w+)`)
+
+// printsKind reports whether a template spells a kind out.
+func (r *Renderer) printsKind(kind string) bool {
+	for _, c := range charts(r.tree.Root) {
+		for _, file := range c.Templates {
+			for _, match := range kindField.FindAllSubmatch(file.Data, -1) {
+				if string(match[1]) == kind {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 func (r *Renderer) crdGaps() model.Gaps {

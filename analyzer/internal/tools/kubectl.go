@@ -45,12 +45,26 @@ func readKubectl(u *use) {
 	k.SwitchesContext = k.switchesContext()
 	k.SetsCredentials = k.Operand(0) == "login" || k.Operand(0) == "config" && k.Operand(1) == "set-credentials"
 	if k.Has(otherContext...) || k.env("KUBECONFIG") != "" {
-		k.Opaque = !oneOf(k.Operand(0), "get describe wait logs") // it may well be this cluster
+		k.readInOtherContext()
+	} else if !k.changesNothing() {
+		k.readSubcommand()
+	}
+}
+
+// readInOtherContext keeps what a call waits for, since that may well be in this cluster. The pod's rights do not apply.
+func (k kubectl) readInOtherContext() {
+	mayWait := oneOf(k.Operand(0), "get describe wait logs exec") || k.Operand(0) == "rollout" && k.Operand(1) == "status"
+	if !mayWait {
+		k.Opaque = true
 		return
 	}
-	if k.changesNothing() {
-		return
-	}
+	k.readSubcommand()
+	k.Detour = OtherContext
+	k.Reading.Needs = slices.DeleteFunc(k.Reading.Needs, func(need Need) bool { return need.Kind == model.ForPermission })
+	k.Unreadable = len(k.Reading.Needs) == 0
+}
+
+func (k kubectl) readSubcommand() {
 	// Without a kubeconfig, client-go prefers this variable to the namespace of the pod's account.
 	if namespace := k.env("POD_NAMESPACE"); shell.Known(namespace) && namespace != "" && !k.Has("-n", "--namespace") {
 		k.Options["-n"] = []string{namespace}

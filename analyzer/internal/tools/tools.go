@@ -96,6 +96,8 @@ const (
 	UnseenSettings
 	// OtherHostInFile says that the client's settings can be read, and name another host than the variable does.
 	OtherHostInFile
+	// OtherContext says that kubectl is given a cluster or an account of its own.
+	OtherContext
 )
 
 // Reading is all that an entry says of a call.
