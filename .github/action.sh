@@ -15,14 +15,14 @@ add_lines() {
 }
 
 post() {
-  local notes=()
-  [[ " ${args[*]} " != *" --notes "* ]] || notes=(--notes)
-  GITHUB_TOKEN=$token "$waitlint" comment --report "$1" "${notes[@]}"
+  local flags=("$@")
+  [[ " ${args[*]} " != *" --notes "* ]] || flags+=(--notes)
+  GITHUB_TOKEN=$token "$waitlint" comment "${flags[@]}"
 }
 
 add_lines "$INPUT_ARGS"
 if [ -n "$INPUT_REPORT" ]; then
-  post "$INPUT_REPORT"
+  post --report "$INPUT_REPORT" --fail-on "${INPUT_FAIL_ON:-never}"
   exit
 fi
 
@@ -60,6 +60,6 @@ echo "report=$out/report.json" >>"$GITHUB_OUTPUT"
 cat "$out/summary.md" >>"$GITHUB_STEP_SUMMARY"
 if [ "$INPUT_COMMENT" = true ] && [ "$GITHUB_EVENT_NAME" = pull_request ]; then
   # With a read-only token the bot would repeat the summary and the annotations.
-  GITHUB_STEP_SUMMARY='' post "$out/report.json" >/dev/null
+  GITHUB_STEP_SUMMARY='' post --report "$out/report.json" >/dev/null
 fi
 exit "$status"

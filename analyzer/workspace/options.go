@@ -1,10 +1,14 @@
 package workspace
 
 import (
+	"path/filepath"
+	"slices"
+
 	"github.com/waitlint/waitlint/analyzer/internal/analysis"
 	"github.com/waitlint/waitlint/analyzer/internal/check"
 	"github.com/waitlint/waitlint/analyzer/internal/config"
 	"github.com/waitlint/waitlint/analyzer/internal/fetch"
+	"github.com/waitlint/waitlint/analyzer/internal/repo"
 	"github.com/waitlint/waitlint/analyzer/internal/spelling"
 	"github.com/waitlint/waitlint/analyzer/internal/worker"
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -82,6 +86,21 @@ func (o Options) paths() []string {
 		return []string{"."}
 	}
 	return o.Paths
+}
+
+// checkLinks refuses a chart, a folder or a certificate that lies behind a link out of its repository.
+func (o Options) checkLinks() error {
+	login := o.Fetch.Login
+	for _, path := range slices.Concat(o.Paths, []string{o.From, login.CAFile, login.CertFile, login.KeyFile}) {
+		// Any other operand may be a changed file, which only selects its chart and is not read.
+		if slices.Contains(o.Paths, path) && !repo.IsDir(path) && !repo.IsArchive(path) {
+			path = filepath.Dir(path)
+		}
+		if err := repo.CheckReadable(path); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Deployers lists the names that Release.Deployers takes.

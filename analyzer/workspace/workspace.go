@@ -44,6 +44,9 @@ type Workspace struct {
 
 // Open reads the configuration.
 func Open(options Options) (*Workspace, error) {
+	if err := options.checkLinks(); err != nil {
+		return nil, err
+	}
 	w := &Workspace{options: options, cwd: repo.Real("."), changed: map[string]bool{}}
 	w.fetcher = w.newFetcher()
 	w.pool = worker.NewPool[check.Request, check.Response](worker.Config{

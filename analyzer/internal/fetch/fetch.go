@@ -106,8 +106,9 @@ func (f *Fetcher) get(ctx context.Context, chart Chart) (string, error) {
 	}
 
 	var doubt error
+	isNamed := slices.ContainsFunc(f.named, chart.sharesRepository)
 	switch {
-	case slices.ContainsFunc(f.named, chart.sharesRepository):
+	case isNamed:
 		if serverOf(f.named[0]) == serverOf(chart) {
 			source.Login = f.options.Login.over(source.Login)
 		}
@@ -133,6 +134,9 @@ func (f *Fetcher) get(ctx context.Context, chart Chart) (string, error) {
 	archive, err := f.download(ctx, source, wanted)
 	if doubt != nil && needsTrust(err) {
 		return "", withDoubt(err, doubt)
+	}
+	if !isNamed && needsTrust(err) {
+		return "", fmt.Errorf("%w; such flags reach a dependency's repository only with --trust-repo URL", err)
 	}
 	if _, isOffline := errors.AsType[outOfReach](err); isOffline {
 		if cached, found := source.cache().find(wanted); found {

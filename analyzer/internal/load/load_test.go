@@ -136,6 +136,20 @@ func TestNestedArchivesShareOneBudget(t *testing.T) {
 	wantError(t, err, "more than the limit of 100 MiB")
 }
 
+func TestSubchartLimit(t *testing.T) {
+	t.Parallel()
+	content := files{"Chart.yaml": loadtest.Metadata("shop", "")}
+	for i := range 1000 {
+		content[fmt.Sprintf("charts/c%d/Chart.yaml", i)] = loadtest.Metadata(fmt.Sprint("c", i), "")
+	}
+	if _, err := load.Open(loadtest.Write(t, content), load.Options{}); err != nil {
+		t.Fatal(err)
+	}
+	content["charts/last/Chart.yaml"] = loadtest.Metadata("last", "")
+	_, err := load.Open(loadtest.Write(t, content), load.Options{})
+	wantError(t, err, "more than the limit of 1000 subcharts")
+}
+
 func TestNestingLimit(t *testing.T) {
 	t.Parallel()
 	content := files{}

@@ -187,6 +187,7 @@ func TestAction(t *testing.T) {
 		trusted.step("waitlint", 0, map[string]string{"report": fork.output("report")})
 		trusted.wantComments(1)
 		wantText(t, trusted.comments[0].GetBody(), "1 new error", "hook-after-wait")
+		trusted.step("waitlint", 1, map[string]string{"report": fork.output("report"), "fail-on": "error"})
 	})
 	t.Run("a fault of the base branch is not blamed on a pull request", func(t *testing.T) {
 		r := newRunner(t, temp)

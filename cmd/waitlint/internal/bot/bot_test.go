@@ -264,6 +264,8 @@ func TestWhichPullRequest(t *testing.T) {
 		"a fork's older run":   {event: forkRun("older")},
 		"an older push":        {event: `{"pull_request": {"number": 7, "head": {"sha": "older"}}}`},
 		"a number":             {event: `{}`, number: 7, comments: 1},
+		"the event's number":   {event: `{"pull_request": {"number": 7, "head": {"sha": "older"}}}`, number: 7},
+		"another number":       {event: `{"pull_request": {"number": 8, "head": {"sha": "older"}}}`, number: 7, comments: 1},
 		"a short commit":       {event: `{}`, number: 7, commit: testHead[:7], comments: 1},
 		"an older commit flag": {event: `{}`, number: 7, commit: "older"},
 	} {

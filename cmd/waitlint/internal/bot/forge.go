@@ -89,12 +89,13 @@ func stillListed(ctx context.Context, host forge, c comment) bool {
 // forgeName is that of the CI that runs the bot, or else of the one token that is set.
 func (o Options) forgeName() string {
 	onGitHub := cmp.Or(o.Getenv("GITHUB_TOKEN"), o.Getenv("GH_TOKEN"), o.Getenv("GITHUB_ACTIONS")) != ""
+	hasGitLabToken := o.Getenv("GITLAB_TOKEN") != ""
+	// GitLab's CI can also check a repository that lives on GitHub.
+	namesGitHub := o.Getenv("GITHUB_REPOSITORY") != "" || o.Repository != "" && !hasGitLabToken
 	switch {
 	case o.Forge != "":
 		return o.Forge
-	case o.Getenv("GITLAB_CI") != "" && cmp.Or(o.Repository, o.Getenv("GITHUB_REPOSITORY")) == "":
-		return GitLab
-	case o.Getenv("GITLAB_TOKEN") != "" && !onGitHub:
+	case o.Getenv("GITLAB_CI") != "" && !namesGitHub, hasGitLabToken && !onGitHub:
 		return GitLab
 	}
 	return GitHub

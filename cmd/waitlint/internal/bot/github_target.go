@@ -44,8 +44,9 @@ func findTarget(options Options) (target, error) {
 		number:  options.PullRequest,
 		commit:  options.Commit,
 	}
-	if t.number == 0 {
-		e, err := readEvent(options.Getenv)
+	e, err := readEvent(options.Getenv)
+	// The event says nothing about another pull request than its own.
+	if t.number == 0 || t.number == e.PullRequest.GetNumber() {
 		if err != nil {
 			return t, fmt.Errorf("reading GITHUB_EVENT_PATH: %w", err)
 		}

@@ -134,6 +134,16 @@ func TestOneNoteFollowsTheMergeRequest(t *testing.T) {
 	wantText(t, p.notes[150].Body, "no new findings")
 }
 
+func TestATokenForGitHubDoesNotDivertAPipeline(t *testing.T) {
+	p := newPipeline(t)
+	p.env["GITHUB_TOKEN"] = "for another tool"
+	p.options.Repository = "acme/infra/charts"
+	p.mustRun(reportOf(finding("a fault")))
+	if len(p.notes) != 1 {
+		t.Fatalf("%d notes; the bot said: %s", len(p.notes), p.stderr.String())
+	}
+}
+
 func TestSuggestionsOnGitLab(t *testing.T) {
 	for name, test := range map[string]struct {
 		edits      []model.Edit
