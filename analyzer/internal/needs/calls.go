@@ -227,12 +227,13 @@ func (cmd *command) servesAnyway(h blocker) bool {
 	if h.At.Final && !h.At.Retried && !cmd.read(h.At).Waits {
 		return true
 	}
-	// What runs in the background may be only a helper, if the script ends in another server.
+	// An unknown program in the background may be only a helper, if the script ends in another server.
 	endsInServer := slices.ContainsFunc(cmd.script.Calls, func(call *shell.Call) bool {
 		return call.Final && cmd.mayServe(call) && !h.Reaches(call)
 	})
-	return !endsInServer && slices.ContainsFunc(cmd.script.Calls, func(call *shell.Call) bool {
-		return cmd.mayServe(call) && call.Background && call != h.At && h.Reaches(call)
+	return slices.ContainsFunc(cmd.script.Calls, func(call *shell.Call) bool {
+		isServer := cmd.mayServe(call) && (!endsInServer || cmd.read(call).known)
+		return isServer && call.Background && call != h.At && h.Reaches(call)
 	})
 }
 

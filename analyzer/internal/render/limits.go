@@ -1,6 +1,6 @@
 package render
 
-// These limits keep a hostile template from filling memory or the stack. docs/limits.md lists the first two.
+// These limits keep a hostile template from filling memory or the stack. docs/limits.md lists the first three.
 const (
 	maxOutputBytes = 100 << 20
 	maxObjects     = 50_000
