@@ -17,6 +17,8 @@ type Occurrence struct {
 	Scenario model.Scenario
 	Run      *model.Run
 	Case     *Case
+	// isUnfinished says that it is a note only because the values of a real release are likely to mend it.
+	isUnfinished bool
 }
 
 // InStatedUpgrade reports whether it is in the upgrade from the base, or from a release that the user named.

@@ -113,12 +113,12 @@ func (p *Problem) Objects() []model.Ref {
 	return refs
 }
 
-// Scenarios returns those in which the problem has its full severity.
+// Scenarios returns those in which the problem has its full severity, or lacks it only as their values are unfinished.
 func (p *Problem) Scenarios() []model.Scenario {
 	var scenarios []model.Scenario
 	for _, o := range p.Occurrences {
-		if o.Severity != p.Severity {
-			break
+		if o.Severity != p.Severity && !o.isUnfinished {
+			continue
 		}
 		i := slices.IndexFunc(scenarios, func(listed model.Scenario) bool {
 			listed.NeedsWait = o.Scenario.NeedsWait

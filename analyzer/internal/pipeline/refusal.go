@@ -26,13 +26,16 @@ type refusal struct {
 func (c *Case) noteUnrenderedUpgrade(d *deployer.Deployer, err error) error {
 	refused, isRefusal := errors.AsType[*render.RefusedError](err)
 	onlyUpgrades := !slices.Contains(c.config.Actions, model.Install)
+	anyUpgrade := model.UncheckedUpgrade.Gap("it does not render as an upgrade, so upgrade and rollback were not simulated: %v", err)
 	switch {
+	case c.fromBase != "" && slices.Contains(c.gaps, anyUpgrade):
+		// The upgrade from the chart itself has failed in the same words.
 	case c.fromBase != "":
 		c.addGaps(model.UncheckedUpgrade.Gap("the upgrade from %s was not simulated, as it does not render: %v", c.fromBase, err))
 	case c.statedUpgrade() && !isRefusal, !c.statedUpgrade() && onlyUpgrades:
 		return fmt.Errorf("the upgrade: %w", err)
 	default:
-		c.addGaps(model.UncheckedUpgrade.Gap("it does not render as an upgrade, so upgrade and rollback were not simulated: %v", err))
+		c.addGaps(anyUpgrade)
 	}
 	if isRefusal {
 		c.noteRefusal(d, refused)

@@ -16,6 +16,7 @@ func (c *Case) discountUnfinished(o *Occurrence) {
 	}
 	if reason := c.whyUnfinished(o.Defect); reason != "" {
 		o.Severity = model.Note
+		o.isUnfinished = true
 		o.Message += " (" + reason + ")"
 	}
 }

@@ -88,7 +88,7 @@ func (c *Case) renderUpgrade(
 	if revision.IsUpgrade {
 		revision.Cluster = revision.Served
 	}
-	release, err := c.print(ctx, l.renderer, revision)
+	release, revision, err := c.printUpgrade(ctx, l.renderer, revision, previous.needs)
 	var inNotes error
 	if err != nil && revision.Notes {
 		inNotes = err
@@ -96,7 +96,7 @@ func (c *Case) renderUpgrade(
 	if err != nil && (isMadeUp || revision.Notes) {
 		revision.Bump = 0
 		revision.Notes = false
-		release, err = c.print(ctx, l.renderer, revision)
+		release, revision, err = c.printUpgrade(ctx, l.renderer, revision, previous.needs)
 	}
 	if err != nil {
 		return nil, simulate.Revision{}, err
