@@ -74,13 +74,11 @@ func (r *Reader) findRoot(e *entry) {
 			return
 		}
 	}
-	folders := strings.Split(e.name, "/")
+	dir := e.name
 	if e.kind != overlayEntry {
-		folders = folders[:len(folders)-1]
+		dir = path.Dir(e.name)
 	}
-	if at := slices.Index(folders, "clusters"); at >= 0 && at+1 < len(folders) {
-		e.root = path.Join(folders[:at+2]...)
-	}
+	e.root = files.ClusterFolder(dir)
 }
 
 // partWhileClashing parts entries by their folders, from the outside in, and at last by file.

@@ -29,7 +29,7 @@ type permitted struct {
 func (permitted) kind() model.WaitKind { return model.ForPermission }
 
 // A permission is a part of the wait that needs it, so it is neither counted nor drawn by itself.
-func (permitted) traits(*Need) Traits { return Traits{} }
+func (permitted) traits(*Need) Traits { return Traits{CrossesReleases: true} }
 
 func (p permitted) identity() Identity {
 	a := p.access

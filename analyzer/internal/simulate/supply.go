@@ -146,12 +146,15 @@ func (t *Release) readInstall() {
 	}
 }
 
-// offers returns the names of all that the install applies or brings about.
+// offers returns the names of all that the install applies, brings about or gives a permission to.
 func (t *Release) offers() []model.Ref {
 	var refs []model.Ref
 	for _, placement := range t.applied {
 		plan := t.Needs.Plan(placement.Object)
 		refs = append(refs, placement.Object.Ref)
+		if binding, isBinding := kube.ReadBinding(placement.Object); isBinding {
+			refs = append(refs, binding.Subjects...)
+		}
 		if plan.HasPods() {
 			refs = append(refs, model.Ref{Kind: "Pod", Namespace: placement.Object.Namespace})
 		}

@@ -182,6 +182,15 @@ func BelowAny(dirs []string, name string) bool {
 	return slices.ContainsFunc(dirs, func(dir string) bool { return Below(dir, name) })
 }
 
+// ClusterFolder returns the folder right below clusters/ that a folder is or lies in, or "".
+func ClusterFolder(dir string) string {
+	folders := strings.Split(dir, "/")
+	if at := slices.Index(folders, "clusters"); at >= 0 && at+1 < len(folders) {
+		return path.Join(folders[:at+2]...)
+	}
+	return ""
+}
+
 // FromRoot makes a name of a path that starts at the root, with or without a slash.
 func FromRoot(name string) string { return path.Join(".", name) }
 

@@ -7,6 +7,7 @@ package flux
 import (
 	"cmp"
 	"strconv"
+	"sync"
 
 	"github.com/waitlint/waitlint/analyzer/internal/gitops/cluster"
 	"github.com/waitlint/waitlint/analyzer/internal/gitops/files"
@@ -23,11 +24,14 @@ const (
 type reader struct {
 	*cluster.Builder
 	survey *Survey
+	// ownFolders is first asked once the cluster's files are applied.
+	ownFolders func() []string
 }
 
 // Register has a builder read Flux's declarations.
 func Register(b *cluster.Builder, survey *Survey) {
 	r := &reader{Builder: b, survey: survey}
+	r.ownFolders = sync.OnceValue(r.findOwnFolders)
 	b.Handle(kustomizeGroup, "Kustomization", r.readKustomization)
 	b.Handle(helmGroup, "HelmRelease", r.readHelmRelease)
 	b.Handle(operatorGroup, "ResourceSet", r.readResourceSet)

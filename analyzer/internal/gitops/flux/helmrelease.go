@@ -92,14 +92,12 @@ func (r *reader) readHelmRelease(o *files.Object, from cluster.Lineage) *cluster
 		return nil
 	}
 	r.readCommon(&hr.declaration, hr.spec.commonSpec)
-	hr.Refusal = hr.spec.Install.recovery(r.survey.retriesOnFailure)
 	hr.Helm = &cluster.Helm{
 		Name:                 hr.spec.releaseName(hr.Name),
 		Namespace:            cmp.Or(hr.spec.TargetNamespace, hr.Namespace),
 		Values:               values.Values{Home: o.MappingFor("spec", "values"), HomeKeys: []string{"values"}},
 		Gaps:                 slices.Clone(hr.from.Gaps),
 		Deployers:            []string{"flux"},
-		Tunings:              hr.spec.tunings(r.survey.usesHelm3Defaults),
 		SkipSchemaValidation: hr.spec.Install.DisableSchemaValidation || hr.spec.Upgrade.DisableSchemaValidation,
 	}
 	for _, renderer := range hr.spec.PostRenderers {
@@ -116,6 +114,8 @@ func (r *reader) readHelmRelease(o *files.Object, from cluster.Lineage) *cluster
 }
 
 func (r *reader) release(hr *release) {
+	hr.Refusal = hr.spec.Install.recovery(r.survey.retriesOnFailure.isOpen(r.ownFolders()))
+	hr.Helm.Tunings = hr.spec.tunings(r.survey.usesHelm3Defaults.isOpen(r.ownFolders()))
 	err := cmp.Or(r.findChart(hr), r.readValues(hr))
 	hr.SetValues(&hr.layers)
 	if hr.from.Suspended != "" {

@@ -13,8 +13,6 @@ var (
 	sourceGroup = regexp.MustCompile(`apiVersion["']?: *["']?source\.(toolkit|extensions)\.fluxcd\.io/`)
 	// terraformRoot matches the path of the Flux provider's resource, unless that has a variable.
 	terraformRoot = regexp.MustCompile(`(?s)resource\s+"flux_bootstrap_git".*?\n\s*path\s*=\s*"([^"]*)"`)
-	helm3Gate     = regexp.MustCompile(`(?m)^[^#\n]*UseHelm3Defaults=true`)
-	retryGate     = regexp.MustCompile(`(?m)^[^#\n]*DefaultToRetryOnFailure=true`)
 )
 
 // syncFields lead to a FluxInstance's sync: in the object, in a HelmRelease of its chart, and in a values file of that.
@@ -27,8 +25,8 @@ type Survey struct {
 
 	// sources holds the sources in all files, since one is often applied by hand.
 	sources []*files.Object
-	// usesHelm3Defaults and retriesOnFailure are feature gates of helm-controller.
-	usesHelm3Defaults, retriesOnFailure bool
+
+	usesHelm3Defaults, retriesOnFailure gate
 }
 
 // Add looks at a YAML file.
@@ -42,8 +40,8 @@ func (s *Survey) Add(f *files.File) {
 		}
 	}
 	if f.Contains("feature-gates") {
-		s.usesHelm3Defaults = s.usesHelm3Defaults || helm3Gate.Match(f.Data)
-		s.retriesOnFailure = s.retriesOnFailure || retryGate.Match(f.Data)
+		s.usesHelm3Defaults.add(f, helm3Gate)
+		s.retriesOnFailure.add(f, retryGate)
 	}
 	if f.Contains("sync:") && (f.Contains("FluxInstance") || f.Contains("instance:")) {
 		documents, _ := f.Documents()
