@@ -18,6 +18,9 @@ import (
 
 // targets returns the charts that the operands and --changed-since select.
 func (w *Workspace) targets(ctx context.Context) ([]target, error) {
+	if err := checkLinks(w.options.operandsToRead()...); err != nil {
+		return nil, err
+	}
 	defer w.options.NewMeter("finding the charts", 0).Clear()
 	if w.options.Releases {
 		return w.releases(ctx, w.options.paths(), changeSet{})

@@ -89,18 +89,25 @@ func (o Options) paths() []string {
 }
 
 // checkLinks refuses a chart, a folder or a certificate that lies behind a link out of its repository.
-func (o Options) checkLinks() error {
-	login := o.Fetch.Login
-	for _, path := range slices.Concat(o.Paths, []string{o.From, login.CAFile, login.CertFile, login.KeyFile}) {
-		// Any other operand may be a changed file, which only selects its chart and is not read.
-		if slices.Contains(o.Paths, path) && !repo.IsDir(path) && !repo.IsArchive(path) {
-			path = filepath.Dir(path)
-		}
+func checkLinks(paths ...string) error {
+	for _, path := range paths {
 		if err := repo.CheckReadable(path); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// operandsToRead returns what is read for the paths. Any but a folder or an archive may be a changed file, which only
+// selects its chart.
+func (o Options) operandsToRead() []string {
+	paths := slices.Clone(o.Paths)
+	for i, path := range paths {
+		if !repo.IsDir(path) && !repo.IsArchive(path) {
+			paths[i] = filepath.Dir(path)
+		}
+	}
+	return paths
 }
 
 // Deployers lists the names that Release.Deployers takes.

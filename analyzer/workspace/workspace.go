@@ -44,7 +44,8 @@ type Workspace struct {
 
 // Open reads the configuration.
 func Open(options Options) (*Workspace, error) {
-	if err := options.checkLinks(); err != nil {
+	login := options.Fetch.Login
+	if err := checkLinks(options.From, login.CAFile, login.CertFile, login.KeyFile); err != nil {
 		return nil, err
 	}
 	w := &Workspace{options: options, cwd: repo.Real("."), changed: map[string]bool{}}

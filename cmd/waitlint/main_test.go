@@ -124,7 +124,12 @@ func publish(ts *testscript.TestScript, args []string) {
 	ts.Defer(server.Close)
 	// While $WORK/offline exists, each connection is reset. A closed port could be taken by another test.
 	offline := filepath.Join(ts.Getenv("WORK"), "offline")
+	outage := filepath.Join(ts.Getenv("WORK"), "outage")
 	server.Intercept = func(w http.ResponseWriter, _ *http.Request) bool {
+		if _, err := os.Stat(outage); err == nil {
+			w.WriteHeader(http.StatusServiceUnavailable)
+			return true
+		}
 		if _, err := os.Stat(offline); err != nil {
 			return false
 		}

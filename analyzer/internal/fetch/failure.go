@@ -21,7 +21,7 @@ type failure string
 
 func (f failure) Error() string { return string(f) }
 
-// outOfReach is a failure in which no server has answered, as on a machine without a network.
+// outOfReach is a failure that says nothing about the chart, as on a machine without a network or during an outage.
 type outOfReach string
 
 func (o outOfReach) Error() string { return string(o) }
@@ -58,6 +58,9 @@ func explain(err error) error {
 	if own, ok := errors.AsType[failure](err); ok {
 		return own
 	}
+	if own, ok := errors.AsType[outOfReach](err); ok {
+		return own
+	}
 	if response, ok := errors.AsType[*errcode.ErrorResponse](err); ok {
 		return statusFailure(response.StatusCode)
 	}
@@ -82,7 +85,7 @@ func explain(err error) error {
 	case errors.Is(err, content.ErrMismatchedDigest):
 		return errWrongDigest
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		return failure("the server's response was cut off")
+		return outOfReach("the server's response was cut off")
 	}
 	if _, ok := errors.AsType[*net.OpError](err); ok {
 		return failure("the connection fails, or the server rejects the TLS handshake")
@@ -97,7 +100,11 @@ func statusFailure(status int) error {
 	case http.StatusNotFound:
 		return errNotFound
 	}
-	return failure(fmt.Sprint("the server answers ", status, " ", http.StatusText(status)))
+	answer := fmt.Sprint("the server answers ", status, " ", http.StatusText(status))
+	if status >= http.StatusInternalServerError || status == http.StatusTooManyRequests {
+		return outOfReach(answer)
+	}
+	return failure(answer)
 }
 
 // advise adds to a failure how to give a trusted repository what it lacks. The command is Helm's for storing a login.

@@ -227,11 +227,11 @@ func (r *Release) passwordSetter(server database, was, is string) *model.Site {
 // passwordChange matches the statements that give an existing user a password.
 var passwordChange = regexp.MustCompile(`(?i)\b(alter\s+(user|role)|set\s+password|changeUserPassword|updateUser)\b`)
 
-// alteredBy returns a container of a pod whose client writes a password into the database, or nil.
-// One that logs in with that password comes too late to set it.
+// alteredBy returns a container of a pod that writes a password into the database, or nil. Any program may pass the
+// statement on, as kubectl exec does. One that logs in with that password comes too late to set it.
 func (d database) alteredBy(plan *Plan, password string) *model.Site {
 	alters := func(call *shell.Call) bool {
-		if !d.isClient(call) || d.isGiven(call, password) {
+		if d.isGiven(call, password) {
 			return false
 		}
 		texts := append([]string{call.Stdin}, call.Argv[1:]...)

@@ -55,7 +55,11 @@ func absence(dependency load.Dependency) string {
 func (r *Renderer) checkDependencies() error {
 	for _, c := range charts(r.tree.Root) {
 		for _, entry := range c.Metadata.Dependencies {
-			switch dependency := r.tree.Dependency(entry); {
+			dependency := r.tree.Dependency(entry)
+			if dependency.Downloaded != "" {
+				r.downloads = lists.AppendNew(r.downloads, dependency.Name+" "+dependency.Downloaded)
+			}
+			switch {
 			case dependency.StandIn != "" && dependency.DownloadFailed:
 				r.gaps = lists.AppendNew(r.gaps, model.MissingDependency.Gap(
 					"the dependency %s was not downloaded (%.600v), so %s was used instead",
@@ -63,8 +67,6 @@ func (r *Renderer) checkDependencies() error {
 			case dependency.StandIn != "":
 				r.notice("the dependency %s is not in charts/, so %s was used instead",
 					dependency.Name, dependency.StandIn)
-			case dependency.Downloaded != "":
-				r.downloads = lists.AppendNew(r.downloads, dependency.Name+" "+dependency.Downloaded)
 			case dependency.Missing && !dependency.Required:
 				r.notice("%s; Helm renders the subchart without it", absence(dependency))
 			case dependency.Missing && dependency.DownloadFailed:
