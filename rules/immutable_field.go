@@ -124,8 +124,8 @@ func immutableFieldRemedies(run *model.Run, event model.Event, change model.Chan
 		return []model.Remedy{advice("keep %s as it was for existing releases, or move the data to an object with a new name", field)}
 	case run.Bump == nil:
 		return []model.Remedy{
-			advice("keep %s as it was; if it has to change, add an `ignore` entry to .waitlint.yaml, "+
-				"and say in your upgrade notes: %s", field, stepAcross(event)),
+			advice("keep %s as it was; if it has to change, put `ignore: [{rule: immutable-field, object: %s, reason: WHY}]` "+
+				"in .waitlint.yaml, and say in your upgrade notes: %s", field, event.Object.Ref, stepAcross(event)),
 		}
 	case event.Object.Kind == "Secret" || event.Object.Kind == "ConfigMap":
 		return []model.Remedy{

@@ -6,6 +6,8 @@ type Result struct {
 	Gaps Gaps
 	// Filled names the sets of values that rendered only with placeholders.
 	Filled []string
+	// Unrendered names those that are a gap, as they do not render.
+	Unrendered []string
 	// Notices are things that the user should know and that are no findings.
 	Notices []string
 	// Findings are sorted, the most severe first.

@@ -17,6 +17,10 @@ func (w *Workspace) noticeIdleChanges(analyses []*job) {
 		if a.Result.Inventory == nil || a.Declared != nil || a.Result.Coverage != nil {
 			continue
 		}
+		// Values that do not render may be the ones that switch it on.
+		if len(a.Result.Unrendered) > 0 {
+			continue
+		}
 		changed := lists.Filter(a.Result.Inventory.IdleTemplates, func(name string) bool {
 			return w.changed[filepath.Join(a.Real, name)]
 		})

@@ -59,9 +59,13 @@ func (w *Workspace) sawAll(a *job) bool {
 }
 
 func (w *Workspace) noticeUnused(analyses []*job) {
+	advice := "remove it"
+	if w.options.NewSince == "" && w.options.From == "" {
+		advice += ", unless it is for the upgrade from an earlier version, which this run did not simulate"
+	}
 	for i, ignore := range w.stored.config.Ignore {
 		if w.unused(ignore, analyses) {
-			w.notices = append(w.notices, fmt.Sprintf("unused ignore: entry %d (%s) matches no finding; remove it", i+1, ignore))
+			w.notices = append(w.notices, fmt.Sprintf("unused ignore: entry %d (%s) matches no finding; %s", i+1, ignore, advice))
 		}
 	}
 	for _, a := range analyses {

@@ -85,6 +85,7 @@ func (w *Workspace) examine(ctx context.Context, targets []target, task Task) ([
 		}
 	}
 	w.refuseNewDoubts(analyses)
+	w.refuseNewFailures(analyses)
 	w.noticeUnused(analyses)
 	w.noticeUnmatched(analyses)
 	w.noticeIdleChanges(analyses)

@@ -60,6 +60,11 @@ func analyze(ctx context.Context, chart *load.Chart, options Options) (*result, 
 			r.Filled = append(r.Filled, c.Values.Name)
 		}
 	}
+	for _, set := range analysis.Unrendered {
+		if set.IsGap() {
+			r.Unrendered = append(r.Unrendered, set.Name)
+		}
+	}
 	if err := r.addFixes(ctx, chart, &options, config, analysis, problems); err != nil {
 		return nil, err
 	}

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"context"
-	"slices"
 
 	"github.com/waitlint/waitlint/analyzer/internal/explore"
 	"github.com/waitlint/waitlint/analyzer/internal/load"
@@ -15,7 +14,7 @@ func runFilling(ctx context.Context, chart *load.Chart, config *pipeline.Config,
 	analysis, err := pipeline.Run(ctx, chart, *config)
 	again := false
 	for i, set := range sets {
-		if set.Placeholders && (err != nil || slices.Contains(analysis.Unrendered, set.Name)) {
+		if set.Placeholders && (err != nil || analysis.IsUnrendered(set.Name)) {
 			var filled bool
 			config.Values[i], filled = explore.Fill(ctx, chart, *config, config.Values[i])
 			again = again || filled

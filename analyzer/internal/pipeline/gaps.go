@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -38,33 +37,6 @@ func without(dependencies []string) string {
 	}
 	const format = "without the missing %s %s; pass --fetch, or run `helm dependency build`"
 	return fmt.Sprintf(format, noun, strings.Join(dependencies, ", "))
-}
-
-// noteUnrendered records a set of values that does not render, where another set may.
-func (a *Analysis) noteUnrendered(values Values, err error) {
-	a.Unrendered = append(a.Unrendered, values.Name)
-	_, refused := errors.AsType[*render.RefusedError](err)
-	switch {
-	case values.Optional && refused:
-		a.Notices = append(a.Notices, fmt.Sprintf("%s were not checked: %v", valuesLabel(values), err))
-	case values.Optional:
-		a.Gaps = append(a.Gaps, model.UncheckedValues.Gap("%s do not render: %v", valuesLabel(values), err))
-	case values.ChartsOwn:
-		a.Gaps = append(a.Gaps, model.UncheckedValues.Gap("one set of values does not render: %v", err))
-	default:
-		cause := model.Broken
-		if gap, _ := errors.AsType[model.Gap](err); gap.Cause == model.NotFetched {
-			cause = gap.Cause
-		}
-		a.Gaps = append(a.Gaps, cause.Gap("one set of values does not render: %v", err))
-	}
-}
-
-func valuesLabel(values Values) string {
-	if values.Name == "" {
-		return "the default values"
-	}
-	return "the values " + values.Name
 }
 
 // addSharedGaps adds the gaps that are worded once for all sets of values.

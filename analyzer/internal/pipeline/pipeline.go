@@ -61,11 +61,10 @@ type Values struct {
 type Analysis struct {
 	Cases []*Case
 	// Problems are sorted, the most severe first.
-	Problems []*Problem
-	Gaps     model.Gaps
-	Notices  []string
-	// Unrendered names the sets of values that have no case.
-	Unrendered []string
+	Problems   []*Problem
+	Gaps       model.Gaps
+	Notices    []string
+	Unrendered []Unrendered
 }
 
 // Run checks a chart under every set of values.
@@ -82,6 +81,7 @@ func Run(ctx context.Context, chart *load.Chart, config Config) (*Analysis, erro
 			occurrences = append(occurrences, c.occurrences...)
 			continue
 		}
+		analysis.Unrendered = append(analysis.Unrendered, Unrendered{values, err})
 		if len(config.Values) > 1 && values.Name != "" {
 			err = fmt.Errorf("with %s: %w", values.Name, err)
 		}
@@ -95,12 +95,12 @@ func Run(ctx context.Context, chart *load.Chart, config Config) (*Analysis, erro
 		default:
 			first = cmp.Or(first, err)
 		}
-		analysis.noteUnrendered(values, err)
 	}
 	if len(analysis.Cases) == 0 {
 		return nil, cmp.Or(first, firstOptional)
 	}
 	analysis.Problems = gather(occurrences)
+	analysis.reportUnrendered()
 	analysis.addSharedGaps()
 	return analysis, analysis.reviewInput()
 }
