@@ -10,7 +10,7 @@ type Values struct {
 	Private bool
 	// Optional lets the chart refuse this set, if another set renders.
 	Optional bool
-	// Placeholders lets values that the chart requires be made up, which is a gap.
+	// Placeholders lets values that the chart requires be made up, which is a gap unless the set is Optional.
 	Placeholders bool
 }
 

@@ -48,7 +48,7 @@ func (w *Workspace) configuredValues(sets []config.Values, read func(settingsFil
 func ciValues(chart repo.Chart) ([]model.Values, error) {
 	names := chart.CIValues()
 	// Where there are such files chart-testing never installs the defaults, so those may not render.
-	all := []model.Values{{Optional: len(names) > 0, Placeholders: len(names) == 0}}
+	all := []model.Values{{Optional: len(names) > 0, Placeholders: true}}
 	for _, name := range names {
 		file := path.Join(filepath.ToSlash(chart.Path), name)
 		data, err := repo.ReadFile(chart.Boundary(), file)

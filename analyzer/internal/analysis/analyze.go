@@ -30,7 +30,7 @@ func analyze(ctx context.Context, chart *load.Chart, options Options) (*result, 
 		return &result{Gaps: model.Gaps{model.NotInstallable.Excuse("a library chart cannot be installed")}}, nil
 	}
 	config.Render = config.Render.Adopting(ctx, chart, true).Adopting(ctx, config.From, false)
-	analysis, err := runFilling(ctx, chart, &config, options.Values)
+	analysis, err := runFilling(ctx, chart, &config)
 	// No other analysis has a use for the trials that follow.
 	config.Shared = false
 	if gap, isGap := errors.AsType[model.Gap](err); isGap && gap.Excused {

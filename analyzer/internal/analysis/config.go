@@ -44,7 +44,7 @@ func (o *Options) config() (pipeline.Config, error) {
 			Name:      values.Name,
 			Optional:  values.Optional,
 			ChartsOwn: values.Placeholders,
-			Base:      o.Base.of(values.Name),
+			Base:      o.Base.of(values),
 		})
 	}
 	if o.FromValues != nil {
@@ -91,17 +91,17 @@ func (o *Options) withFlags(tuning deployer.Tuning) deployer.Tuning {
 	return tuning
 }
 
-// of returns the base of one set of values, or nil if that set is new.
-func (b *Base) of(name string) *pipeline.Base {
+// of returns the base of one set of values. If the set is new, the base is supposed to run with it too.
+func (b *Base) of(set model.Values) *pipeline.Base {
 	if b == nil {
 		return nil
 	}
 	for _, values := range orElse(b.Values, model.Values{}) {
-		if values.Name == name {
+		if values.Name == set.Name {
 			return &pipeline.Base{Name: b.Name, Chart: b.Chart, Values: flagsOf(values)}
 		}
 	}
-	return nil
+	return &pipeline.Base{Name: b.Name, Chart: b.Chart, Values: flagsOf(set), IsSupposed: true}
 }
 
 func orElse[T any](given []T, defaults ...T) []T {

@@ -84,6 +84,6 @@ func Checked(ctx context.Context, chart *load.Chart, options Options) (fix.Check
 		return fix.Checked{}, err
 	}
 	config.Render = config.Render.Adopting(ctx, chart, true).Adopting(ctx, config.From, false)
-	analysis, err := runFilling(ctx, chart, &config, options.Values)
+	analysis, err := runFilling(ctx, chart, &config)
 	return fix.Checked{Chart: chart, Config: config, Analysis: analysis}, err
 }

@@ -16,7 +16,7 @@ func (r Request) explainFailure(ctx context.Context, err error) model.Gap {
 	gap := GapOf(err)
 	_, inTemplate := errors.AsType[*render.TemplateError](err)
 	_, refused := errors.AsType[*render.RefusedError](err)
-	usersValues := slices.ContainsFunc(r.Values, func(set model.Values) bool { return !set.Placeholders && !set.Optional })
+	usersValues := slices.ContainsFunc(r.Values, func(set model.Values) bool { return !set.Placeholders })
 	if !inTemplate && !refused || usersValues || r.Declared != nil || r.Edited != nil {
 		return gap
 	}

@@ -3,6 +3,7 @@ package explore
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/waitlint/waitlint/analyzer/internal/gates"
 	"github.com/waitlint/waitlint/analyzer/internal/load"
@@ -13,26 +14,26 @@ import (
 // maxFillings bounds the renders that are spent on finding what a chart asks for.
 const maxFillings = 16
 
-// Fill returns the values with placeholders for what the chart requires, or false if it does not
-// refuse them, or nothing helps. What cannot be traced to a key is passed over, as by `helm lint`.
+// Fill returns the values with placeholders for what the chart requires, or else the failure that it was given, if
+// the chart does not refuse them or nothing helps. What cannot be traced to a key is passed over, as by `helm lint`.
 func Fill(
-	ctx context.Context, chart *load.Chart, config pipeline.Config, values pipeline.Values,
-) (pipeline.Values, bool) {
+	ctx context.Context, chart *load.Chart, config pipeline.Config, values pipeline.Values, failure error,
+) (pipeline.Values, error) {
 	try := func(values pipeline.Values) error {
 		_, err := pipeline.Begin(ctx, chart, config, values)
 		return err
 	}
 	err := try(values)
 	if !isRefusal(err) {
-		return values, false
+		return values, failure
 	}
 	outline, invalid := render.NewOutline(chart, values.Values)
 	if invalid != nil {
-		return values, false
+		return values, failure
 	}
 	conditions := gates.Read(ctx, outline)
 	if conditions.RefusesAll() {
-		return values, false
+		return values, failure
 	}
 	var changes gates.Changes
 	for range maxFillings {
@@ -43,23 +44,31 @@ func Fill(
 		filled := withPlaceholders(values, repaired, conditions.AffectStructure(repaired))
 		err = try(filled)
 		if err == nil {
-			return filled, true
+			return filled, nil
 		} else if !isRefusal(err) {
 			break
 		}
 		changes = repaired
 	}
+	var behind *render.TemplateError
 	for _, kept := range []gates.Changes{changes, nil} {
 		filled := withPlaceholders(values, kept, true)
 		filled.Lenient = true
 		if filled.Base != nil {
 			filled.Base.Values.Lenient = true
 		}
-		if try(filled) == nil {
-			return filled, true
+		if err = try(filled); err == nil {
+			return filled, nil
+		}
+		if mistake, inTemplate := errors.AsType[*render.TemplateError](err); inTemplate && behind == nil {
+			behind = mistake
 		}
 	}
-	return values, false
+	if behind != nil {
+		// Without this, a new typo would read as a refusal that placeholders have always got past.
+		return values, fmt.Errorf("%w; past that refusal, %s", failure, behind.Error())
+	}
+	return values, failure
 }
 
 func isRefusal(err error) bool {

@@ -57,11 +57,10 @@ func New(ctx context.Context, chart *load.Chart, config pipeline.Config, analysi
 		}
 	}
 	// Values that do not render now have no say, and the others have to go on rendering.
-	config.Values = lists.Filter(config.Values, func(values pipeline.Values) bool {
-		return slices.ContainsFunc(analysis.Cases, func(c *pipeline.Case) bool { return c.Values.Name == values.Name })
-	})
 	config.KeepGoing = false
-	for i := range config.Values {
+	config.Values = make([]pipeline.Values, len(analysis.Cases))
+	for i, c := range analysis.Cases {
+		config.Values[i] = c.Values
 		config.Values[i].Optional = false
 	}
 	if !slices.ContainsFunc(config.Values, pipeline.Values.SetsNothing) {

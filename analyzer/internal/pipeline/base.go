@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/waitlint/waitlint/analyzer/internal/guess"
 	"github.com/waitlint/waitlint/analyzer/internal/load"
+	"github.com/waitlint/waitlint/analyzer/internal/needs"
 	"github.com/waitlint/waitlint/analyzer/internal/render"
 	"github.com/waitlint/waitlint/analyzer/internal/simulate"
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -17,6 +19,8 @@ type Base struct {
 	Name   string
 	Chart  *load.Chart
 	Values render.Values
+	// IsSupposed says that the change adds the set of values, so that no release need run with them today.
+	IsSupposed bool
 }
 
 func (c *Case) upgradesFromBase() bool {
@@ -30,6 +34,10 @@ func (c *Case) addUpgradeFromBase(ctx context.Context) error {
 		return nil
 	}
 	base := c.Values.Base
+	if key := c.newOption(); key != "" {
+		c.noteNoUpgrade(base, fmt.Errorf("they set %s, which is new", key))
+		return nil
+	}
 	upgrade := *c
 	upgrade.config.Actions = []model.Action{model.Upgrade}
 	upgrade.fromBase = base.Name
@@ -44,16 +52,59 @@ func (c *Case) addUpgradeFromBase(ctx context.Context) error {
 		err = upgrade.simulate(ctx)
 	}
 	if err != nil {
-		c.addGaps(model.UncheckedUpgrade.Gap("the upgrade from %s was not simulated: %v", base.Name, err))
+		c.noteNoUpgrade(base, err)
 		return ctx.Err()
 	}
+	c.raiseDroppedSecrets(upgrade.before.needs, base.Name)
 	c.addGaps(upgrade.gaps...)
 	c.refusals = append(c.refusals, upgrade.refusals...)
 	for _, o := range upgrade.occurrences {
-		o.Message += " (in the upgrade from " + base.Name + ")"
+		condition := ""
+		if base.IsSupposed {
+			condition = ", if a release already has these values"
+		}
+		if base.IsSupposed && o.Severity == model.Error {
+			o.Severity = model.Warning
+		}
+		o.Message += " (in the upgrade from " + base.Name + condition + ")"
 		c.occurrences = append(c.occurrences, o)
 	}
 	return nil
+}
+
+func (c *Case) noteNoUpgrade(base *Base, why error) {
+	if base.IsSupposed {
+		const format = "the upgrade from %s was not simulated with %s, since that release cannot have them: %v"
+		c.notices = append(c.notices, fmt.Sprintf(format, base.Name, c.Values.label(), why))
+		return
+	}
+	c.addGaps(model.UncheckedUpgrade.Gap("the upgrade from %s was not simulated: %v", base.Name, why))
+}
+
+// newOption returns a key of a new set of values that the change also adds to the chart's defaults, or "".
+func (c *Case) newOption() string {
+	base := c.Values.Base
+	if !base.IsSupposed {
+		return ""
+	}
+	now, invalid := render.NewOutline(c.chart, render.Values{})
+	then, wasInvalid := render.NewOutline(base.Chart, render.Values{})
+	if invalid != nil || wasInvalid != nil {
+		return ""
+	}
+	return render.AddedKey(c.Values.Given(), then.Values, now.Values)
+}
+
+// raiseDroppedSecrets makes a warning of the note on an absent Secret, if the base created it. Its users have had
+// no reason to make it by hand.
+func (c *Case) raiseDroppedSecrets(base *needs.Release, baseName string) {
+	for i, o := range c.occurrences {
+		mayBeBrought := o.Stall != nil && slices.Equal(o.Stall.Heuristics, []string{string(guess.OwnSecretName)})
+		if mayBeBrought && o.Severity == model.Note && base.Has(o.Stall.Root().Target) {
+			c.occurrences[i].Severity = model.Warning
+			c.occurrences[i].Message += " (" + baseName + " does)"
+		}
+	}
 }
 
 // startFrom gives the case lineages of its own, whose upgrade starts from the base.

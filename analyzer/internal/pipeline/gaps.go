@@ -44,7 +44,12 @@ func (a *Analysis) addSharedGaps() {
 	var missing, keys, waived []string
 	for _, c := range a.Cases {
 		missing = lists.AppendNew(missing, c.Missing()...)
-		if made := c.Values.Placeholders; made != nil {
+		switch made := c.Values.Placeholders; {
+		case made == nil:
+		case c.Values.Optional:
+			// The sets that were asked for give the verdict, to which this one only adds.
+			a.Notices = append(a.Notices, c.Values.label()+" were checked only with placeholders, as the chart refuses them")
+		default:
 			keys = append(keys, made.Keys...)
 			waived = append(waived, c.Waived()...)
 		}
@@ -57,7 +62,8 @@ func (a *Analysis) addSharedGaps() {
 		madeUp = append(madeUp, "it was rendered without its own checks, which say "+listed("%.120q", waived))
 	}
 	if len(madeUp) > 0 {
-		a.Gaps = append(a.Gaps, model.MadeUpValues.Gap("%s; give it real values with -f, or in .waitlint.yaml", strings.Join(madeUp, "; ")))
+		const format = "%s; give it real values with -f, or in its ci/NAME-values.yaml"
+		a.Gaps = append(a.Gaps, model.MadeUpValues.Gap(format, strings.Join(madeUp, "; ")))
 	}
 	if len(missing) > 0 {
 		a.Gaps = append(a.Gaps, model.MissingDependency.Gap("it was rendered %s", without(missing)))

@@ -67,18 +67,32 @@ type Analysis struct {
 	Unrendered []Unrendered
 }
 
+// Filler returns values with placeholders for what the chart requires, or else why they fail, given how they first did.
+type Filler func(values Values, failure error) (Values, error)
+
 // Run checks a chart under every set of values.
 func Run(ctx context.Context, chart *load.Chart, config Config) (*Analysis, error) {
+	return RunFilling(ctx, chart, config, nil)
+}
+
+// RunFilling is Run with a second try for each of the chart's own sets that fails. The filler may be nil.
+func RunFilling(ctx context.Context, chart *load.Chart, config Config, fill Filler) (*Analysis, error) {
 	analysis := &Analysis{}
-	var occurrences []Occurrence
+	var madeUp []*Case
 	var first, firstOptional error
 	for _, values := range config.Values {
 		c, err := runCase(ctx, chart, config, values)
-		if err == nil {
+		if err != nil && fill != nil && values.ChartsOwn {
+			if values, err = fill(values, err); err == nil {
+				c, err = runCase(ctx, chart, config, values)
+			}
+		}
+		switch {
+		case err == nil && values.Optional && values.Placeholders != nil:
+			madeUp = append(madeUp, c)
+			continue
+		case err == nil:
 			analysis.Cases = append(analysis.Cases, c)
-			analysis.Notices = lists.AppendNew(analysis.Notices, c.notices...)
-			analysis.Gaps = lists.AppendNew(analysis.Gaps, c.gaps...)
-			occurrences = append(occurrences, c.occurrences...)
 			continue
 		}
 		analysis.Unrendered = append(analysis.Unrendered, Unrendered{values, err})
@@ -96,13 +110,26 @@ func Run(ctx context.Context, chart *load.Chart, config Config) (*Analysis, erro
 			first = cmp.Or(first, err)
 		}
 	}
-	if len(analysis.Cases) == 0 {
+	if len(analysis.Cases) == 0 && len(analysis.Unrendered) > 0 {
 		return nil, cmp.Or(first, firstOptional)
 	}
-	analysis.Problems = gather(occurrences)
-	analysis.reportUnrendered()
-	analysis.addSharedGaps()
-	return analysis, analysis.reviewInput()
+	// The first case names the objects of a finding, and exploring starts from it, so real values lead.
+	analysis.Cases = append(analysis.Cases, madeUp...)
+	return analysis, analysis.conclude()
+}
+
+// conclude joins what the cases have found.
+func (a *Analysis) conclude() error {
+	var occurrences []Occurrence
+	for _, c := range a.Cases {
+		a.Notices = lists.AppendNew(a.Notices, c.notices...)
+		a.Gaps = lists.AppendNew(a.Gaps, c.gaps...)
+		occurrences = append(occurrences, c.occurrences...)
+	}
+	a.Problems = gather(occurrences)
+	a.reportUnrendered()
+	a.addSharedGaps()
+	return a.reviewInput()
 }
 
 func runCase(ctx context.Context, chart *load.Chart, config Config, values Values) (*Case, error) {

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"cmp"
 	"errors"
-	"slices"
 
 	"github.com/waitlint/waitlint/analyzer/internal/render"
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -23,17 +22,12 @@ func (u Unrendered) IsGap() bool {
 
 func (u Unrendered) cause() model.GapCause {
 	switch gap, _ := errors.AsType[model.Gap](u.err); {
-	case u.Optional || u.ChartsOwn:
+	case u.Optional, u.ChartsOwn:
 		return model.UncheckedValues
 	case gap.Cause == model.NotFetched:
 		return model.NotFetched
 	}
 	return model.Broken
-}
-
-// IsUnrendered reports whether the set of that name has no case.
-func (a *Analysis) IsUnrendered(name string) bool {
-	return slices.ContainsFunc(a.Unrendered, func(u Unrendered) bool { return u.Name == name })
 }
 
 // reportUnrendered gives the sets that fail in the same way one gap, since one typo may break them all.
@@ -58,9 +52,9 @@ func (a *Analysis) reportUnrendered() {
 	}
 }
 
-func (u Unrendered) label() string {
-	if u.Name == "" {
+func (v Values) label() string {
+	if v.Name == "" {
 		return "the default values"
 	}
-	return "the values " + u.Name
+	return "the values " + v.Name
 }

@@ -149,7 +149,7 @@ func (p page) verdict(introduced []diagnostic, accepted, fixed int) string {
 	case t.charts == 0:
 		return "no " + t.noun + " to check"
 	case len(parts) > 0:
-	case t.statuses[model.Checked]+t.statuses[model.Partial] == 0:
+	case !t.anySimulated:
 		return "nothing was checked"
 	case t.severities[model.Note] > 0 && !p.Notes:
 		parts = []string{"no " + isNew + "errors or warnings" + when(unchecked > 0, " in what was checked")}

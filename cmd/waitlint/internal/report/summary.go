@@ -13,13 +13,16 @@ type tally struct {
 	severities                       map[model.Severity]int
 	statuses                         map[model.Status]int
 	charts, existing, fixed, ignored int
-	noun                             string
+	// anySimulated is also set by a chart that failed with only some of its values.
+	anySimulated bool
+	noun         string
 }
 
 func (r Report) tally() tally {
 	t := tally{severities: map[model.Severity]int{}, statuses: map[model.Status]int{}, charts: len(r.Charts), noun: r.noun()}
 	for _, chart := range r.Charts {
 		t.statuses[chart.Status]++
+		t.anySimulated = t.anySimulated || chart.Status.HasVerdict() || chart.Coverage != nil
 		t.fixed += len(chart.Fixed)
 		t.ignored += chart.Ignored
 		for _, finding := range chart.Findings {
@@ -50,7 +53,7 @@ func (t tally) findings(notes bool) string {
 	switch {
 	case len(parts) > 0:
 		return strings.Join(parts, ", ")
-	case t.statuses[model.Checked]+t.statuses[model.Partial] == 0:
+	case !t.anySimulated:
 		return "nothing was checked"
 	case t.statuses[model.Checked] < t.charts:
 		return "no findings in what was checked"
