@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
@@ -62,7 +64,12 @@ func explainWaitCycle(run *model.Run, stall *model.Stall) model.Fault {
 			remedy(model.PublishPeers, first.Waiter.At, nil,
 				"set podManagementPolicy: Parallel, and publishNotReadyAddresses: true on the headless Service"),
 		}
-	} else if last := stall.Root(); last.Target.Kind == "Service" {
+	} else if last := stall.Root(); last.Target.Kind == "Service" && dialsBeforeAnyServer(last) {
+		fault.Links = append(fault.Links,
+			link(serviceSite(run, last), "%s leads to the pods of %s, whose servers start only after that wait",
+				last.Target, members[0]))
+		fault.Remedies = []model.Remedy{remedy(model.ChangeWait, last.At, nil, "drop the wait, or move it to a post-install hook")}
+	} else if last.Target.Kind == "Service" {
 		fault.Links = append(fault.Links,
 			link(serviceSite(run, last), "%s has no endpoints until the pods of %s are past that wait",
 				last.Target, members[0]))
@@ -78,6 +85,14 @@ func explainWaitCycle(run *model.Run, stall *model.Stall) model.Fault {
 		}
 	}
 	return fault
+}
+
+// dialsBeforeAnyServer reports whether an init container waits for an answer, in a pod without a sidecar to give one.
+func dialsBeforeAnyServer(wait model.Wait) bool {
+	template, _ := wait.Waiter.Object.Pod()
+	isSidecar := func(container corev1.Container) bool { return container.RestartPolicy != nil }
+	inInit := slices.Contains(wait.Container, "initContainers")
+	return wait.Kind == model.ForAnswer && inInit && !slices.ContainsFunc(template.Spec.InitContainers, isSidecar)
 }
 
 func serviceSite(run *model.Run, wait model.Wait) model.Site {

@@ -74,7 +74,7 @@ func (c *Case) addUpgradeFromBase(ctx context.Context) error {
 
 func (c *Case) noteNoUpgrade(base *Base, why error) {
 	if base.IsSupposed {
-		const format = "the upgrade from %s was not simulated with %s, since that release cannot have them: %v"
+		const format = "the upgrade from %s was not simulated with %s, as they do not fit the chart there: %v"
 		c.notices = append(c.notices, fmt.Sprintf(format, base.Name, c.Values.label(), why))
 		return
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/internal/lists"
+	"github.com/waitlint/waitlint/analyzer/internal/load"
 	"github.com/waitlint/waitlint/analyzer/internal/render"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
@@ -17,7 +18,7 @@ func explainFailure(renderer *render.Renderer, err error) error {
 	if !renderer.MayBlameMissing(err) {
 		return err
 	}
-	gap := model.NotFetched.Excuse("it does not render %s (%v)", without(renderer.Missing()), err)
+	gap := model.NotFetched.Excuse("it does not render %s (%v)", without(renderer.MissingEntries()), err)
 	return &incompleteError{gap, err}
 }
 
@@ -30,20 +31,32 @@ type incompleteError struct {
 func (e *incompleteError) Error() string   { return e.failure.Error() }
 func (e *incompleteError) Unwrap() []error { return []error{e.gap, e.failure} }
 
-func without(dependencies []string) string {
+// without names missing dependencies, each with its cause if that is known, and says what may bring them.
+func without(dependencies []load.Dependency) string {
+	var names []string
+	remedy := "run"
+	for _, dependency := range dependencies {
+		name := dependency.Name
+		if dependency.Remote {
+			remedy = "pass --fetch, or run"
+		} else if dependency.Cause != nil {
+			name = fmt.Sprintf("%s %s (%.600v)", name, dependency.Version, dependency.Cause)
+		}
+		names = lists.AppendNew(names, name)
+	}
 	noun := "dependencies"
-	if len(dependencies) == 1 {
+	if len(names) == 1 {
 		noun = "dependency"
 	}
-	const format = "without the missing %s %s; pass --fetch, or run `helm dependency build`"
-	return fmt.Sprintf(format, noun, strings.Join(dependencies, ", "))
+	return fmt.Sprintf("without the missing %s %s; %s `helm dependency build`", noun, strings.Join(names, ", "), remedy)
 }
 
 // addSharedGaps adds the gaps that are worded once for all sets of values.
 func (a *Analysis) addSharedGaps() {
-	var missing, keys, waived []string
+	var missing []load.Dependency
+	var keys, waived []string
 	for _, c := range a.Cases {
-		missing = lists.AppendNew(missing, c.Missing()...)
+		missing = append(missing, c.renderer.MissingEntries()...)
 		switch made := c.Values.Placeholders; {
 		case made == nil:
 		case c.Values.Optional:

@@ -96,6 +96,9 @@ func (r *Renderer) Missing() []string {
 	return names
 }
 
+// MissingEntries returns the entries of those dependencies.
+func (r *Renderer) MissingEntries() []load.Dependency { return r.missing }
+
 // MayBlameMissing reports whether a missing dependency can be the cause of a failure to render. That takes
 // a named template which nothing defines, or a template that reads the values which the dependency would bring.
 func (r *Renderer) MayBlameMissing(err error) bool {
