@@ -125,7 +125,8 @@ func immutableFieldRemedies(run *model.Run, event model.Event, change model.Chan
 	case run.Bump == nil:
 		return []model.Remedy{
 			advice("keep %s as it was; if it has to change, put `ignore: [{rule: immutable-field, object: %s, reason: WHY}]` "+
-				"in .waitlint.yaml until the change is merged, and say in your upgrade notes: %s", field, event.Object.Ref, stepAcross(event)),
+				"in .waitlint.yaml until the change is merged, and say in your upgrade notes: %s",
+				field, event.Object.Ref, stepAcross(event)),
 		}
 	case event.Object.Kind == "Secret" || event.Object.Kind == "ConfigMap":
 		return []model.Remedy{
