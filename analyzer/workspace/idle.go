@@ -24,15 +24,16 @@ func (w *Workspace) noticeIdleChanges(analyses []*job) {
 		changed := lists.Filter(a.Result.Inventory.IdleTemplates, func(name string) bool {
 			return w.changed[filepath.Join(a.Real, name)]
 		})
+		if len(changed) == 0 {
+			continue
+		}
 		place := "ci/"
 		if len(w.stored.of(a.Chart).Values) > 0 {
 			place = "its `values` in .waitlint.yaml, which replace those in ci/"
 		}
-		if len(changed) > 0 {
-			a.Notices = append(a.Notices, fmt.Sprintf(
-				"the change is to %s, which these values switch off; "+
-					"to have that checked, add values that switch it on to %s", model.InWords(changed, mostNamed), place))
-		}
+		a.Notices = append(a.Notices, fmt.Sprintf(
+			"the change is to %s, which these values switch off; "+
+				"to have that checked, add values that switch it on to %s", model.InWords(changed, mostNamed), place))
 	}
 }
 

@@ -1,8 +1,7 @@
 package workspace
 
 import (
-	"slices"
-
+	"github.com/waitlint/waitlint/analyzer/internal/lists"
 	"github.com/waitlint/waitlint/analyzer/model"
 )
 
@@ -26,7 +25,7 @@ func (a *job) hasNewFailure() bool {
 			return false
 		}
 	}
-	isNew := func(set string) bool { return !slices.Contains(then.Unrendered, set) }
+	losesValues := len(lists.Without(a.Result.Unrendered, then.Unrendered)) > 0
 	losesDeployer := a.Result.Gaps.Has(model.UncheckedDeployer) && !then.Gaps.Has(model.UncheckedDeployer)
-	return losesDeployer || slices.ContainsFunc(a.Result.Unrendered, isNew)
+	return losesValues || losesDeployer
 }

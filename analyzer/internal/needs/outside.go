@@ -24,7 +24,7 @@ func (r *Release) OutsideSecrets() []OutsideSecret {
 	mentioned := slices.DeleteFunc(slices.Collect(maps.Keys(usage.words)), isNoKey)
 	var secrets []OutsideSecret
 	for ref, keys := range usage.referenced {
-		if ref.Kind == "Secret" && r.Find(ref) == nil {
+		if ref.Kind == "Secret" && !r.Has(ref) {
 			secrets = append(secrets, OutsideSecret{ref, slices.Concat(keys, mentioned)})
 		}
 	}

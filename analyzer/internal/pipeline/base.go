@@ -58,15 +58,15 @@ func (c *Case) addUpgradeFromBase(ctx context.Context) error {
 	c.raiseDroppedSecrets(upgrade.before.needs, base.Name)
 	c.addGaps(upgrade.gaps...)
 	c.refusals = append(c.refusals, upgrade.refusals...)
+	origin := base.Name
+	if base.IsSupposed {
+		origin += ", if a release already has these values"
+	}
 	for _, o := range upgrade.occurrences {
-		condition := ""
-		if base.IsSupposed {
-			condition = ", if a release already has these values"
-		}
 		if base.IsSupposed && o.Severity == model.Error {
 			o.Severity = model.Warning
 		}
-		o.Message += " (in the upgrade from " + base.Name + condition + ")"
+		o.Message += " (in the upgrade from " + origin + ")"
 		c.occurrences = append(c.occurrences, o)
 	}
 	return nil
@@ -79,20 +79,6 @@ func (c *Case) noteNoUpgrade(base *Base, why error) {
 		return
 	}
 	c.addGaps(model.UncheckedUpgrade.Gap("the upgrade from %s was not simulated: %v", base.Name, why))
-}
-
-// newOption returns a key of a new set of values that the change also adds to the chart's defaults, or "".
-func (c *Case) newOption() string {
-	base := c.Values.Base
-	if !base.IsSupposed {
-		return ""
-	}
-	now, invalid := render.NewOutline(c.chart, render.Values{})
-	then, wasInvalid := render.NewOutline(base.Chart, render.Values{})
-	if invalid != nil || wasInvalid != nil {
-		return ""
-	}
-	return render.AddedKey(c.Values.Given(), then.Values, now.Values)
 }
 
 // raiseDroppedSecrets makes a warning of the note on an absent Secret, if the base created it. Its users have had

@@ -3,8 +3,6 @@ package render
 import (
 	"bytes"
 	"encoding/json"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/waitlint/waitlint/analyzer/model"
@@ -44,23 +42,6 @@ func restates(value, original any) bool {
 		}
 	}
 	return true
-}
-
-// AddedKey returns the path of a given value that the later defaults have and the earlier ones lack, or "".
-func AddedKey(given, earlier, later map[string]any) string {
-	for _, key := range slices.Sorted(maps.Keys(given)) {
-		_, had := earlier[key]
-		if _, has := later[key]; has && !had {
-			return key
-		}
-		inner, _ := given[key].(map[string]any)
-		innerEarlier, _ := earlier[key].(map[string]any)
-		innerLater, _ := later[key].(map[string]any)
-		if added := AddedKey(inner, innerEarlier, innerLater); added != "" {
-			return key + "." + added
-		}
-	}
-	return ""
 }
 
 // EmptyKeys returns the keys, at any depth, of the values that are null or an empty text.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/waitlint/waitlint/analyzer/internal/gitops/files"
+	"github.com/waitlint/waitlint/analyzer/internal/lists"
 )
 
 var (
@@ -23,9 +24,9 @@ func (g *gate) add(f *files.File, opens *regexp.Regexp) {
 }
 
 // isOpen reports whether a file opens the gate, other than those that belong to another cluster.
-func (g gate) isOpen(ownFolders []string) bool {
+func (g gate) isOpen(ownFolders func() []string) bool {
 	return slices.ContainsFunc(g, func(folder string) bool {
-		return folder == "" || len(ownFolders) == 0 || slices.Contains(ownFolders, folder)
+		return folder == "" || len(ownFolders()) == 0 || slices.Contains(ownFolders(), folder)
 	})
 }
 
@@ -33,8 +34,8 @@ func (g gate) isOpen(ownFolders []string) bool {
 func (r *reader) findOwnFolders() []string {
 	var folders []string
 	for name := range r.Reached {
-		if folder := files.ClusterFolder(path.Dir(name)); folder != "" && !slices.Contains(folders, folder) {
-			folders = append(folders, folder)
+		if folder := files.ClusterFolder(path.Dir(name)); folder != "" {
+			folders = lists.AppendNew(folders, folder)
 		}
 	}
 	return folders

@@ -114,8 +114,8 @@ func (r *reader) readHelmRelease(o *files.Object, from cluster.Lineage) *cluster
 }
 
 func (r *reader) release(hr *release) {
-	hr.Refusal = hr.spec.Install.recovery(r.survey.retriesOnFailure.isOpen(r.ownFolders()))
-	hr.Helm.Tunings = hr.spec.tunings(r.survey.usesHelm3Defaults.isOpen(r.ownFolders()))
+	hr.Refusal = hr.spec.Install.recovery(r.survey.retriesOnFailure.isOpen(r.ownFolders))
+	hr.Helm.Tunings = hr.spec.tunings(r.survey.usesHelm3Defaults.isOpen(r.ownFolders))
 	err := cmp.Or(r.findChart(hr), r.readValues(hr))
 	hr.SetValues(&hr.layers)
 	if hr.from.Suspended != "" {
